@@ -1,0 +1,1 @@
+"""fairmark grades programming assignments."""

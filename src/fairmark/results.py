@@ -1,0 +1,175 @@
+"""The record that results.json stores and every other output renders.
+
+Every string in it may come from a student: treat it as data. Bad bytes are stored as `text.from_bytes` says.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fairmark.text import Text
+
+FORMAT = 1
+
+Status = Literal[
+    "passed",
+    "failed",
+    "crashed",
+    "timeout",
+    "memory_limit",
+    "output_limit",
+    "blocked",
+    "pending",
+    "not_graded",
+]
+State = Literal["graded", "provisional", "missing", "not_graded"]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A line of the student's own code; `file` is a key of the submission's `sources`."""
+
+    file: str
+    line: int
+    function: str = ""
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One thing that the test did to the student's code, such as `board1.hit(Coordinate(2, 3))`."""
+
+    text: str
+    result: str = ""
+    raised: bool = False
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Expected beside actual. What the comparison ignores has been removed from both."""
+
+    subject: Literal["value", "text", "stdout", "stderr", "exit_status", "file"]
+    expected: str
+    actual: str
+    file: str = ""
+    # Lines, from 0, that differ from the same line of `expected` only within a tolerance.
+    accepted_lines: tuple[int, ...] = ()
+    # Long texts are cut to the region of the first difference; this is the number of its first line.
+    first_line: int = 1
+
+
+@dataclass(frozen=True)
+class Step:
+    """One turn of a dialogue. The opening step has sent nothing."""
+
+    sent: str | None
+    received: str
+    wrong: bool = False
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why a check did not pass. Of a hidden check, none of this may reach a student."""
+
+    assertion: str = ""
+    calls: tuple[Call, ...] = ()
+    earlier_calls: int = 0
+    differences: tuple[Difference, ...] = ()
+    # Outermost first.
+    frames: tuple[Frame, ...] = ()
+    # Preformatted text, such as a compiler's message.
+    detail: str = ""
+    command: str = ""
+    stdin: str = ""
+    stdout: str = ""
+    stderr: str = ""
+    # The differences belong to the wrong step.
+    steps: tuple[Step, ...] = ()
+    earlier_steps: int = 0
+    # Code or input that the student can paste to see the fault.
+    reproduction: str = ""
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    id: str
+    title: str
+    status: Status
+    score: float
+    max_score: float
+    hidden: bool = False
+    # `reason` in English. Of a hidden check, neither may reach a student.
+    message: str = ""
+    reason: tuple[Text, ...] = ()
+    hint: str = ""
+    group: str = ""
+    # Extra credit: it is not part of the maximum, and leaving it out is no failure.
+    optional: bool = False
+    # How scoring treated the check (voided, superseded, marked by a person); always safe for the student.
+    remarks: tuple[Text, ...] = ()
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A cap, penalty or override: `points` is what it adds to the score, so a penalty is negative."""
+
+    kind: Literal["cap", "gate", "late", "override", "bonus"]
+    points: float
+    reason: str
+    sentence: Text | None = None
+
+
+@dataclass(frozen=True)
+class SubmissionResult:
+    id: str
+    members: tuple[str, ...] = ()
+    language: str | None = None
+    state: State = "graded"
+    raw_score: float | None = None
+    adjustments: tuple[Adjustment, ...] = ()
+    pending_points: float = 0
+    score: float | None = None
+    max_score: float = 0
+    checks: tuple[CheckResult, ...] = ()
+    # The score before rounding, as a fraction such as "4/3", for exports on another scale.
+    exact_score: str | None = None
+    stage: str | None = None
+    profile: str | None = None
+    name: str = ""
+    # What the LMS calls this student or group, such as {"moodle": "1001"}.
+    lms_ids: dict[str, str] = field(default_factory=dict)
+    submitted_at: str | None = None
+    late: bool = False
+    comment: str = ""
+    # About the hand-in as a whole; always safe for the student.
+    notes: tuple[Text, ...] = ()
+    sources: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class GroupSummary:
+    name: str
+    title: str
+    max_score: float
+    all_or_nothing: bool = False
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Header:
+    """What results.json holds besides `submissions`."""
+
+    format: int
+    assignment: str
+    sandbox: str
+    title: str = ""
+    # The language of student pages: en, es or ca.
+    locale: str = "en"
+    groups: tuple[GroupSummary, ...] = ()
+    # Hidden checks that a self-check left out, and their points.
+    uncounted_checks: int = 0
+    uncounted_points: float = 0
+    # Guarantees that this run gave up, such as tests that share a process with the student's code.
+    caveats: tuple[Text, ...] = ()
+    # For the instructor only: files that belong to nobody, rival hand-ins, and the like.
+    warnings: tuple[str, ...] = ()
