@@ -1,0 +1,171 @@
+"""Reads graders/NAME/assignment.toml and the folders that go with it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fairmark.course.cases import read_cases
+from fairmark.course.location import assignment_names
+from fairmark.course.model import LANGUAGES, Assignment, Group, Limits, Settings, Stage
+from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
+from fairmark.course.table import Table
+from fairmark.errors import CourseError
+from fairmark.files import Files, read_tree
+from fairmark.spelling import folded, suggestion
+
+PACK_FILE = "pack.json"
+PACK_FORMAT = 1
+
+
+def load_assignment(course: Path, name: str, profile: str | None = None) -> Assignment:
+    names = assignment_names(course)
+    if name not in names:
+        raise CourseError(f"The course in {course} has no assignment '{name}'. {suggestion(name, names)}")
+    try:
+        assignment = _load(course, name)
+    except OSError as error:
+        raise CourseError(f"{error.filename}: it cannot be read: {error.strerror}.") from None
+    return assignment if profile is None else with_profile(assignment, profile)
+
+
+def with_profile(assignment: Assignment, profile: str) -> Assignment:
+    if profile not in assignment.profiles:
+        choices = suggestion(profile, assignment.profiles)
+        raise CourseError(f"{assignment.file}: key 'profiles' does not list '{profile}'. {choices}")
+    return replace(assignment, profiles=tuple(sorted(assignment.profiles, key=lambda p: p != profile)))
+
+
+def _load(course: Path, name: str) -> Assignment:
+    graders, folder = course / "graders" / name, course / "reference" / name
+    file = graders / "assignment.toml"
+    # A folder of existing tests needs no settings at all.
+    config = Table.parse(file.read_bytes(), file) if file.is_file() else Table({"title": name}, file)
+    title = config.required_text("title")
+    stages = tuple(_stages(config, folder))
+    reference = {
+        path: data for path, data in read_tree(folder).items() if not (stages and path.startswith("stages/"))
+    }
+    pack = _pack(graders / PACK_FILE)
+    paths = tuple(pack["reference_paths"] if pack else reference)
+    assignment = Assignment(
+        name=name,
+        course=course,
+        title=title,
+        main=config.texts("main") or ("main",),
+        languages=config.texts("languages", LANGUAGES) or (reference_language(paths) or "python",),
+        modules=config.texts("modules") or tuple(pack["modules"] if pack else ()),
+        requires=config.texts("requires") or (),
+        locale=config.text("locale", ("en", "es", "ca")) or "en",
+        limits=Limits().changed(read_limits(config.table("limits"))),
+        must_compile=bool(config.flag("must_compile")),
+        cap=config.number("cap", positive=True),
+        profiles=config.texts("profiles") or (),
+        tests_in_sandbox=bool(config.flag("tests_in_sandbox")),
+        classpath=config.texts("classpath") or (),
+        groups=_groups(config),
+        stages=stages,
+        cases=read_cases(config, course / "fixtures" / name, course / "expected_output" / name),
+        overrides=_settings_by_name(config, "checks"),
+        manual=_settings_by_name(config, "manual"),
+        policy=config.table("policy").data,
+        provided=_provided(config, [graders / "provided", folder, graders, course / "fixtures" / name]),
+        drivers=read_tree(graders / "drivers"),
+        reference=reference,
+        reference_paths=paths,
+        pack=pack,
+    )
+    config.finish()
+    if reference_language(paths) is None:
+        raise CourseError(f"{folder}: the reference solution is missing. Put its .py or .java files there.")
+    _require_drivers(assignment, config)
+    return assignment
+
+
+def reference_language(paths: tuple[str, ...]) -> str | None:
+    counts = {name: sum(path.endswith(suffix) for path in paths) for name, suffix in LANGUAGES.items()}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None
+
+
+def find_driver(drivers: Files, name: str, language: str) -> str | None:
+    """`main_p2` is main_p2.py, and MainP2.java."""
+    wanted = folded(Path(name).stem) + LANGUAGES[language]
+    return next((path for path in drivers if folded(Path(path).name) == wanted), None)
+
+
+def _require_drivers(assignment: Assignment, config: Table) -> None:
+    for case in assignment.cases:
+        for language in assignment.languages:
+            if case.driver and not find_driver(assignment.drivers, case.driver, language):
+                wanted = assignment.graders / "drivers" / (Path(case.driver).stem + LANGUAGES[language])
+                raise config.error(f"cases.{case.name}.driver", f"has no {language} file. Create {wanted}.")
+
+
+def _pack(path: Path) -> dict[str, Any] | None:
+    if not path.is_file():
+        return None
+    try:
+        pack: dict[str, Any] = json.loads(path.read_bytes())
+        newer = pack["format"] > PACK_FORMAT
+    except (ValueError, KeyError, TypeError):
+        raise CourseError(f"{path}: it is damaged. Download the assignment again.") from None
+    if newer:
+        raise CourseError(f"{path}: a newer fairmark wrote it. Upgrade fairmark.")
+    return pack
+
+
+def _settings_by_name(config: Table, key: str) -> dict[str, Settings]:
+    found = {}
+    for name, table in config.named_tables(key):
+        found[name] = read_settings(table)
+        table.finish(TOP_LEVEL_KEYS)
+    return found
+
+
+def _groups(config: Table) -> tuple[Group, ...]:
+    tables = dict(config.named_tables("groups"))
+    groups = []
+    for name, table in tables.items():
+        declared = bool(table.flag("declared"))
+        groups.append(
+            Group(
+                name=name,
+                title=table.text("title") or name,
+                weight=table.number("weight"),
+                all_or_nothing=bool(table.flag("all_or_nothing")),
+                checks=table.texts("checks") or (),
+                optional=bool(table.flag("optional")),
+                declared=declared,
+                needs=table.texts("needs", tables.keys() - {name}) or (),
+            )
+        )
+        if "points" in table.data:
+            raise table.error("points", "is unknown. What a group is worth is its 'weight'.")
+        table.finish(TOP_LEVEL_KEYS)
+    return tuple(groups)
+
+
+def _stages(config: Table, reference: Path) -> Iterator[Stage]:
+    seen = set()
+    for table in config.listed_tables("stages"):
+        name = inside_path(table, "name", table.required_text("name"))
+        if name in seen:
+            raise table.error("name", f"repeats '{name}'. Give each stage its own name.")
+        seen.add(name)
+        yield Stage(name, table.text("title") or name, read_tree(reference / "stages" / name))
+        table.finish(TOP_LEVEL_KEYS)
+
+
+def _provided(config: Table, places: list[Path]) -> Files:
+    files: dict[str, bytes] = {}
+    for entry in config.texts("provided") or ():
+        path = inside_path(config, "provided", entry)
+        source = next((place / path for place in places if (place / path).exists()), None)
+        if source is None:
+            raise config.error("provided", f"lists '{entry}', which is missing. Create {places[1] / path}.")
+        if source.is_dir():
+            files |= {f"{path}/{inner}": data for inner, data in read_tree(source).items()}
+        else:
+            files[path] = source.read_bytes()
+    return files

@@ -1,0 +1,163 @@
+"""Reads TOML tables so that every mistake names the file, the key and the fix."""
+
+import codecs
+import json
+import math
+import re
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+from fairmark.errors import CourseError
+from fairmark.spelling import suggestion
+
+_SYNTAX_ADVICE = (
+    (r"[“”‘’]", "Use straight quotes (\"), not a word processor's curly ones."),
+    (r"[\u00a0\u200b\u202f\ufeff]", "It holds an invisible character; type the line again."),
+    (r"=\s*-?\d+,\d", "Write decimals with a point: 2.5."),
+    (r"=\s*(?i:true|false|yes|no)\s*$", "Write true or false, in lower case."),
+    (r'=\s*"[^"]*\\', "Use forward slashes in paths, or double each backslash."),
+    (r"^[^=\[]*:", "Write key = value, with an equals sign."),
+    (r"=\s*[^\s\"'\[{\d]", 'Put text in double quotes: key = "text".'),
+)
+
+
+def decode_saved_text(data: bytes) -> str:
+    """Decode a file the way editors on any system save it."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return re.sub("\r+\n|\r", "\n", text)
+
+
+class Table:
+    """A table whose keys are read one by one, in any letter case. `finish` refuses those never read."""
+
+    def __init__(self, data: Mapping[str, object], origin: Path | str, prefix: str = "") -> None:
+        self.data = data
+        self.origin = origin
+        self.prefix = prefix
+        self._known: set[str] = set()
+
+    @classmethod
+    def parse(cls, data: bytes, origin: Path | str) -> Self:
+        text = decode_saved_text(data)
+        try:
+            return cls(tomllib.loads(text), origin)
+        except (ValueError, RecursionError) as error:
+            raise CourseError(f"{origin}: not valid TOML: {error}.{_advice(text, str(error))}") from None
+
+    def error(self, key: str, fix: str) -> CourseError:
+        return CourseError(f"{self.origin}: key '{self.prefix}{key}' {fix}")
+
+    def value(self, key: str) -> object:
+        self._known.add(key)
+        spellings = [name for name in self.data if _plain(name) == key]
+        if len(spellings) > 1:
+            raise self.error(key, f"is given twice, as {' and '.join(spellings)}. Keep one.")
+        return self.data[spellings[0]] if spellings else None
+
+    def text(self, key: str, choices: Collection[str] | None = None) -> str | None:
+        value = self.value(key)
+        if value is None:
+            return None
+        if not isinstance(value, str):
+            raise self._wrong(key, value, "text in quotes", '"text"')
+        return value if choices is None else self._chosen(key, value, choices)
+
+    def required_text(self, key: str) -> str:
+        value = self.text(key)
+        if not value or not value.strip():
+            self.finish_near(key)
+            raise self.error(key, f'is missing. Add a line such as: {key} = "Calculator"')
+        return value
+
+    def texts(self, key: str, choices: Collection[str] | None = None) -> tuple[str, ...] | None:
+        value = self.value(key)
+        if value is None:
+            return None
+        items = [value] if isinstance(value, str) else value
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise self._wrong(key, value, "a list of texts in quotes", '["one", "two"]')
+        return tuple(item if choices is None else self._chosen(key, item, choices) for item in items)
+
+    def flag(self, key: str) -> bool | None:
+        value = self.value(key)
+        if value is None or isinstance(value, bool):
+            return value
+        raise self._wrong(key, value, "true or false, without quotes", "true")
+
+    def number(self, key: str, *, positive: bool = False) -> Fraction | None:
+        """An exact number that is not negative: 0.1 is one tenth."""
+        value = self.value(key)
+        if value is None:
+            return None
+        if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+            raise self._wrong(key, value, "a number, without quotes", "2")
+        if value < 0 or (positive and value == 0):
+            raise self._wrong(key, value, "above 0" if positive else "0 or more", "2")
+        return Fraction(str(value))
+
+    def table(self, key: str) -> "Table":
+        value = self.value(key)
+        if value is not None and not isinstance(value, dict):
+            raise self.error(key, f"must be a table. Put its keys under a line [{self.prefix}{key}].")
+        return Table(value or {}, self.origin, f"{self.prefix}{key}.")
+
+    def named_tables(self, key: str) -> Iterator[tuple[str, "Table"]]:
+        """Each [key.NAME], with the name as it was typed."""
+        outer = self.table(key)
+        for name, value in outer.data.items():
+            if not isinstance(value, dict):
+                raise outer.error(name, f"must be a table. Put it under a line [{outer.prefix}NAME].")
+            yield name, Table(value, self.origin, f"{outer.prefix}{name}.")
+
+    def listed_tables(self, key: str) -> Iterator["Table"]:
+        value = self.value(key) or []
+        if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+            raise self.error(key, f"must be a list of tables. Start each with a line [[{key}]].")
+        for item in value:
+            yield Table(item, self.origin, f"{self.prefix}{key}.")
+
+    def finish(self, outer_keys: Collection[str] = ()) -> None:
+        for key in self.data:
+            if _plain(key) in self._known:
+                continue
+            if _plain(key) in outer_keys:
+                raise self.error(key, "is in the wrong place. Move it above the first [table] line.")
+            raise self.error(key, f"is unknown. {suggestion(key, self._known)}")
+
+    def finish_near(self, wanted: str) -> None:
+        """A misspelt key explains a missing one better than its absence does."""
+        for key in self.data:
+            if _plain(key) != wanted and suggestion(key, [wanted]).startswith("Did"):
+                raise self.error(key, f"is unknown. Did you mean '{wanted}'?")
+
+    def _chosen(self, key: str, value: str, choices: Collection[str]) -> str:
+        for choice in choices:
+            if choice.lower() == value.strip().lower():
+                return choice
+        raise self.error(key, f"cannot be '{value}'. {suggestion(value, choices)}")
+
+    def _wrong(self, key: str, value: object, wanted: str, example: str) -> CourseError:
+        shown = json.dumps(value, default=str, ensure_ascii=False)
+        return self.error(key, f"must be {wanted}, not {shown}. For example: {key} = {example}")
+
+
+def _plain(key: str) -> str:
+    return key.lower().replace("-", "_")
+
+
+def _advice(text: str, complaint: str) -> str:
+    place = re.search(r"at line (\d+)", complaint)
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    if "overwrite" in complaint or "twice" in complaint:
+        return f" The line is: {line.strip()}\nIt repeats a key or table. Keep one."
+    fix = next((fix for pattern, fix in _SYNTAX_ADVICE if re.search(pattern, line)), "")
+    return f" The line is: {line.strip()}\n{fix or 'Close every quote and bracket, and write key = value.'}"
