@@ -1,0 +1,18 @@
+"""What one hand-in may hold. docs/handins.md states these figures."""
+
+MB = 1024 * 1024
+
+# Of the files that are kept.
+KEPT_MB = 64
+KEPT_FILES = 5_000
+# Of all its archives together, junk included: a forgotten virtual environment must fit.
+ARCHIVE_MB = 256
+ARCHIVE_ENTRIES = 50_000
+NESTING = 3
+PATH_PARTS = 40
+PATH_BYTES = 1_000
+NAME_BYTES = 255
+
+# The download as a whole, when it is a compressed tar file that must be unpacked to be read.
+DOWNLOAD_MB = 16 * 1024
+DOWNLOAD_ENTRIES = 2_000_000

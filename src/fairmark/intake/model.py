@@ -1,0 +1,61 @@
+"""What intake hands to the later stages."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Self
+
+from fairmark.files import Files
+from fairmark.text import Text
+
+
+@dataclass(frozen=True)
+class Contents:
+    files: Files = field(default_factory=dict)
+    # Safe for the student.
+    notes: tuple[Text, ...] = ()
+    # Why this hand-in cannot be graded. A person must look: it is never a zero.
+    problem: Text | None = None
+
+
+@dataclass(frozen=True)
+class Handin:
+    id: str
+    # Reads the files afresh at each call, from any thread, while the download is open.
+    load: Callable[[], Contents] = field(repr=False, compare=False)
+    name: str = ""
+    members: tuple[str, ...] = ()
+    # What the LMS calls this student or group. Several values of one kind are separated by spaces.
+    lms_ids: Mapping[str, str] = field(default_factory=dict)
+    # Without a time zone where the LMS gives none; the policy's zone then applies.
+    submitted_at: datetime | None = None
+    # The LMS's own flag.
+    late: bool = False
+
+
+@dataclass(frozen=True)
+class Download:
+    layout: str
+    handins: tuple[Handin, ...]
+    # For the instructor only.
+    warnings: tuple[str, ...]
+    resources: ExitStack = field(default_factory=ExitStack, repr=False, compare=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.resources.close()
+
+
+class Refusal(Exception):
+    """Stops the reading of one hand-in, and becomes its `problem`."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(str(reason))
+        self.reason = reason
+
+
+class UnreadableArchive(Refusal):
+    """An archive that is damaged, empty, encrypted or of an unknown kind."""

@@ -1,0 +1,66 @@
+"""File names as other systems write them, and the ones that nobody meant to hand in."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+_ARCHIVE = re.compile(
+    # Browsers and Canvas put their clash suffix inside the extension: work.tar-1.gz, work.tar (1).gz.
+    r"(?<=.)\.(zip|tgz|tbz2?|txz|rar|7z|tar|tar(-\d+| ?\(\d+\))?\.(gz|bz2|xz|zst))$",
+    re.IGNORECASE,
+)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_JUNK = frozenset(
+    {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", ".gitkeep"}
+    | {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints"}
+    | {".idea", ".vscode", ".settings", ".metadata", ".history", ".gradle", ".tox"}
+    | {"node_modules", "site-packages"}
+)
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {"bin", "etc", "include", "lib", "lib64", "scripts", "share"}
+
+
+def repaired(name: str, legacy_encoding: str = "cp1252") -> str:
+    """Composed Unicode with forward slashes. Bytes that were not UTF-8 arrive as surrogates."""
+    if not name.isascii():
+        raw = name.encode("utf-8", "surrogateescape")
+        try:
+            name = raw.decode("utf-8")
+        except UnicodeDecodeError:
+            name = raw.decode(legacy_encoding, "replace")
+    return _CONTROL.sub("_", unicodedata.normalize("NFC", name)).replace("\\", "/")
+
+
+def parts_of(path: str) -> list[str]:
+    return [part for part in path.split("/") if part not in ("", ".")]
+
+
+def escapes(path: str) -> bool:
+    return path.startswith("/") or bool(re.match(r"[A-Za-z]:", path)) or ".." in path.split("/")
+
+
+def is_archive(name: str) -> bool:
+    return bool(_ARCHIVE.search(name))
+
+
+def without_archive_extension(name: str) -> str:
+    return _ARCHIVE.sub("", name)
+
+
+def is_source(name: str) -> bool:
+    return name.lower().endswith((".py", ".java"))
+
+
+def is_compiled(name: str) -> bool:
+    return name.lower().endswith((".pyc", ".class"))
+
+
+def is_junk(name: str) -> bool:
+    return name.lower() in _JUNK or name.startswith("._")
+
+
+def environment_parts(names: Collection[str]) -> set[str]:
+    """The names in one folder that belong to a virtual environment, which may share it with the code."""
+    if _ENVIRONMENT_MARKS.isdisjoint(names):
+        return set()
+    return {name for name in names if name.lower() in _ENVIRONMENT_PARTS}
