@@ -1,0 +1,140 @@
+"""Sorts a submission's checks into the few things that there are to fix, the most useful first."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from fairmark.results import CheckResult, Header, SubmissionResult
+from fairmark.text import Text, say
+
+Outcome = Literal["passed", "failed", "crashed", "limit", "blocked", "pending", "neutral"]
+FAULTS: frozenset[Outcome] = frozenset({"failed", "crashed", "limit", "blocked"})
+_OUTCOMES: dict[str, Outcome] = {
+    "passed": "passed",
+    "failed": "failed",
+    "crashed": "crashed",
+    "blocked": "blocked",
+    "pending": "pending",
+    "not_graded": "neutral",
+}
+Kind = Literal["cause", "cases", "hidden"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Checks that failed for one cause, or as cases of one test, or whose causes are withheld."""
+
+    kind: Kind
+    checks: tuple[CheckResult, ...]
+
+    @property
+    def lead(self) -> CheckResult:
+        return self.checks[0]
+
+    @property
+    def lost(self) -> float:
+        return sum(check.max_score - check.score for check in self.checks)
+
+    @property
+    def shared(self) -> bool:
+        return self.kind == "cause" and len(self.checks) > 1
+
+    @property
+    def extent(self) -> Text | None:
+        count = len(self.checks)
+        if self.kind == "hidden":
+            return say("1 hidden check") if count == 1 else say("{count} hidden checks", count=count)
+        if count == 1:
+            return None
+        if self.kind == "cause":
+            return say("One cause, {count} checks", count=count)
+        return say("{count} cases of one test", count=count)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One line of the score's breakdown."""
+
+    title: str
+    checks: tuple[CheckResult, ...]
+    score: float
+    max_score: float
+    pending: float
+    all_or_nothing: bool
+    optional: bool
+
+
+def outcome(check: CheckResult) -> Outcome:
+    """The verdict as a colour. A failure that scoring excused, or an option left out, is neutral."""
+    kind = _OUTCOMES.get(check.status, "limit")
+    return "neutral" if kind in FAULTS and (check.optional or _excused(check)) else kind
+
+
+def findings(result: SubmissionResult) -> list[Finding]:
+    return _grouped(check for check in result.checks if outcome(check) in FAULTS)
+
+
+def optional_findings(result: SubmissionResult) -> list[Finding]:
+    return _grouped(
+        check
+        for check in result.checks
+        if check.optional and _OUTCOMES.get(check.status, "limit") in FAULTS and not _excused(check)
+    )
+
+
+def parts(header: Header, result: SubmissionResult) -> list[Part]:
+    groups = {group.name: group for group in header.groups}
+    members: dict[str, list[CheckResult]] = {name: [] for name in groups}
+    for check in result.checks:
+        members.setdefault(check.group, []).append(check)
+    return [
+        Part(
+            title=group.title or name if (group := groups.get(name)) else name,
+            checks=tuple(checks),
+            score=sum(check.score for check in checks),
+            max_score=sum(check.max_score for check in checks),
+            pending=sum(check.max_score for check in checks if check.status == "pending"),
+            all_or_nothing=bool(group and group.all_or_nothing),
+            optional=all(check.optional for check in checks),
+        )
+        for name, checks in members.items()
+        if checks
+    ]
+
+
+def _excused(check: CheckResult) -> bool:
+    return bool(check.remarks) and check.score >= check.max_score
+
+
+def _grouped(failures: Iterable[CheckResult]) -> list[Finding]:
+    causes: dict[tuple[Kind, Hashable], list[CheckResult]] = {}
+    for check in failures:
+        causes.setdefault(_cause(check), []).append(check)
+    return sorted((Finding(kind, tuple(checks)) for (kind, _), checks in causes.items()), key=_urgency)
+
+
+def _cause(check: CheckResult) -> tuple[Kind, Hashable]:
+    if check.hidden and not (check.message or check.evidence):
+        return "hidden", None
+    if check.status == "failed":
+        return "cases", check.id.partition("[")[0]
+    evidence = check.evidence
+    if evidence and evidence.frames and check.status != "blocked":
+        frame = evidence.frames[-1]
+        # A limit stops a loop at any of its lines.
+        return "cause", (
+            check.status,
+            frame.file,
+            frame.line if check.status == "crashed" else frame.function,
+        )
+    if check.status == "blocked" or check.status == "crashed":
+        return "cause", (check.status, check.message, evidence.detail if evidence else "")
+    # Nothing says where the limit was met, so nothing shows that two tests met it for one cause.
+    return "cases", (check.status, check.id.partition("[")[0])
+
+
+def _urgency(finding: Finding) -> tuple[int, float]:
+    """What keeps checks from running comes first. The rest keep the author's order, basics first."""
+    if finding.kind == "hidden":
+        return 2, 0
+    return (0, -finding.lost) if finding.shared or finding.lead.status == "blocked" else (1, 0)

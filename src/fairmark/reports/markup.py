@@ -1,0 +1,194 @@
+"""The parts of a page that have too many small pieces for a template: output, differences and source."""
+
+import hashlib
+import re
+import statistics
+import unicodedata
+from collections.abc import Container, Iterable
+from functools import lru_cache
+from html import escape
+
+from markupsafe import Markup
+
+from fairmark.reports.comparison import Row, Side, compare
+from fairmark.reports.findings import outcome
+from fairmark.reports.visible import PLAIN, Ink, Line, Span, legible, output_lines
+from fairmark.reports.wording import Wording
+from fairmark.results import Call, CheckResult, Difference, Frame
+from fairmark.text import say
+
+# Symbols such as chess pieces come from a fallback font, whose widths would bend a board's columns.
+_SYMBOL = re.compile("[\u2190-\u24ff\u25a0-\u2bff\U0001f000-\U0001faff]")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_HALF_PAGE_COLUMNS = 50
+_FRAME_CONTEXT = 2
+_LONGEST_SOURCE_LINE = 400
+
+
+@lru_cache(maxsize=128)
+def output(text: str) -> Markup:
+    """A program's output with its colours, for a <pre>."""
+    if text.isascii() and text.replace("\n", "").isprintable():
+        return Markup(escape(text.removesuffix("\n")))
+    return Markup("\n".join(map(_line, output_lines(text))))
+
+
+# The same difference is drawn for the student and the instructor, and often for classmates too.
+@lru_cache(maxsize=128)
+def difference(found: Difference, words: Wording) -> Markup:
+    comparison = compare(found)
+    rows = comparison.rows or (Row(differs=True),)
+    widths = [_width(side.line) for row in rows for side in (row.expected, row.actual) if side]
+    layout = "stacked" if widths and statistics.median_high(widths) > _HALF_PAGE_COLUMNS else "beside"
+    panes = ""
+    for name, label, sides in (
+        ("expected", say("Expected"), [row.expected for row in rows]),
+        ("actual", say("Yours"), [row.actual for row in rows]),
+    ):
+        lines = [_row(row, side, comparison.numbered) for row, side in zip(rows, sides, strict=True)]
+        if not any(sides):
+            lines[0] = f'<div class="nothing">{escape(words(say("(nothing)")))}</div>'
+        panes += f'<div class="pane {name}"><b>{escape(words(label))}</b>{"".join(lines)}</div>'
+    notes = "".join(f'<p class="note">{escape(words(note))}</p>' for note in comparison.notes)
+    return Markup(
+        f"<h4>{escape(legible(words(comparison.subject)))}</h4>"
+        f'<div class="diff {layout}" style="--rows:{len(rows) + 1}">{panes}</div>{notes}'
+    )
+
+
+def calls(made: Iterable[Call], words: Wording) -> Markup:
+    html = ""
+    for call in made:
+        result = words(say("raised {error}", error=call.result)) if call.raised else call.result
+        ending = result and f"<span{' class=failed' * call.raised}>  → {_text(result)}</span>"
+        html += f"<div>{_text(call.text)}{ending}</div>"
+    return Markup(html)
+
+
+def check_rows(checks: Iterable[CheckResult], explained: Container[str], words: Wording) -> Markup:
+    """A list item for each check. One that is `explained` further up the page links there."""
+    html = ""
+    for check in checks:
+        title, address = _text(check.title), anchor(check.id)
+        if check.id in explained:
+            html += f'<li><a class="grow" href="#{address}">{title}</a> '
+        else:
+            html += f'<li id="{address}"><span class="grow">{title}</span> '
+        if check.hidden:
+            html += f'<span class="tag">{_text(words(say("Hidden")))}</span> '
+        html += f'<span class="tag {outcome(check)}">{_text(words.verdict(check))}</span> '
+        html += f'<span class="points">{words.share(check.score)} / {words.share(check.max_score)}</span>'
+        if check.remarks:
+            html += f'<p class="muted">{_text(words.paragraph(check.remarks))}</p>'
+        html += "</li>\n"
+    return Markup(html)
+
+
+def meter(score: float, max_score: float, pending: float = 0) -> Markup:
+    bars = "".join(
+        f'<span class="{kind}" style="width:{min(1, points / max_score):.1%}"></span>'
+        for kind, points in (("passed", score), ("pending", pending))
+        if points > 0 and max_score > 0
+    )
+    return Markup(f'<span class="meter" aria-hidden="true">{bars}</span>')
+
+
+@lru_cache(maxsize=1024)
+def anchor(check_id: str) -> str:
+    """The address of a check within a page. It does not spell the id, which a hidden check keeps."""
+    return "c" + hashlib.sha256(check_id.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def listing(text: str, prefix: str) -> Markup:
+    """A whole file, each line with an address."""
+    return Markup(
+        "".join(
+            f'<div id="{prefix}-{number}">{escape(legible(line), quote=False)}</div>'
+            for number, line in enumerate(_source_lines(text), 1)
+        )
+    )
+
+
+def excerpt(frame: Frame, text: str, with_context: bool) -> Markup:
+    """The frame's line, among its neighbours when the source is at hand."""
+    lines = _source_lines(text)
+    shown = {frame.line: frame.source} if frame.source else {}
+    if 1 <= frame.line <= len(lines):
+        reach = _FRAME_CONTEXT if with_context else 0
+        numbers = range(max(1, frame.line - reach), min(len(lines), frame.line + reach) + 1)
+        shown = {number: lines[number - 1] for number in numbers}
+    return Markup(
+        "".join(
+            f'<div data-n="{number}"{" class=here" * (number == frame.line)}>'
+            f"{escape(legible(line[:_LONGEST_SOURCE_LINE]))}</div>"
+            for number, line in shown.items()
+        )
+    )
+
+
+@lru_cache(maxsize=16)
+def _source_lines(text: str) -> tuple[str, ...]:
+    # Split as both compilers do, so that line numbers agree with theirs.
+    lines = _LINE_END.split(text.removeprefix("\ufeff"))
+    return tuple(lines if lines[-1] else lines[:-1])
+
+
+def _text(text: str) -> str:
+    return escape(legible(text), quote=False)
+
+
+def _row(row: Row, side: Side | None, numbered: bool) -> str:
+    if side is None:
+        return '<div class="gap"></div>' if row.expected or row.actual else '<div class="skip">⋯</div>'
+    number = f' data-n="{side.number}"' if numbered else ""
+    return f"<div{number}{' class=differs' * row.differs}>{_line(side.line)}</div>"
+
+
+def _width(line: Line) -> int:
+    return sum(len(span.text) for span in line)
+
+
+def _line(line: Line) -> str:
+    return "".join(map(_span, line))
+
+
+def _span(span: Span) -> str:
+    html = escape(span.text, quote=False)
+    if not html.isascii():
+        html = _SYMBOL.sub(_boxed, html)
+    if span.stand_in:
+        html = f'<span class="unseen">{html}</span>'
+    if span.ink != PLAIN:
+        html = f'<span style="{_style(span.ink)}">{html}</span>'
+    return f"<mark>{html}</mark>" if span.differs else html
+
+
+def _boxed(symbol: re.Match[str]) -> str:
+    wide = unicodedata.east_asian_width(symbol[0]) in "WF"
+    return f"<i{' class=wide' * wide}>{symbol[0]}</i>"
+
+
+@lru_cache(maxsize=256)
+def _style(ink: Ink) -> str:
+    colour, background = _colour(ink.colour), _colour(ink.background)
+    if ink.reverse:
+        colour, background = background or "var(--card)", colour or "var(--text)"
+    rules = {
+        f"color:{colour}": colour,
+        # Softened, because the palette is chosen to be read as text.
+        f"background:color-mix(in srgb,{background} {100 if ink.reverse else 30}%,transparent)": background,
+        "font-weight:700": ink.bold,
+        "text-decoration:underline": ink.underline,
+    }
+    return ";".join(rule for rule, wanted in rules.items() if wanted)
+
+
+def _colour(colour: int | str | None) -> str:
+    if not isinstance(colour, int):
+        return colour or ""
+    if colour < 16:
+        return f"var(--ansi{colour % 8})"
+    if colour >= 232:
+        return "#" + f"{8 + (colour - 232) * 10:02x}" * 3
+    levels = ((colour - 16) // 36, (colour - 16) // 6 % 6, (colour - 16) % 6)
+    return "#" + "".join(f"{level and 55 + level * 40:02x}" for level in levels)

@@ -1,0 +1,34 @@
+"""What a student must know before reading the checks: the same words on the page and in the terminal."""
+
+from fairmark.reports.findings import FAULTS, outcome
+from fairmark.reports.wording import Wording
+from fairmark.results import Header, SubmissionResult
+from fairmark.text import Text, say
+
+
+def notices(header: Header, result: SubmissionResult, words: Wording) -> list[Text]:
+    found = []
+    if result.state == "missing":
+        found.append(say("Nothing was handed in."))
+    elif result.state == "not_graded":
+        found.append(say("This work could not be graded. That is not a zero."))
+    elif result.state == "provisional":
+        points = words.number(result.pending_points)
+        found.append(say("This score is provisional. Points still to be marked: {points}.", points=points))
+    if header.uncounted_checks:
+        found.append(
+            say(
+                "Hidden checks are not counted here, so your final score may differ. "
+                "Hidden checks: {count}. Their points: {points}.",
+                count=header.uncounted_checks,
+                points=words.number(header.uncounted_points),
+            )
+        )
+    return [*found, *result.notes]
+
+
+def tally(result: SubmissionResult) -> Text | None:
+    outcomes = [outcome(check) for check in result.checks]
+    passed = outcomes.count("passed")
+    total = passed + sum(kind in FAULTS for kind in outcomes)
+    return say("Checks passed: {passed} of {total}", passed=passed, total=total) if total else None

@@ -1,0 +1,102 @@
+"""Renders the HTML pages. Each is one file that loads nothing and runs no script but its own."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from fairmark.reports import findings, markup, notices
+from fairmark.reports.naming import folded, page_name
+from fairmark.reports.redaction import for_student
+from fairmark.reports.visible import legible
+from fairmark.reports.wording import wording
+from fairmark.results import Header, SubmissionResult
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def student_page(header: Header, result: SubmissionResult, name: str = "") -> bytes:
+    """The page that is safe to hand to the student."""
+    return _submission_page("student.html", header, for_student(result), header.locale, name)
+
+
+def details_page(header: Header, result: SubmissionResult, name: str) -> bytes:
+    """The instructor's view of one submission, with hidden checks in full and the source."""
+    return _submission_page("details.html", header, result, "en", name)
+
+
+def stamp(name: str) -> str:
+    """Marks a page as written by us under this very name. A copy that someone renamed is theirs."""
+    return "fairmark " + hashlib.sha256(folded(name).encode("utf-8", "replace")).hexdigest()[:12]
+
+
+def render(template: str, locale: str = "en", /, **context: object) -> Iterator[str]:
+    return _environment(locale).get_template(template).generate(context)
+
+
+def _submission_page(
+    template: str, header: Header, result: SubmissionResult, locale: str, name: str
+) -> bytes:
+    name = name or page_name(result.id)
+    graded = result.score is not None
+    to_fix = findings.findings(result) if graded else []
+    optional = findings.optional_findings(result) if graded else []
+    pieces = render(
+        template,
+        locale,
+        header=header,
+        result=result,
+        page=name,
+        stamp=stamp(name),
+        notices=notices.notices(header, result, wording(locale)),
+        tally=notices.tally(result) if graded else None,
+        findings=to_fix,
+        optional_findings=optional,
+        explained={check.id for finding in (*to_fix, *optional) for check in finding.checks},
+        parts=findings.parts(header, result) if graded else [],
+    )
+    return "".join(pieces).encode("utf-8", "replace")
+
+
+@cache
+def _environment(locale: str) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_finalize,
+    )
+    words = wording(locale)
+    environment.globals.update(
+        words=words, t=words.phrase, markup=markup, outcome=findings.outcome, asset=_asset, digest=_digest
+    )
+    environment.filters["url"] = _url
+    return environment
+
+
+def _finalize(value: object) -> object:
+    # Escaping stops markup, but not a bad byte or a character that turns the line around.
+    return legible(value) if type(value) is str else value
+
+
+def _url(path: str) -> str:
+    return quote(path, errors="replace")
+
+
+@cache
+def _asset(*names: str) -> Markup:
+    lines = (line.strip() for name in names for line in (TEMPLATES / name).read_text("utf-8").splitlines())
+    return Markup("\n".join(line for line in lines if line and not line.startswith(("/*", "//"))))
+
+
+@cache
+def _digest(script: str) -> str:
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -1,0 +1,115 @@
+"""Writes and reads results.json. It is plain JSON, laid out one submission a line so that it can stream."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import msgspec
+
+from fairmark.errors import CourseError
+from fairmark.results import FORMAT, Header, SubmissionResult
+from fairmark.text import storable
+
+_OPENING = b',"submissions":['
+_CLOSING = b"]}"
+_POINTS = ("raw_score", "pending_points", "score", "max_score", "points", "uncounted_points")
+
+
+class RecordWriter:
+    def __init__(self, stream: BinaryIO, header: Header) -> None:
+        self._stream = stream
+        self._separator = b"\n"
+        stream.write(_encoded(header, "groups").removesuffix(b"}") + _OPENING)
+
+    def append(self, result: SubmissionResult) -> int:
+        """Write one submission and return its position, for `read_at`."""
+        self._stream.write(self._separator)
+        self._separator = b",\n"
+        position = self._stream.tell()
+        self._stream.write(_encoded(result, "checks", "adjustments"))
+        return position
+
+    def close(self) -> None:
+        self._stream.write(b"\n" + _CLOSING + b"\n")
+
+
+def read_at(path: Path, position: int) -> SubmissionResult:
+    with path.open("rb") as stream:
+        stream.seek(position)
+        return _submission(stream.readline())
+
+
+def read_results(path: Path) -> tuple[Header, Iterator[SubmissionResult]]:
+    """Read a results.json. The submissions come from the file as it is now, even if it is replaced."""
+    parts = _parts(path)
+    return cast(Header, next(parts)), cast(Iterator[SubmissionResult], parts)
+
+
+def _parts(path: Path) -> Iterator[Header | SubmissionResult]:
+    try:
+        with path.open("rb") as stream:
+            first = stream.readline().rstrip()
+            if first.endswith(_OPENING):
+                yield _header(path, first + _CLOSING)
+                yield from _streamed(stream)
+            else:  # Another tool has laid it out again.
+                whole = (first + stream.read()).removeprefix(b"\xef\xbb\xbf")
+                yield _header(path, whole)
+                yield from msgspec.json.decode(whole, type=_Submissions).submissions
+    except OSError as error:
+        raise CourseError(f"{path} cannot be read: {error.strerror}. Run `fairmark grade` first.") from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise CourseError(
+            f"{path} is not a whole fairmark record ({error}). Grade the class again."
+        ) from error
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Submissions(msgspec.Struct):
+    submissions: list[SubmissionResult]
+
+
+def _header(path: Path, data: bytes) -> Header:
+    # The version first: a newer record may differ in every other way.
+    version = msgspec.json.decode(data, type=_Version).format
+    if version > FORMAT:
+        raise CourseError(
+            f"{path} is in format {version}, and this fairmark reads up to format {FORMAT}. Upgrade fairmark."
+        )
+    return msgspec.json.decode(data, type=Header)
+
+
+def _streamed(stream: BinaryIO) -> Iterator[SubmissionResult]:
+    for line in stream:
+        if line.rstrip() == _CLOSING:
+            return
+        yield _submission(line)
+    raise msgspec.DecodeError("it ends early")
+
+
+def _submission(line: bytes) -> SubmissionResult:
+    return msgspec.json.decode(line.rstrip(b",\r\n"), type=SubmissionResult)
+
+
+def _encoded(record: Header | SubmissionResult, *lists_with_points: str) -> bytes:
+    plain = msgspec.to_builtins(record)
+    for item in (plain, *(item for name in lists_with_points for item in plain[name])):
+        for key in _POINTS:
+            value = item.get(key)
+            if isinstance(value, float) and value.is_integer():
+                item[key] = int(value)
+    try:
+        return msgspec.json.encode(plain)
+    except UnicodeEncodeError:  # A file name that is not UTF-8 must not cost the class its record.
+        return msgspec.json.encode(_storable(plain))
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {storable(key): _storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable(item) for item in value]
+    return storable(value) if isinstance(value, str) else value

@@ -1,0 +1,26 @@
+"""The one place that decides what a student may learn about a hidden check."""
+
+from dataclasses import replace
+
+from fairmark.results import CheckResult, SubmissionResult
+
+
+def for_student(result: SubmissionResult) -> SubmissionResult:
+    """Strip hidden checks to title, verdict, points and hint. Every student-facing output starts here."""
+    return replace(result, checks=tuple(_stripped(c) if c.hidden else c for c in result.checks))
+
+
+def _stripped(check: CheckResult) -> CheckResult:
+    # Names what stays, so that a field added to the record later is withheld until someone lists it.
+    return CheckResult(
+        id=check.id,
+        title=check.title,
+        status=check.status,
+        score=check.score,
+        max_score=check.max_score,
+        hidden=True,
+        hint=check.hint,
+        group=check.group,
+        optional=check.optional,
+        remarks=check.remarks,
+    )

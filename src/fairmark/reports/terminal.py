@@ -1,0 +1,186 @@
+"""What the commands print: progress, a class's summary, and one submission's failures."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from fairmark.reports.findings import Finding, findings, optional_findings
+from fairmark.reports.notices import notices, tally
+from fairmark.reports.redaction import for_student
+from fairmark.reports.screen import Screen
+from fairmark.reports.terminal_evidence import EvidencePrinter
+from fairmark.reports.visible import legible
+from fairmark.reports.wording import Wording, figure, wording
+from fairmark.results import CheckResult, Header, SubmissionResult
+from fairmark.text import say, shortened
+
+if TYPE_CHECKING:
+    from fairmark.reports.summary import ClassSummary, Row
+
+_MOST_ROWS = 40
+_MOST_IN_FULL = 5
+_MOST_NAMED = 5
+_BRIEF, _FULL = 6, 1000
+_BAR_WIDTH = 20
+
+
+def print_line(text: str, style: str = "") -> None:
+    """Print text as it is. `style` is one of rich's, such as "bold red"."""
+    screen = Screen()
+    screen.show(screen.text(text, style))
+
+
+def print_error(text: str) -> None:
+    screen = Screen(errors=True)
+    screen.show(screen.text(text, "red"))
+
+
+@contextmanager
+def progress(total: int, label: str) -> Iterator[Callable[[], None]]:
+    """A bar on stderr that is gone afterwards. Call what it yields once for each thing done."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    screen = Screen(errors=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    # No refresh thread and no redirected streams: workers are forked while the bar is up.
+    with Progress(
+        *columns,
+        TimeRemainingColumn(),
+        console=screen.console,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as bar:
+        task = bar.add_task(screen.text(label).plain, total=total)
+        yield lambda: bar.update(task, advance=1, refresh=True)
+
+
+def print_class_summary(header: Header, summary: "ClassSummary") -> None:
+    screen, words = Screen(), wording("en")
+    screen.show(screen.text(header.title or header.assignment, "bold"))
+    rows = summary.rows
+    if len(rows) > _MOST_ROWS:
+        _show_histogram(screen, summary)
+        rows = tuple(row for row in rows if row.state == "not_graded")[:_MOST_ROWS]
+    width = max((screen.text(_label(row)).cell_len for row in rows), default=0)
+    for row in rows:
+        _show_row(screen, row, width)
+    counts = [f"{count} {state.replace('_', ' ')}" for state, count in sorted(summary.states.items())]
+    line = ", ".join(counts) or "No submissions"
+    if summary.mean is not None and summary.median is not None:
+        line += f"; mean {words.share(summary.mean)}, median {words.share(summary.median)}"
+        line += f" of {figure(summary.max_score)}"
+    screen.show(line + ".")
+    warnings = [*map(str, header.caveats), *header.warnings]
+    suspects = summary.suspect_checks
+    warnings += [f"Nearly everyone fails {check.id}: {check.title}" for check in suspects[:_MOST_NAMED]]
+    if len(suspects) > _MOST_NAMED:
+        warnings.append(f"Nearly everyone fails {len(suspects) - _MOST_NAMED} more; the class page has them.")
+    for warning in warnings:
+        screen.show(screen.text(f"! {warning}", "yellow"))
+
+
+def print_self_check(header: Header, result: SubmissionResult) -> None:
+    """One submission as its student may see it. The score comes last, where the eye rests."""
+    result = for_student(result)
+    screen, words = Screen(), wording(header.locale)
+    screen.show(screen.text(header.title or header.assignment, "bold"))
+    found = findings(result) if result.score is not None else []
+    for index, finding in enumerate(found):
+        screen.show()
+        _show_finding(screen, words, finding, in_full=index < _MOST_IN_FULL)
+    screen.show()
+    if len(found) > _MOST_IN_FULL:
+        advice = say("To see any failure in full, choose it with -k, or write the report with --out.")
+        screen.show(screen.text(words(advice), "dim"))
+    for finding in optional_findings(result):
+        screen.show("- ", words(say("Optional")), ": ", finding.lead.title, ". ", words.reason(finding.lead))
+    for check in result.checks:
+        if check.status == "pending":
+            screen.show(screen.text(f"? {words.verdict(check)}: ", "cyan"), check.title)
+    _show_score(screen, words, header, result, "bold red" if found else "bold green")
+
+
+def print_failure(check: CheckResult) -> None:
+    """One check in full, hidden or not: for the instructor only."""
+    screen, words = Screen(), wording("en")
+    screen.show(screen.text(f"✗ {check.id}", "bold red"), f"  {check.title} ({words.verdict(check)})")
+    _show_reason(screen, words, check)
+    if check.evidence:
+        EvidencePrinter(screen, words, _FULL).show(check.evidence)
+
+
+def _show_finding(screen: Screen, words: Wording, finding: Finding, *, in_full: bool) -> None:
+    lead, extent = finding.lead, finding.extent
+    title = words(extent) if extent and finding.kind != "cases" else lead.title
+    facts = [words.verdict(lead)] if finding.kind != "hidden" else []
+    facts += [words(extent)] if extent and finding.kind == "cases" else []
+    facts += ["−" + words.share(finding.lost)] if finding.lost > 0 else []
+    screen.show(screen.text(f"✗ {title}", "bold red"), screen.text("  " + ", ".join(facts), "dim"))
+    if finding.kind == "hidden":
+        for check in finding.checks:
+            screen.show(f"- {check.title} ({words.verdict(check)})", indent=4)
+            _show_reason(screen, words, check, indent=6)
+        return
+    _show_reason(screen, words, lead)
+    if in_full and lead.evidence:
+        EvidencePrinter(screen, words, _BRIEF).show(lead.evidence)
+    named = finding.checks if finding.shared else finding.checks[1:]
+    for check in named[:_MOST_NAMED]:
+        screen.show(screen.text(f"- {check.title}", "dim"), indent=4)
+    if len(named) > _MOST_NAMED:
+        more = say("and {count} more", count=len(named) - _MOST_NAMED)
+        screen.show(screen.text(words(more), "dim"), indent=6)
+
+
+def _show_reason(screen: Screen, words: Wording, check: CheckResult, indent: int = 4) -> None:
+    for text in (words.reason(check), words.paragraph(check.remarks)):
+        if text:
+            screen.show(text, indent=indent)
+    if check.hint:
+        screen.show(screen.text(words(say("Hint")) + ": ", "bold cyan"), check.hint, indent=indent)
+
+
+def _show_score(screen: Screen, words: Wording, header: Header, result: SubmissionResult, style: str) -> None:
+    for adjustment in result.adjustments:
+        screen.show(f"{words.change(adjustment.points)}  {words.adjustment(adjustment)}")
+    if result.stage:
+        screen.show(words(say("Stage: {stage}", stage=result.stage)))
+    if result.score is not None:
+        score = f"{words.number(result.score)} / {words.number(result.max_score)}"
+        passed = tally(result)
+        screen.show(
+            screen.text(f"{words(say('Score'))}: {score}", style), f"  {words(passed)}" if passed else ""
+        )
+    for notice in (*notices(header, result, words), *header.caveats):
+        screen.show(screen.text(words(notice), "yellow"))
+    if result.state == "not_graded":
+        for reason in dict.fromkeys(words.reason(c) for c in result.checks if c.status == "not_graded"):
+            screen.show(reason)
+
+
+def _label(row: "Row") -> str:
+    return shortened(legible(row.id, keep=""), 60)
+
+
+def _show_row(screen: Screen, row: "Row", width: int) -> None:
+    label = screen.text(_label(row))
+    label.pad_right(width - label.cell_len + 2)
+    remarks = [row.state.replace("_", " ")] * (row.state != "graded") + ["late"] * row.late
+    remarks += [f"{row.failures} failed"] * bool(row.failures)
+    score = "" if row.score is None else f"{figure(row.score):>7} / {figure(row.max_score)}"
+    style = "yellow" if row.score is None else "dim"
+    shown = screen.text(score, "" if row.failures else "green")
+    screen.show(label, shown, screen.text("  " + ", ".join(remarks), style), indent=2)
+
+
+def _show_histogram(screen: Screen, summary: "ClassSummary") -> None:
+    tallest = max(summary.histogram) or 1
+    for index, count in reversed(list(enumerate(summary.histogram))):
+        bar = "#" * -(-count * _BAR_WIDTH // tallest)
+        screen.show(f"{index * 10:>3}% and up {count:>5} ", screen.text(bar, "cyan"), indent=2)
