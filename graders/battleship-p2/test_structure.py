@@ -1,0 +1,37 @@
+import pytest
+
+from fairmark import structure
+
+pytestmark = pytest.mark.group("structure")
+
+TYPES = ["Coordinate", "Ship", "Board", "Orientation", "CellStatus"]
+SYMBOLS = {"HIT_SYMBOL": "•", "WATER_SYMBOL": " ", "NOTSEEN_SYMBOL": "?"}
+# How these are declared is the student's choice.
+CONSTANTS = [*SYMBOLS, "MIN_BOARD_SIZE", "MAX_BOARD_SIZE", "BOUNDING_SQUARE_SIZE", "CRAFT_VALUE", "HIT_VALUE"]
+
+
+def test_orientations():
+    """Orientation is an enum of NORTH, EAST, SOUTH and WEST, in that order"""
+    structure.find("Orientation").require_enum("NORTH", "EAST", "SOUTH", "WEST")
+
+
+def test_symbols():
+    """Board has the three symbols as public constants"""
+    for name in SYMBOLS:
+        structure.find("Board").require_constant(name, visibility="public")
+
+
+@pytest.mark.points(2)
+@pytest.mark.hint("Declare each field private. In Python, start its name with an underscore.")
+@pytest.mark.parametrize("name", ["Coordinate", "Ship", "Board"])
+def test_private_fields(name):
+    """A class keeps its fields private"""
+    structure.find(name).require_private_fields(allow=CONSTANTS)
+
+
+@pytest.mark.points(2)
+@pytest.mark.hint("Write a Javadoc comment, or a docstring, on every class and method.")
+def test_documentation():
+    """Every class and method is documented"""
+    for name in TYPES:
+        structure.find(name).require_documented()

@@ -1,0 +1,1 @@
+"""Battleship: coordinates, ships and a board."""
