@@ -37,7 +37,7 @@ public class Replay {
         }
     }
 
-    private static Coordinate cell(String x, String y) {
+    private static Coordinate cell(String x, String y) throws Exception {
         return new Coordinate(Integer.parseInt(x), Integer.parseInt(y));
     }
 

@@ -1,0 +1,1 @@
+"""What 2D and 3D Battleship have in common."""

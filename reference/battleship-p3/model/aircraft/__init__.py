@@ -1,0 +1,1 @@
+"""The 3D game: its coordinates, its board and the aircraft."""

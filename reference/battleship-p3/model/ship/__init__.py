@@ -1,0 +1,1 @@
+"""The 2D game: its coordinates, its board and the ships."""
