@@ -45,6 +45,8 @@ def open_archive(name: str, stream: IO[bytes], allowance: Allowance, resources: 
     """The archive's top level. Its files can be read until `resources` is closed."""
     start = stream.read(512)
     stream.seek(0)
+    if start[257:262] == b"ustar":
+        start = b"ustar"  # A tar file starts with a file's name, which may look like any signature.
     for magic, kind in _UNSUPPORTED.items():
         if start.startswith(magic):
             raise _unsupported(name, kind)

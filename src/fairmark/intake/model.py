@@ -26,7 +26,7 @@ class Handin:
     load: Callable[[], Contents] = field(repr=False, compare=False)
     name: str = ""
     members: tuple[str, ...] = ()
-    # What the LMS calls this student or group. Several values of one kind are separated by spaces.
+    # What the LMS calls this student or group. Several values of one kind are separated by "|".
     lms_ids: Mapping[str, str] = field(default_factory=dict)
     # Without a time zone where the LMS gives none; the policy's zone then applies.
     submitted_at: datetime | None = None

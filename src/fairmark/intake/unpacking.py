@@ -13,7 +13,7 @@ from fairmark.text import Text, say, shortened
 _MOST_NOTES = 20
 
 
-def unpack(nodes: Sequence[Node], expected_files: Collection[str]) -> Contents:
+def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequence[Text] = ()) -> Contents:
     """The contents of a hand-in whose top level is `nodes`. A folder without a name is opened in place."""
     reader = _Reader(expected_files)
     try:
@@ -24,7 +24,7 @@ def unpack(nodes: Sequence[Node], expected_files: Collection[str]) -> Contents:
     except OSError as error:
         name = names.repaired(str(error.filename or "")).rpartition("/")[2]
         return Contents(problem=say("{name} could not be read: {cause}.", name=name, cause=error.strerror))
-    notes = reader.unreadable + reader.notes
+    notes = [*reader.unreadable, *notes, *reader.notes]
     if not any(map(names.is_source, files)):
         if reader.unreadable:
             return Contents(problem=reader.unreadable[0])

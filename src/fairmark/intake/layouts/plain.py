@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from fairmark.intake.layouts.sorting import Sorting, opened
-from fairmark.intake.model import Handin
+from fairmark.intake.layouts.sorting import Sorting
 from fairmark.intake.names import is_archive, without_archive_extension
 from fairmark.intake.nodes import Node
 
@@ -11,13 +10,10 @@ from fairmark.intake.nodes import Node
 def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
     sorting = Sorting("one folder or archive per student", expected_files)
     for node in nodes:
-        if not is_handin(node):
+        if is_handin(node):
+            sorting.add_whole(id_of(node), node)
+        else:
             sorting.unplaced.append(node)
-            continue
-        handin = Handin(id_of(node), sorting.loader([opened(node)]))
-        sorting.candidates.append((node.name, handin))
-        if node.kind == "link":
-            sorting.warnings.append(f"{node.name} is a link, and was not followed. Copy the files instead.")
     return sorting
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from fairmark.intake.model import Contents, Handin
 from fairmark.intake.nodes import Node
 from fairmark.intake.unpacking import unpack
+from fairmark.text import Text, say
 
 
 @dataclass
@@ -18,8 +19,19 @@ class Sorting:
     unplaced: list[Node] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def loader(self, nodes: Sequence[Node]) -> Callable[[], Contents]:
-        return partial(unpack, nodes, self.expected_files)
+    def loader(self, nodes: Sequence[Node], notes: Sequence[Text] = ()) -> Callable[[], Contents]:
+        return partial(unpack, nodes, self.expected_files, notes)
+
+    def add_whole(self, student: str, node: Node) -> None:
+        """A folder or archive that is all of a student's hand-in."""
+        self.candidates.append((node.name, Handin(student, self.loader([opened(node)]))))
+        if node.kind == "link":
+            self.warnings.append(f"{node.name} is a link, and was not followed. Copy the files instead.")
+
+    def not_a_file(self, student: str, source: str) -> Text:
+        """Report a text entry or a URL, and return the note for the student."""
+        self.warnings.append(f"{student} handed in text or a link, which was not graded: {source}.")
+        return say("Only files are graded. The text or link that you entered was left out.")
 
 
 def opened(node: Node) -> Node:

@@ -1,0 +1,48 @@
+"""Moodle: `Student A_1001_assignsubmission_file`, as a folder or as the start of each file's name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from fairmark.intake.layouts.sorting import Sorting, opened
+from fairmark.intake.model import Handin
+from fairmark.intake.names import is_archive
+from fairmark.intake.nodes import Node
+
+# The default group has no number. A student's folder may have been zipped again on its own.
+_ENTRY = re.compile(
+    r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*)|\.zip)?"
+)
+
+
+def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
+    sorting = Sorting("Moodle download", expected_files)
+    by_participant: dict[str, list[tuple[re.Match[str], Node]]] = defaultdict(list)
+    for node in nodes:
+        if node.kind != "unsafe" and (entry := _ENTRY.fullmatch(node.name)):
+            by_participant[entry["number"] or entry["name"]].append((entry, node))
+        else:
+            sorting.unplaced.append(node)
+    for entries in by_participant.values():
+        _add(sorting, entries)
+    return sorting
+
+
+def _add(sorting: Sorting, entries: list[tuple[re.Match[str], Node]]) -> None:
+    name, number = entries[0][0].group("name", "number")
+    student = "_".join(filter(None, (name, number))) or "default"
+    notes, loose, versions = {}, [], []
+    for entry, node in entries:
+        if entry["plugin"] != "file":
+            notes["text"] = sorting.not_a_file(student, node.name)
+        elif entry["file"]:
+            loose.append(node.renamed(entry["file"]))
+        elif node.kind == "folder" or is_archive(node.name):
+            versions.append((node.name, [opened(node)]))
+        else:
+            loose.append(node)
+    if loose or not versions:
+        versions.append((f"{student}_assignsubmission_file_*", loose))
+    for source, files in versions:
+        load = sorting.loader(files, list(notes.values()))
+        sorting.candidates.append((source, Handin(student, load, name, lms_ids={"moodle": number or "0"})))

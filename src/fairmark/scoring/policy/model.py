@@ -1,0 +1,153 @@
+"""The policy of one assignment. It is applied afresh at every run, so nothing here is ever cached."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from fractions import Fraction
+from pathlib import Path
+
+from fairmark.errors import CourseError
+from fairmark.intake import Contents, Handin
+from fairmark.scoring.policy import pending as pending_marks
+from fairmark.scoring.policy.lateness import Clock, LateRule
+from fairmark.scoring.policy.marks import Marks, MarksSheet
+from fairmark.scoring.policy.roster import Roster, listed
+from fairmark.sheets.matching import aliases, key
+from fairmark.text import Text
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    # Sorted by id, with members, names, times and the late flag filled in.
+    handins: tuple[Handin, ...]
+    # An empty hand-in for each student of the roster who has none.
+    missing: tuple[Handin, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass
+class Policy:
+    """Call `enrol`, then `validate_marks`, and only then ask for marks."""
+
+    origin: Path
+    marks_path: Path
+    roster: Roster | None = None
+    sheet: MarksSheet | None = None
+    clock: Clock | None = None
+    deadline: datetime | None = None
+    # By the id as it was typed.
+    extensions: Mapping[str, datetime] = field(default_factory=dict)
+    late_rule: LateRule | None = None
+    warnings: tuple[str, ...] = ()
+    _enrolled: dict[str, Handin] = field(default_factory=dict, init=False)
+    _items: Mapping[str, Fraction] | None = field(default=None, init=False)
+    _columns: Mapping[str, int] = field(default_factory=dict, init=False)
+
+    def require_outside(self, out: Path) -> None:
+        """An output folder can be deleted and made again; typed marks cannot."""
+        if self.marks_path.resolve().is_relative_to(out.resolve()):
+            raise CourseError(
+                f"The marks sheet {self.marks_path} is inside the output folder {out}, "
+                "where it could be lost. Choose another place for one of them."
+            )
+
+    def deadline_for(self, student: str) -> datetime | None:
+        handin = self._handin(student)
+        return self._deadline(self.roster.with_team(handin) if self.roster else handin)
+
+    def enrol(self, handins: Sequence[Handin]) -> Enrolment:
+        present, missing, warnings = self.roster.enrol(handins) if self.roster else (list(handins), [], [])
+        present = [self._timed(handin) for handin in present]
+        self._enrolled = {handin.id: handin for handin in present + missing}
+        warnings += self._deadline_warnings(present)
+        return Enrolment(tuple(present), tuple(missing), (*self.warnings, *warnings))
+
+    def validate_marks(
+        self, ids: Iterable[str], items: Mapping[str, Fraction], max_score: Fraction | None = None
+    ) -> None:
+        """Refuse a sheet with a mistake in it. Everyone who was enrolled is known, as well as `ids`."""
+        self._items = items
+        if self.sheet:
+            owners = {student: self._handin(student) for student in ids} | self._enrolled
+            maximum = sum(items.values(), Fraction(0)) if max_score is None else max_score
+            self.sheet.validate(owners.values(), items, maximum)
+            self._columns = self.sheet.check_columns(items)
+
+    def marks_for(self, handin: Handin) -> Marks:
+        if self.sheet is None:
+            return Marks()
+        assert self._items is not None, "validate_marks tells which check each column is"
+        marks = self.sheet.marks(handin, self._columns)
+        # Validation lets a maximum of 2/3 be typed as 0.67.
+        return replace(
+            marks, checks={name: min(mark, self._items[name]) for name, mark in marks.checks.items()}
+        )
+
+    def late_penalty(
+        self, handin: Handin, score: Fraction, max_score: Fraction
+    ) -> tuple[Fraction, Text] | None:
+        """The points to take away, above 0 and at most `score`, and why."""
+        deadline, arrival = self._deadline(handin), self._arrival(handin)
+        if not (self.late_rule and self.clock and deadline and arrival):
+            return None
+        periods = self.late_rule.periods(self.clock, deadline, arrival)
+        cost = self.late_rule.cost(periods, score, max_score)
+        if cost <= 0:
+            return None
+        return cost, self.late_rule.explanation(
+            periods, self.clock.shown(deadline), self.clock.shown(arrival)
+        )
+
+    def update_marks_sheet(self, pending: Mapping[str, Sequence[str]]) -> list[str]:
+        """Create the sheet, or add rows and columns, for these check ids by student. Returns warnings."""
+        waiting = [(self._handin(student), checks) for student, checks in sorted(pending.items()) if checks]
+        return pending_marks.update(self.marks_path, waiting, self._items or ()) if waiting else []
+
+    def _handin(self, student: str) -> Handin:
+        return self._enrolled.get(student) or Handin(student, Contents)
+
+    def _deadline(self, handin: Handin) -> datetime | None:
+        """Of several extensions in one team, the latest counts."""
+        known = set(map(key, aliases(handin)))
+        extended = [moment for student, moment in self.extensions.items() if key(student) in known]
+        if self.sheet and (typed := self.sheet.moment(handin, "deadline")):
+            extended.append(self._clock().deadline(typed))
+        return max(extended, default=self.deadline)
+
+    def _arrival(self, handin: Handin) -> datetime | None:
+        if self.sheet and (typed := self.sheet.moment(handin, "handed in")):
+            return self._clock().arrival(typed)
+        return self.clock.arrival(handin.submitted_at) if self.clock and handin.submitted_at else None
+
+    def _clock(self) -> Clock:
+        if self.clock is None:
+            raise CourseError(
+                f"{self.origin}: key 'policy.timezone' is missing, and {self.marks_path} holds times. "
+                'Add a line such as: timezone = "Europe/Madrid"'
+            )
+        return self.clock
+
+    def _timed(self, handin: Handin) -> Handin:
+        deadline, arrival = self._deadline(handin), self._arrival(handin)
+        if arrival is None:
+            return handin
+        grace = self.late_rule.grace if self.late_rule else timedelta()
+        late = arrival - grace > deadline if deadline else handin.late
+        return replace(handin, submitted_at=arrival.astimezone(self._clock().zone), late=late)
+
+    def _deadline_warnings(self, handins: list[Handin]) -> list[str]:
+        known = {key(alias) for handin in self._enrolled.values() for alias in aliases(handin)}
+        warnings = [
+            f"{self.origin}: key 'policy.extensions.{student}' is not the id of any student."
+            for student in self.extensions
+            if key(student) not in known
+        ]
+        # Canvas gives no times, but does say who was not late.
+        untimed = [h.id for h in handins if h.submitted_at is None and (h.late or "canvas" not in h.lms_ids)]
+        if self.late_rule and untimed:
+            who = "any student" if len(untimed) == len(handins) > 3 else listed(untimed)
+            warnings.append(
+                f"The download does not give the hand-in time of {who}, so no late penalty was taken. "
+                f"Put the times of late work in a column 'handed in' of {self.marks_path}."
+            )
+        return warnings

@@ -1,0 +1,1 @@
+"""Spreadsheets as people save them: rosters, marks sheets and the LMS's own grade sheets."""

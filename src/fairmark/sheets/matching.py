@@ -1,0 +1,123 @@
+"""Finds the rows that are about one hand-in: by any id that they share, else by a name that is unique."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
+
+from fairmark.sheets.people import Person
+from fairmark.sheets.sheet import plain
+
+# Between the several values of one kind in `lms_ids`.
+SEPARATOR = "|"
+# Each LMS counts for itself, so its 1001 is not the student whose own number is 1001.
+_LMS_NUMBERS = ("moodle", "moodle_group", "canvas")
+
+
+class Identified(Protocol):
+    """A hand-in, or its result."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def members(self) -> tuple[str, ...]: ...
+    @property
+    def lms_ids(self) -> Mapping[str, str]: ...
+
+
+def key(value: str) -> str:
+    """Spreadsheets change the case of ids, and drop the zeros in front of numbers."""
+    value = " ".join(unicodedata.normalize("NFC", value).casefold().split())
+    return value.lstrip("0") or "0" if value.isdigit() else value
+
+
+def ids_of(owner: Identified, kind: str) -> list[str]:
+    return list(filter(None, owner.lms_ids.get(kind, "").split(SEPARATOR)))
+
+
+def aliases(owner: Identified) -> list[str]:
+    """Everything that an instructor may call this hand-in, apart from an LMS's own numbers."""
+    others = [value for kind in owner.lms_ids if kind not in _LMS_NUMBERS for value in ids_of(owner, kind)]
+    return [owner.id, *owner.members, *others]
+
+
+def names_agree(first: str, second: str) -> bool:
+    """Whether one name has all the words of the other. A site may add a login, or turn the name round."""
+    one, other = set(_words(first)), set(_words(second))
+    return one <= other or other <= one
+
+
+class Directory:
+    def __init__(self, people: Iterable[Person]) -> None:
+        self.people = list(people)
+        self._by_id: dict[tuple[str, str], dict[int, Person]] = defaultdict(dict)
+        self._by_name: dict[str, dict[int, Person]] = defaultdict(dict)
+        self._by_group: dict[str, list[Person]] = defaultdict(list)
+        for person in self.people:
+            for kind, value in (person.ids or {"id": person.id}).items():
+                self._by_id[kind if kind in _LMS_NUMBERS else "", key(value)][person.row] = person
+            for spelling in _name_spellings(person):
+                self._by_name[spelling][person.row] = person
+            if label := plain(person.team or person.group):
+                self._by_group[label].append(person)
+
+    def with_id(self, value: str, kind: str = "") -> list[Person]:
+        found = list(self._by_id.get((kind, key(value)), {}).values())
+        return [person for person in found if value in person.ids.values()] or found
+
+    def in_group(self, label: str) -> list[Person]:
+        return self._by_group.get(plain(label), [])
+
+    def by_ids(self, owner: Identified) -> list[Person]:
+        """An id that several rows share, such as a placeholder, identifies none of them."""
+        lookups = [self.with_id(value) for value in aliases(owner)]
+        lookups += [self.with_id(value, kind) for kind in _LMS_NUMBERS for value in ids_of(owner, kind)]
+        return list({found[0].row: found[0] for found in lookups if len(found) == 1}.values())
+
+    def by_name(self, owner: Identified) -> Person | None:
+        found = list(self._by_name.get(plain(owner.name or owner.id), {}).values())
+        # A namesake has the same name and another number.
+        if len(found) != 1 or any(kind in found[0].ids and kind in owner.lms_ids for kind in _LMS_NUMBERS):
+            return None
+        return found[0]
+
+    def match(self, owners: Sequence[Identified]) -> tuple[dict[str, list[Person]], list[str]]:
+        """The people of each owner, by its id; and the ids that only a name could match."""
+        found = {owner.id: self._by_ids_or_group(owner) for owner in owners}
+        taken = {person.row for people in found.values() for person in people}
+        claims: dict[int, list[tuple[str, Person]]] = defaultdict(list)
+        for owner in owners:
+            person = None if found[owner.id] else self.by_name(owner)
+            if person and person.row not in taken:
+                claims[person.row].append((owner.id, person))
+        named = dict(rivals[0] for rivals in claims.values() if len(rivals) == 1)
+        return found | {owner: [person] for owner, person in named.items()}, list(named)
+
+    def _by_ids_or_group(self, owner: Identified) -> list[Person]:
+        # Moodle names a group's files just as it names a student's, and the two numbers can coincide.
+        if "moodle" in owner.lms_ids:
+            return self.in_group(owner.name) or [
+                person for person in self.by_ids(owner) if not _is_someone_else(person, owner)
+            ]
+        if "canvas" in owner.lms_ids:
+            return self.in_group(owner.name) or self.by_ids(owner)
+        return self.by_ids(owner) or self.in_group(owner.id)
+
+
+def _is_someone_else(person: Person, owner: Identified) -> bool:
+    by_number_alone = not {key(value) for value in person.ids.values()} & set(map(key, aliases(owner)))
+    return by_number_alone and not owner.members and not names_agree(person.name, owner.name)
+
+
+def _words(name: str) -> list[str]:
+    return list(filter(None, map(plain, re.split(r"[\s,_]+", name))))
+
+
+def _name_spellings(person: Person) -> set[str]:
+    """Given name first or surname first, and without spaces, as Canvas writes it."""
+    words = _words(person.name)
+    spellings = {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}
+    return (spellings | {plain(person.ids.get("email", "").partition("@")[0])}) - {""}

@@ -1,0 +1,112 @@
+"""Who each row of a sheet is about."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from fairmark.sheets.sheet import Sheet, plain
+
+# Headings in English, Spanish and Catalan, as `plain` spells them. The first kind present gives the id.
+_ID_HEADINGS = {
+    "id": {"id", "studentid", "submission", "submissionid", "folder"},
+    "login": {"login", "username", "user", "userid", "sisloginid", "usuario", "nombredeusuario"}
+    | {"usuari", "nomdusuari", "netid"},
+    "github": {"github", "githubusername", "githublogin"},
+    "sid": {"sid", "sisuserid", "idnumber", "studentnumber", "numerodeid", "numeroid", "dni", "nia", "niu"},
+    "email": {"email", "emailaddress", "mail", "correo", "correoelectronico", "direcciondecorreo", "correu"}
+    | {"correuelectronic", "adrecaelectronica", "adrecadecorreuelectronic"},
+    "moodle": {"identifier", "identificador", "moodleid"},
+    "canvas": {"canvasid"},
+}
+_STUDENT = {"student", "alumno", "alumne", "estudiante", "estudiant"}
+_FULL_NAME = {"name", "fullname", "studentname", "nombrecompleto", "nomcomplet", "nombre", "nom"}
+_GIVEN_NAME = {"firstname", "givenname", "forename"}
+_SURNAME = {"lastname", "surname", "familyname", "apellido", "apellidos", "cognom", "cognoms"}
+_TEAM = {"team", "pair", "equipo", "pareja", "equip", "parella"}
+_GROUP = {"group", "groupname", "grupo", "grup"}
+_IDENTIFYING = set().union(*_ID_HEADINGS.values(), _STUDENT, _FULL_NAME)
+PERSONAL_HEADINGS = _IDENTIFYING | _GIVEN_NAME | _SURNAME | _TEAM | _GROUP | {"section"}
+
+_NO_VALUE = re.compile(r"|[-–—?]+|#?n/a|null|none", re.IGNORECASE)
+_NOT_A_PERSON = re.compile(
+    r"(grand |sub)?totals?\b.*|average|mean|count|sum|media|points possible.*|muted|manual posting|end of .*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Person:
+    row: int
+    id: str
+    name: str
+    # By kind: id, login, github, sid, email, moodle, canvas.
+    ids: Mapping[str, str]
+    team: str = ""
+    # A team, or a whole teaching group: the heading does not say.
+    group: str = ""
+
+
+def names_people(headings: Sequence[str]) -> bool:
+    return any(plain(heading) in _IDENTIFYING | _SURNAME for heading in headings)
+
+
+def is_blank(cell: str) -> bool:
+    return bool(_NO_VALUE.fullmatch(cell))
+
+
+def id_column(sheet: Sheet) -> int | None:
+    """Where any id may be written."""
+    kinds = [
+        kind for kind in ("id", "login", "github", "sid", "email") if kind != "id" or not _is_canvas(sheet)
+    ]
+    columns = [sheet.column(_ID_HEADINGS[kind]) for kind in kinds]
+    if all(sheet.column(spellings) is None for spellings in _ID_HEADINGS.values()):
+        columns.append(sheet.column(_STUDENT))
+    return next((column for column in columns if column is not None), None)
+
+
+def name_column(sheet: Sheet) -> int | None:
+    return sheet.column(_FULL_NAME)
+
+
+def read_people(sheet: Sheet) -> Iterator[Person]:
+    """A row that names nobody gives a person whose id is empty; totals and the like give none."""
+    columns = {kind: sheet.column(spellings) for kind, spellings in _ID_HEADINGS.items()}
+    student, full, given, surname, team, group = map(
+        sheet.column, (_STUDENT, _FULL_NAME, _GIVEN_NAME, _SURNAME, _TEAM, _GROUP)
+    )
+    if _is_canvas(sheet):
+        columns["id"], columns["canvas"] = None, columns["id"]
+    elif all(column is None for column in columns.values()):
+        columns["id"] = student
+    for row in sheet.rows():
+        ids = {kind: value for kind, column in columns.items() if (value := _id(sheet, row, column))}
+        if "moodle" in ids and (number := re.fullmatch(r"\D*?(\d+)", ids["moodle"])):
+            ids["moodle"] = number[1]
+        elif "moodle" in ids:
+            ids = {"id": ids.pop("moodle")} | ids
+        parts = _value(sheet, row, given if given is not None else full), _value(sheet, row, surname)
+        name = " ".join(" ".join(parts).split()) or _value(sheet, row, student)
+        first_cell = next(filter(None, (sheet.cell(row, column) for column in range(len(sheet.headings)))))
+        if not _NOT_A_PERSON.fullmatch(first_cell.rstrip(":")):
+            own_id = next(iter(ids.values()), name)
+            yield Person(row, own_id, name, ids, _value(sheet, row, team), _value(sheet, row, group))
+
+
+def _is_canvas(sheet: Sheet) -> bool:
+    headings = set(map(plain, sheet.headings))
+    return {"id", "section"} <= headings and bool({"student", "lastname"} & headings)
+
+
+def _value(sheet: Sheet, row: int, column: int | None) -> str:
+    cell = sheet.cell(row, column)
+    return "" if is_blank(cell) else cell
+
+
+def _id(sheet: Sheet, row: int, column: int | None) -> str:
+    value = _value(sheet, row, column)
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", value, re.IGNORECASE):
+        raise sheet.error(
+            row, column, f"the spreadsheet rounded this id to {value}. Format the column as text."
+        )
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", value)

@@ -1,0 +1,87 @@
+"""A table with one header row, whatever file it came from."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+from fairmark.errors import CourseError
+
+Grid: TypeAlias = Sequence[Sequence[str]]
+HeaderTest: TypeAlias = Callable[[Sequence[str]], bool]
+# New text by (row, column), both from 0; either may lie past the end.
+Changes: TypeAlias = Mapping[tuple[int, int], str]
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
+# The two ways to keep a spreadsheet from reading text as a number or a formula.
+_GUARDED = re.compile(r"""="(.*)"|'([=+\-@\d].*)""", re.DOTALL)
+
+
+class CannotRewrite(Exception):
+    """Saving the sheet would lose something. The message completes "not changed, because"."""
+
+
+def cleaned(cell: str) -> str:
+    text = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).replace("\u00a0", " ").strip()
+    guarded = _GUARDED.fullmatch(text)
+    return re.sub("\r+\n|\r", "\n", (guarded[1] or guarded[2] or "") if guarded else text)
+
+
+def plain(heading: str) -> str:
+    """The same for `Correo electrónico`, `correo_electronico` and `CORREO ELECTRONICO*`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).casefold()))
+
+
+def find_header(grid: Grid, is_header: HeaderTest) -> int | None:
+    """The header's row. A title above it may look like one, as in `Student | Lab 1`, but is narrower."""
+    found = [number for number, row in enumerate(grid[:50]) if is_header([cleaned(cell) for cell in row])]
+    return max(found, key=lambda number: sum(map(bool, grid[number])), default=None)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    # Every row as it was saved, titles and blank rows included.
+    grid: Grid
+    header_row: int
+    # The bytes of the file with these cells changed. May raise CannotRewrite.
+    rewritten: Callable[[Changes], bytes]
+    # Empty for a workbook.
+    delimiter: str = ""
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [cleaned(cell) for cell in self.grid[self.header_row]]
+
+    def column(self, spellings: Collection[str]) -> int | None:
+        """The one column whose heading is among these `plain` spellings."""
+        found = [number for number, heading in enumerate(self.headings) if plain(heading) in spellings]
+        if len(found) > 1:
+            first, second = (self.headings[number] for number in found[:2])
+            raise self.error(self.header_row, None, f"the columns '{first}' and '{second}' clash. Keep one.")
+        return found[0] if found else None
+
+    def rows(self) -> Iterator[int]:
+        """The rows that hold data: not blank, and not the header again."""
+        header = [plain(heading) for heading in self.headings if heading]
+        for row in range(self.header_row + 1, len(self.grid)):
+            cells = [cell for cell in map(cleaned, self.grid[row]) if cell]
+            if any(map(plain, cells)) and list(map(plain, cells)) != header:
+                self._refuse_overflow(row)
+                yield row
+
+    def cell(self, row: int, column: int | None) -> str:
+        return cleaned(self.grid[row][column]) if column is not None and column < len(self.grid[row]) else ""
+
+    def error(self, row: int, column: int | None, fix: str) -> CourseError:
+        place = f", column '{self.headings[column]}'" if column is not None else ""
+        return CourseError(f"{self.path}, row {row + 1}{place}: {fix}")
+
+    def _refuse_overflow(self, row: int) -> None:
+        for column in range(len(self.headings), len(self.grid[row])):
+            if cell := self.cell(row, column):
+                fix = f" Put quotes round any cell that holds '{self.delimiter}'." if self.delimiter else ""
+                raise self.error(row, None, f"'{cell}' lies past the last heading.{fix}")
