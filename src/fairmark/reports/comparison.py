@@ -66,6 +66,9 @@ class _Output:
     def cells(self, index: int | None) -> list[Cell]:
         return [] if index is None else cells(self.lines[index], self.inks[index])
 
+    def raw_cells(self, index: int | None) -> list[Cell]:
+        return [] if index is None else [(character, PLAIN) for character in self.lines[index]]
+
     def side(self, index: int | None, line: Line) -> Side | None:
         return None if index is None else Side(index + self.first_line, line)
 
@@ -128,7 +131,9 @@ def _notes(difference: Difference) -> tuple[Text, ...]:
 def _paired(expected: list[str], actual: list[str]) -> list[_Pair]:
     start = _common_start(expected, actual)
     end = start + _MOST_LINES_MATCHED
-    matcher = SequenceMatcher(None, expected[start:end], actual[start:end], autojunk=False)
+    # A last line that lacks only its end still belongs beside its twin.
+    left, right = ([line.removesuffix("\n") for line in lines[start:end]] for lines in (expected, actual))
+    matcher = SequenceMatcher(None, left, right, autojunk=False)
     pairs: list[_Pair] = [(index, index) for index in range(start)]
     for _, e1, e2, a1, a2 in matcher.get_opcodes():
         pairs += zip_longest(range(start + e1, start + e2), range(start + a1, start + a2))
@@ -158,9 +163,9 @@ def _worth_showing(differs: list[bool]) -> list[int | None]:
 
 def _differing_row(expected: _Output, e: int | None, actual: _Output, a: int | None) -> Row:
     left, right = expected.cells(e), actual.cells(a)
-    if e is not None and a is not None and left == right:
+    if left == right:
         # Different colour codes with the same effect: only the codes themselves can show it.
-        left, right = ([(c, PLAIN) for c in line] for line in (expected.lines[e], actual.lines[a]))
+        left, right = expected.raw_cells(e), actual.raw_cells(a)
     if e is None or a is None:
         left_marks, right_marks = _whole(left), _whole(right)
     else:

@@ -13,8 +13,8 @@ from markupsafe import Markup
 from fairmark.reports.comparison import Row, Side, compare
 from fairmark.reports.findings import outcome
 from fairmark.reports.visible import PLAIN, Ink, Line, Span, legible, output_lines
-from fairmark.reports.wording import Wording
-from fairmark.results import Call, CheckResult, Difference, Frame
+from fairmark.reports.wording import VERDICTS, Wording
+from fairmark.results import Call, CheckResult, Difference, Frame, Status
 from fairmark.text import say
 
 # Symbols such as chess pieces come from a fallback font, whose widths would bend a board's columns.
@@ -43,7 +43,7 @@ def difference(found: Difference, words: Wording) -> Markup:
     panes = ""
     for name, label, sides in (
         ("expected", say("Expected"), [row.expected for row in rows]),
-        ("actual", say("Yours"), [row.actual for row in rows]),
+        ("actual", say("Actual"), [row.actual for row in rows]),
     ):
         lines = [_row(row, side, comparison.numbered) for row, side in zip(rows, sides, strict=True)]
         if not any(sides):
@@ -67,21 +67,37 @@ def calls(made: Iterable[Call], words: Wording) -> Markup:
 
 def check_rows(checks: Iterable[CheckResult], explained: Container[str], words: Wording) -> Markup:
     """A list item for each check. One that is `explained` further up the page links there."""
-    html = ""
-    for check in checks:
-        title, address = _text(check.title), anchor(check.id)
-        if check.id in explained:
-            html += f'<li><a class="grow" href="#{address}">{title}</a> '
-        else:
-            html += f'<li id="{address}"><span class="grow">{title}</span> '
-        if check.hidden:
-            html += f'<span class="tag">{_text(words(say("Hidden")))}</span> '
-        html += f'<span class="tag {outcome(check)}">{_text(words.verdict(check))}</span> '
-        html += f'<span class="points">{words.share(check.score)} / {words.share(check.max_score)}</span>'
-        if check.remarks:
-            html += f'<p class="muted">{_text(words.paragraph(check.remarks))}</p>'
-        html += "</li>\n"
-    return Markup(html)
+    return Markup(
+        "".join(
+            _check_row(
+                words,
+                (check.id, check.title, check.hidden, check.id in explained),
+                (check.status, outcome(check), check.score, check.max_score),
+                words.paragraph(check.remarks) if check.remarks else "",
+            )
+            for check in checks
+        )
+    )
+
+
+# Most rows are the same for most of the class.
+@lru_cache(maxsize=2048)
+def _check_row(
+    words: Wording,
+    check: tuple[str, str, bool, bool],
+    verdict: tuple[Status, str, float, float],
+    remarks: str,
+) -> str:
+    (id, title, hidden, explained), (status, kind, score, max_score) = check, verdict
+    if explained:
+        html = f'<li><a class="grow" href="#{anchor(id)}">{_text(title)}</a> '
+    else:
+        html = f'<li id="{anchor(id)}"><span class="grow">{_text(title)}</span> '
+    if hidden:
+        html += f'<span class="tag">{_text(words(say("Hidden")))}</span> '
+    html += f'<span class="tag {kind}">{_text(words(VERDICTS[status]))}</span> '
+    html += f'<span class="points">{words.share(score)} / {words.share(max_score)}</span>'
+    return html + (f'<p class="muted">{_text(remarks)}</p>' if remarks else "") + "</li>\n"
 
 
 def meter(score: float, max_score: float, pending: float = 0) -> Markup:
@@ -101,12 +117,8 @@ def anchor(check_id: str) -> str:
 
 def listing(text: str, prefix: str) -> Markup:
     """A whole file, each line with an address."""
-    return Markup(
-        "".join(
-            f'<div id="{prefix}-{number}">{escape(legible(line), quote=False)}</div>'
-            for number, line in enumerate(_source_lines(text), 1)
-        )
-    )
+    lines = enumerate(_text("\n".join(_source_lines(text))).split("\n"), 1)
+    return Markup("".join([f'<div id="{prefix}-{number}">{line}</div>' for number, line in lines]))
 
 
 def excerpt(frame: Frame, text: str, with_context: bool) -> Markup:
@@ -164,6 +176,8 @@ def _span(span: Span) -> str:
 
 
 def _boxed(symbol: re.Match[str]) -> str:
+    if "♔" <= symbol[0] <= "♟":  # One column is too small to tell them apart, so these are enlarged.
+        return f"<i class=piece>{symbol[0]}</i>"
     wide = unicodedata.east_asian_width(symbol[0]) in "WF"
     return f"<i{' class=wide' * wide}>{symbol[0]}</i>"
 

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
@@ -11,7 +12,6 @@ import jinja2
 from markupsafe import Markup
 
 from fairmark.reports import findings, markup, notices
-from fairmark.reports.naming import folded, page_name
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import wording
@@ -20,19 +20,14 @@ from fairmark.results import Header, SubmissionResult
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def student_page(header: Header, result: SubmissionResult, name: str = "") -> bytes:
+def student_page(header: Header, result: SubmissionResult, stamp: str = "fairmark") -> bytes:
     """The page that is safe to hand to the student."""
-    return _submission_page("student.html", header, for_student(result), header.locale, name)
+    return _submission_page("student.html", header, for_student(result), header.locale, stamp=stamp)
 
 
-def details_page(header: Header, result: SubmissionResult, name: str) -> bytes:
+def details_page(header: Header, result: SubmissionResult, name: str, stamp: str) -> bytes:
     """The instructor's view of one submission, with hidden checks in full and the source."""
-    return _submission_page("details.html", header, result, "en", name)
-
-
-def stamp(name: str) -> str:
-    """Marks a page as written by us under this very name. A copy that someone renamed is theirs."""
-    return "fairmark " + hashlib.sha256(folded(name).encode("utf-8", "replace")).hexdigest()[:12]
+    return _submission_page("details.html", header, result, "en", page=name, stamp=stamp)
 
 
 def render(template: str, locale: str = "en", /, **context: object) -> Iterator[str]:
@@ -40,9 +35,8 @@ def render(template: str, locale: str = "en", /, **context: object) -> Iterator[
 
 
 def _submission_page(
-    template: str, header: Header, result: SubmissionResult, locale: str, name: str
+    template: str, header: Header, result: SubmissionResult, locale: str, **context: str
 ) -> bytes:
-    name = name or page_name(result.id)
     graded = result.score is not None
     to_fix = findings.findings(result) if graded else []
     optional = findings.optional_findings(result) if graded else []
@@ -51,22 +45,41 @@ def _submission_page(
         locale,
         header=header,
         result=result,
-        page=name,
-        stamp=stamp(name),
         notices=notices.notices(header, result, wording(locale)),
         tally=notices.tally(result) if graded else None,
         findings=to_fix,
         optional_findings=optional,
         explained={check.id for finding in (*to_fix, *optional) for check in finding.checks},
         parts=findings.parts(header, result) if graded else [],
+        **context,
     )
     return "".join(pieces).encode("utf-8", "replace")
+
+
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Jinja's private cache in the temporary folder. It only saves time, so it may fail."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError, EOFError, ValueError):
+            super().load_bytecode(bucket)
+
+
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    try:
+        return _CompiledTemplates(pattern=f"fairmark-jinja-{jinja2.__version__}-%s.cache")
+    except (OSError, RuntimeError):
+        return None
 
 
 @cache
 def _environment(locale: str) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         auto_reload=False,
         undefined=jinja2.StrictUndefined,

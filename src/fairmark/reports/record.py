@@ -21,16 +21,20 @@ class RecordWriter:
         self._separator = b"\n"
         stream.write(_encoded(header, "groups").removesuffix(b"}") + _OPENING)
 
-    def append(self, result: SubmissionResult) -> int:
-        """Write one submission and return its position, for `read_at`."""
+    def append(self, submission: bytes) -> int:
+        """Write one `encoded` submission and return its position, for `read_at`."""
         self._stream.write(self._separator)
         self._separator = b",\n"
         position = self._stream.tell()
-        self._stream.write(_encoded(result, "checks", "adjustments"))
+        self._stream.write(submission)
         return position
 
     def close(self) -> None:
         self._stream.write(b"\n" + _CLOSING + b"\n")
+
+
+def encoded(result: SubmissionResult) -> bytes:
+    return _encoded(result, "checks", "adjustments")
 
 
 def read_at(path: Path, position: int) -> SubmissionResult:

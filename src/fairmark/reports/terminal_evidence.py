@@ -104,7 +104,7 @@ class EvidencePrinter:
         rows = comparison.rows
         left = [self._side(row.expected, _EXPECTED) for row in rows]
         right = [self._side(row.actual, _ACTUAL) for row in rows]
-        labels = self._words(say("Expected")), self._words(say("Yours"))
+        labels = self._words(say("Expected")), self._words(say("Actual"))
         width = max([len(labels[0]), *(text.cell_len for text in left)])
         needed = _INDENT + 12 + width + max((text.cell_len for text in right), default=0)
         if len(rows) > 1 and needed <= self._screen.width:

@@ -42,9 +42,9 @@ Line: TypeAlias = tuple[Span, ...]
 
 def legible(text: str, keep: str = "\n\t") -> str:
     """Spell out bad bytes, control codes and whatever else would be unseen or obeyed."""
-    if text.isprintable() or (text.replace("\n", "").isprintable() and "\n" in keep):
+    if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c in keep else spelled(c) for c in text)
+    return text.translate({ord(c): spelled(c) for c in set(text) if not c.isprintable() and c not in keep})
 
 
 def spelled(character: str) -> str:

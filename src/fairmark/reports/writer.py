@@ -8,19 +8,17 @@ from types import MappingProxyType, TracebackType
 from typing import Self
 
 from fairmark.files import replacing, write_whole
-from fairmark.reports.naming import PageNames, folded, page_name
-from fairmark.reports.pages import details_page, render, stamp, student_page
+from fairmark.reports.naming import page_name
+from fairmark.reports.page_store import FOLDERS, PageStore
+from fairmark.reports.pages import render, student_page
 from fairmark.reports.patterns import Pattern, find_patterns
-from fairmark.reports.record import RecordWriter, read_at
+from fairmark.reports.record import RecordWriter, encoded, read_at
 from fairmark.reports.redaction import for_student
 from fairmark.reports.spreadsheet import grades_csv
 from fairmark.reports.summary import LETTERS, ClassSummary, Roll, tenth
 from fairmark.results import CheckResult, Header, SubmissionResult
 
 __all__ = ["ClassReport", "ClassSummary", "page_name", "write_page", "write_self_check"]
-
-_PAGE_FOLDERS = ("students", "details")
-_STAMP_WITHIN_BYTES = 400
 
 
 class ClassReport:
@@ -29,12 +27,12 @@ class ClassReport:
     def __init__(self, out: Path, header: Header) -> None:
         self._out = out
         self._header = header
-        self._names = PageNames()
+        self._pages = PageStore(out, header)
         self._roll = Roll()
         self._draft = ExitStack()
 
     def __enter__(self) -> Self:
-        for folder in ("", *_PAGE_FOLDERS):
+        for folder in ("", *FOLDERS):
             (self._out / folder).mkdir(parents=True, exist_ok=True)
             for left_by_a_killed_run in (self._out / folder).glob(".fairmark-*.part"):
                 left_by_a_killed_run.unlink(missing_ok=True)
@@ -46,14 +44,11 @@ class ClassReport:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         # Only an exception makes `replacing` drop its draft. After `finish` there is none to drop.
-        abandoned = InterruptedError()
-        self._draft.__exit__(InterruptedError, abandoned, None)
+        self._draft.__exit__(InterruptedError, InterruptedError(), None)
 
     def add(self, result: SubmissionResult) -> None:
-        name = self._names.claim(result.id)
-        write_whole(self._out / "students" / name, student_page(self._header, result, name))
-        write_whole(self._out / "details" / name, details_page(self._header, result, name))
-        self._roll.add(result, name, self._record.append(result))
+        record = encoded(result)
+        self._roll.add(result, self._pages.write(result, record), self._record.append(record))
 
     def finish(self, extra_links: Mapping[str, str] = MappingProxyType({})) -> ClassSummary:
         """Write the class's own files. `extra_links` maps a label to a path relative to the folder."""
@@ -73,8 +68,7 @@ class ClassReport:
             mixed_languages=len({row.language for row in summary.rows} - {None}) > 1,
         )
         write_page(self._out / "index.html", page)
-        for folder in _PAGE_FOLDERS:
-            _remove_stale_pages(self._out / folder, {row.page for row in summary.rows})
+        self._pages.remove_stale()
         return summary
 
     def _example(self, summary: ClassSummary, pattern: Pattern) -> CheckResult:
@@ -90,24 +84,10 @@ def write_self_check(out: Path, header: Header, result: SubmissionResult) -> Non
     write_whole(out / "index.html", page)
     with replacing(out / "results.json") as stream:
         record = RecordWriter(stream, header)
-        record.append(result)
+        record.append(encoded(result))
         record.close()
 
 
 def write_page(path: Path, pieces: Iterable[str]) -> None:
     with replacing(path) as stream:
         stream.writelines(piece.encode("utf-8", "replace") for piece in pieces)
-
-
-def _remove_stale_pages(folder: Path, current: set[str]) -> None:
-    twins = {folded(name): folder / name for name in current}
-    for path in folder.glob("*.html"):
-        if path.name in current or path.is_symlink() or not path.is_file():
-            continue
-        # A disk that ignores case may list a page that was just written under its older spelling.
-        if (twin := twins.get(folded(path.name))) and path.samefile(twin):
-            continue
-        with path.open("rb") as stream:
-            ours = stamp(path.name).encode() in stream.read(_STAMP_WITHIN_BYTES)
-        if ours:
-            path.unlink()
