@@ -1,0 +1,1 @@
+"""Runs a submission behind a host, one language to a package."""

@@ -1,0 +1,76 @@
+"""The interface that a language implements."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+from fairmark.course.model import Assignment, Limits
+from fairmark.files import Files
+from fairmark.languages.faults import Fault
+from fairmark.languages.host import Host
+from fairmark.sandbox.backends import Backend
+from fairmark.sandbox.base import Sandbox
+from fairmark.text import Text
+
+
+@dataclass(frozen=True)
+class Build:
+    """A submission, ready to run. A language subclasses it to add what it compiled."""
+
+    # The working folder's contents: without wrapper folders, and with the provided files.
+    files: Files
+    # Safe for the student, and about the hand-in as a whole.
+    notes: tuple[Text, ...] = ()
+
+
+class Runtime(ABC):
+    """One submission in its sandbox."""
+
+    sandbox: Sandbox
+
+    @abstractmethod
+    def start(self, limits: Limits) -> Host:
+        """Fresh student state, ready for its first request. Several may be open at once."""
+
+    @abstractmethod
+    def program(self, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
+        """The `main` and `driver` of a `run` request. `driver` is a path among the assignment's drivers.
+
+        It is called after the scratch folder is reset. Raises a Fault if none of `mains` exists.
+        """
+
+    @abstractmethod
+    def compile_errors(self) -> list[Fault]:
+        """Why the submission would not pass `must_compile`."""
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+class Language(ABC):
+    """One object serves a judge for its whole life, so it may keep a compiler warm."""
+
+    @abstractmethod
+    def toolchain(self, assignment: Assignment) -> str:
+        """The versions that results depend on. Raises MachineError, with the remedy, if one is missing."""
+
+    @abstractmethod
+    def modules(self, reference: Files) -> tuple[str, ...]:
+        """The top-level names under which tests import a reference in this language."""
+
+    @abstractmethod
+    def build(self, files: Files, assignment: Assignment) -> Build:
+        """Runs in the judge before it forks, and must not run student code."""
+
+    @abstractmethod
+    def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
+        """Runs in the submission's own fork of the judge."""
+
+    def close(self) -> None:  # noqa: B027 (most languages keep nothing)
+        """Stop whatever was kept warm."""

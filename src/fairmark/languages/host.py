@@ -1,0 +1,199 @@
+"""The judge's end of one host: it carries messages, and enforces the limits while it waits."""
+
+import time
+from typing import Any
+
+from fairmark.course.model import Limits
+from fairmark.languages import faults
+from fairmark.languages.faults import Fault
+from fairmark.languages.wire import frames
+from fairmark.results import Frame
+from fairmark.sandbox.base import MEGABYTE, Process, Usage
+from fairmark.sandbox.scratch import Scratch
+from fairmark.text import say
+
+_TICK = 0.025
+# A host that closed the wire gets this many ticks to exit by itself, so that its own status is seen.
+_TICKS_TO_EXIT = 4
+
+
+class Ended(Fault):
+    """The host's process ended: a fault during a call, but one way for a whole program to finish."""
+
+    exit_status: int
+
+
+class Stalled(Fault):
+    """The wall-time backstop. On a busy machine the check gets another try."""
+
+
+class Host:
+    """Student code with fresh state. A language that reuses a process overrides `usage` and `release`."""
+
+    # What the language's runtime may use on top of the memory limit.
+    overhead_mb: float = 48
+
+    def __init__(self, process: Process, limits: Limits, scratch: Scratch) -> None:
+        self.process = process
+        self.limits = limits
+        self.scratch = scratch
+        self.stdout = bytearray()
+        self.stderr = bytearray()
+        self.closed = False
+        self._inbox = bytearray()
+        self._idle = 0.0
+        self._inspected = time.monotonic()
+
+    def usage(self) -> Usage:
+        """What the student's code has used since this host started."""
+        return self.process.usage()
+
+    def release(self) -> Usage:
+        """Leave no student code running, and return the final usage."""
+        return self.process.kill()
+
+    def dispose(self) -> None:
+        """Called last, once the output has been read."""
+        self.process.close()
+
+    def position(self) -> tuple[Frame, ...]:
+        """Where the student's code is, or was when it crashed, if the language can tell."""
+        return ()
+
+    def send(self, message: dict[str, Any]) -> None:
+        data = frames.pack(message)
+        while data := data[self.process.write(data, _TICK) :]:
+            self._inspect_when_due(silent=True)
+
+    def receive(self) -> dict[str, Any]:
+        """The next message. Raises a Fault, with the process killed, if a limit is hit or it ends."""
+        while (message := self._take_message()) is None:
+            piece = self.process.read(_TICK)
+            if piece == b"":
+                self._await_end()
+            self._inbox += piece or b""
+            self._inspect_when_due(silent=piece is None)
+        self._collect_output()
+        return message
+
+    def close(self) -> Fault | None:
+        """End the host. Returns the limit that it turns out to have passed, however briefly."""
+        if self.closed:
+            return None
+        self.closed = True
+        try:
+            usage = self.release()
+            self._collect_output()
+            self._enforce(usage)
+        except Fault as fault:
+            return fault
+        finally:
+            self.dispose()
+        return None
+
+    def abort(self, fault: Fault) -> Fault:
+        """Kill the process, and return `fault` for the caller to raise."""
+        if not self.closed:
+            self.closed = True
+            self.process.kill()
+            self._read_output()
+            self.dispose()
+        return fault
+
+    def _take_message(self) -> dict[str, Any] | None:
+        if len(self._inbox) < frames.HEADER:
+            return None
+        end = frames.HEADER + int.from_bytes(self._inbox[: frames.HEADER], "big")
+        if end > frames.LARGEST:
+            raise self.abort(faults.garbled())
+        if len(self._inbox) < end:
+            return None
+        body = self._inbox[frames.HEADER : end]
+        del self._inbox[:end]
+        try:
+            return frames.unpack(body)
+        except (ValueError, RecursionError):
+            raise self.abort(faults.garbled()) from None
+
+    def _inspect_when_due(self, silent: bool) -> None:
+        now = time.monotonic()
+        if now - self._inspected < _TICK:
+            return
+        waited, self._inspected = min(now - self._inspected, 2 * _TICK), now
+        usage = self.usage()
+        # Time spent queueing for a core is the machine's doing, so only sleeping and blocking count.
+        if silent and not usage.running:
+            self._idle += waited
+        self._collect_output()
+        self._enforce(usage)
+        if silent and usage.exit_status is not None:
+            # It may have answered just before it ended; a child of its own may still hold the wire open.
+            if not (last_words := self.process.read(_TICK)):
+                self._await_end()
+            self._inbox += last_words or b""
+
+    def _await_end(self) -> None:
+        for pause in (0, 0.001, 0.005, *[_TICK] * _TICKS_TO_EXIT):
+            time.sleep(pause)
+            while (usage := self.usage()).exit_status is None and usage.running:
+                self._collect_output()
+                self._enforce(usage)
+                time.sleep(0.002)
+            if usage.exit_status is not None:
+                break
+        status = self.process.kill().exit_status or 0
+        self._collect_output()
+        self._enforce(usage)
+        cause = faults.ended(status, self.position())
+        fault = Ended(cause.status, *cause.reason, frames=cause.frames)
+        fault.exit_status = status
+        raise self.abort(fault)
+
+    def _read_output(self) -> bool:
+        """Returns whether the output is still within its limit."""
+        most = int(self.limits.output_kb * 1024)
+        for text, capture in ((self.stdout, self.process.stdout), (self.stderr, self.process.stderr)):
+            text += capture.read_new(max(0, most + 1 - len(self.stdout) - len(self.stderr)))
+        return len(self.stdout) + len(self.stderr) <= most
+
+    def _collect_output(self) -> None:
+        if not self._read_output():
+            limit = f"{self.limits.output_kb:g}"
+            sentence = say("Your code printed more than the output limit of {limit} KB.", limit=limit)
+            raise self._stopped(Fault("output_limit", sentence))
+
+    def _enforce(self, usage: Usage) -> None:
+        if fault := self._passed_limit(usage):
+            raise self._stopped(fault)
+
+    def _stopped(self, fault: Fault) -> Fault:
+        if not self.closed:
+            fault.frames = self.position()
+        return self.abort(fault)
+
+    def _passed_limit(self, usage: Usage) -> Fault | None:
+        limits = self.limits
+        if usage.memory_bytes > (limits.memory_mb + self.overhead_mb) * MEGABYTE:
+            return faults.out_of_memory(limits.memory_mb)
+        if usage.unlinked_bytes + self.scratch.written_bytes() > limits.disk_mb * MEGABYTE:
+            limit = f"{limits.disk_mb:g}"
+            return Fault(
+                "output_limit", say("Your code wrote more than the disk limit of {limit} MB.", limit=limit)
+            )
+        if usage.processes > limits.processes:
+            limit = f"{limits.processes:g}"
+            return Fault(
+                "crashed", say("Your code started more than the limit of {limit} processes.", limit=limit)
+            )
+        if usage.seconds > limits.seconds:
+            return Fault(
+                "timeout",
+                say("Your code ran past the time limit of {limit} s.", limit=f"{limits.seconds:g}"),
+                say("Look for a loop that never ends."),
+            )
+        if self._idle > limits.idle_seconds:
+            limit = f"{limits.idle_seconds:g}"
+            return Stalled(
+                "timeout", say("Your code gave no answer within the time limit of {limit} s.", limit=limit)
+            )
+        return None

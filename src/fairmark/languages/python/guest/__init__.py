@@ -1,0 +1,1 @@
+"""The Python host. It runs inside the sandbox, and imports little: each check forks it."""

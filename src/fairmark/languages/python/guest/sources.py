@@ -1,0 +1,121 @@
+"""The student's source files: where they are, their compiled code, and which frames are theirs."""
+
+from __future__ import annotations
+
+import _frozen_importlib_external as machinery
+import _sitebuiltins
+import builtins
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, FrameType, TracebackType
+    from typing import Any
+
+DRIVER_FOLDER = ".driver"
+_SEED = 0
+
+
+class Sources:
+    """Made before the fork, so it may compile the student's code but never runs it."""
+
+    def __init__(self, preparation: dict[str, Any]) -> None:
+        self.root: str = preparation["root"]
+        self.own: tuple[str, ...] = preparation["own"]
+        sys.path += preparation["libraries"]
+        for name in preparation["imports"]:
+            if name not in self.own:
+                _try(__import__, name)
+        self._code: dict[str, tuple[bytes, CodeType]] = {}
+        for name, data in preparation["sources"].items():
+            if code := _try(compile, data, self.path(name), "exec", 0, True):
+                self._code[self.path(name)] = data, code
+        self._install()
+
+    def _install(self) -> None:
+        loader: Any = machinery.SourceFileLoader
+        get_code, exec_module = loader.get_code, loader.exec_module
+
+        def cached_code(this: Any, name: str) -> Any:
+            return self.code(this.path) if this.path in self._code else get_code(this, name)
+
+        def seeded_module(this: Any, module: Any) -> None:
+            exec_module(this, module)
+            if module.__name__ in ("random", "numpy.random"):
+                self._seed(module.__name__)
+
+        loader.get_code, loader.exec_module = cached_code, seeded_module
+        # The site module, which would run the student's sitecustomize.py, normally adds these.
+        for name in ("exit", "quit"):
+            setattr(builtins, name, _sitebuiltins.Quitter(name, "Ctrl-D"))
+
+    def activate(self) -> None:
+        """Put the submission first on the path, as running `python main.py` in its folder would."""
+        sys.path.insert(0, self.root)
+        for name in self.own:
+            if (
+                name in sys.modules
+                and name not in sys.builtin_module_names
+                and name not in ("os", "__main__")
+            ):
+                for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
+                    del sys.modules[loaded]
+        for name in ("random", "numpy.random"):
+            self._seed(name)
+
+    def _seed(self, name: str) -> None:
+        if name in sys.modules and name.partition(".")[0] not in self.own:
+            sys.modules[name].seed(_SEED)
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.root, *name.split("/"))
+
+    def code(self, path: str) -> CodeType:
+        with open(path, "rb", buffering=0) as stream:
+            data = stream.readall()
+        known, code = self._code.get(path, (None, None))
+        return code if code and known == data else compile(data, path, "exec", dont_inherit=True)
+
+    def name(self, path: object) -> str | None:
+        """The path as the student knows it, if the file is the student's."""
+        if not isinstance(path, str) or not path.startswith(self.root + os.sep) or DRIVER_FOLDER in path:
+            return None
+        return path[len(self.root) + 1 :].replace(os.sep, "/")
+
+    def frames_of(self, traceback: TracebackType | None) -> list[list[Any]]:
+        places = []
+        while traceback:
+            places.append((traceback.tb_frame, traceback.tb_lineno))
+            traceback = traceback.tb_next
+        return self._own(places)
+
+    def frames_here(self) -> list[list[Any]]:
+        places = []
+        frame: FrameType | None = sys._getframe()
+        while frame:
+            places.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        return self._own(places[::-1])
+
+    def _own(self, places: list[tuple[FrameType, int]]) -> list[list[Any]]:
+        return [
+            [name, line or 1, frame.f_code.co_name]
+            for frame, line in places
+            if (name := self.name(frame.f_code.co_filename))
+        ]
+
+
+def _try(action: Any, *args: object) -> Any:
+    """What fails here fails again in the check that needs it, and is reported there."""
+    try:
+        return action(*args)
+    except Exception:
+        return None
+
+
+def describe_syntax_error(error: SyntaxError) -> str:
+    lines = [f"{type(error).__name__}: {error.msg}"]
+    if error.text:
+        lines += [error.text.rstrip("\n"), " " * max(0, (error.offset or 1) - 1) + "^"]
+    return "\n".join(lines)

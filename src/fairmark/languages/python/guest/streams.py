@@ -1,0 +1,82 @@
+"""The student's stdin, stdout and stderr."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_FITS_IN_ANY_PIPE = 4096
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+class _AskedInput(io.RawIOBase):
+    """Asks the judge for one line each time that the program wants input."""
+
+    def __init__(self, read_line: Callable[[], bytes]) -> None:
+        self._read_line = read_line
+        self._left = b""
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._left or self._read_line()
+        size = min(len(buffer), len(data))
+        buffer[:size], self._left = data[:size], data[size:]
+        return size
+
+
+def _install(name: str, binary: Any, errors: str = "surrogateescape") -> None:
+    # Whole lines are written at once, so that a program that is killed still shows what it printed.
+    newline = None if name == "stdin" else "\n"
+    stream = io.TextIOWrapper(binary, "utf-8", errors, newline, line_buffering=name != "stdin")
+    setattr(sys, name, stream)
+    setattr(sys, f"__{name}__", stream)
+
+
+def connect(read_line: Callable[[], bytes]) -> None:
+    redirect(0, os.open(os.devnull, os.O_RDONLY))
+    _install("stdin", io.BufferedReader(_AskedInput(read_line)))
+    _install("stdout", open(1, "wb", closefd=False))  # noqa: SIM115
+    _install("stderr", open(2, "wb", closefd=False), "backslashreplace")  # noqa: SIM115
+
+
+def redirect(target: int, descriptor: int) -> None:
+    os.dup2(descriptor, target)
+    os.close(descriptor)
+
+
+def append_to(path: str) -> int:
+    return os.open(path, os.O_WRONLY | os.O_APPEND | _BINARY)
+
+
+def feed(data: bytes) -> None:
+    """Make `data` the real descriptor 0, so that every way of reading it works."""
+    if len(data) <= _FITS_IN_ANY_PIPE:
+        source, sink = os.pipe()
+        os.write(sink, data)
+        os.close(sink)
+    else:
+        path = os.path.join(os.environ["TMPDIR"], f".stdin-{os.getpid()}")
+        with open(path, "wb") as stream:
+            stream.write(data)
+        source = os.open(path, os.O_RDONLY | _BINARY)
+    redirect(0, source)
+    _install("stdin", open(0, "rb", closefd=False))  # noqa: SIM115
+
+
+def flush(*more: Any) -> None:
+    for stream in (*more, sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        try:
+            stream.flush()
+        except Exception:
+            continue

@@ -1,0 +1,80 @@
+"""Finds a Python submission's root, its modules and its programs, wherever the student put them."""
+
+from collections.abc import Collection
+
+from fairmark.course.model import Assignment
+from fairmark.files import Files
+from fairmark.spelling import folded
+from fairmark.text import Text, say
+
+
+def top_level_names(paths: Collection[str]) -> tuple[str, ...]:
+    names = {path.partition("/")[0].removesuffix(".py") for path in paths if path.endswith(".py")}
+    return tuple(sorted(name for name in names if name.isidentifier()))
+
+
+def arrange(files: Files, assignment: Assignment) -> tuple[Files, tuple[Text, ...]]:
+    """Strip the wrapper folders, and lay the provided files over the rest."""
+    expected = {folded(name) for name in (*assignment.modules, *assignment.main)}
+    expected |= {folded(name) for name in top_level_names(assignment.reference_paths)}
+    found: dict[str, set[str]] = {}
+    for path in files:
+        if path.endswith(".py"):
+            parts = path.removesuffix(".py").split("/")
+            for depth, part in enumerate(parts):
+                root = "".join(f"{folder}/" for folder in parts[:depth])
+                names = found.setdefault(root, set())
+                # A folder named after the one module inside it is a wrapper, not that module.
+                if folded(part) in expected and not _wraps(parts, depth, assignment):
+                    names.add(folded(part))
+    best = max(map(len, found.values()), default=0)
+    roots = sorted((root for root in found if len(found[root]) == best), key=lambda r: (r.count("/"), r))
+    root = roots[0] if best else _common_folder(files)
+    notes: tuple[Text, ...] = ()
+    if best and len(roots) > 1:
+        sentence = say(
+            "Your work is there more than once. The copy in {used} was graded, not {others}.",
+            used=root or "./",
+            others=", ".join(roots[1:6]),
+        )
+        notes = (sentence,)
+    inside = {path.removeprefix(root): data for path, data in files.items() if path.startswith(root)}
+    return with_provided(inside, assignment.provided), notes
+
+
+def with_provided(files: Files, provided: Files) -> Files:
+    """A student's file or folder gives way if it has a provided one's name, or would hide it."""
+    folders = {path[:end] for path in provided for end, letter in enumerate(path) if letter == "/"}
+    shadows = tuple(f"{stem}/" for path in provided for stem in (path, path.removesuffix(".py")))
+    kept = {
+        path: data for path, data in files.items() if path not in folders and not path.startswith(shadows)
+    }
+    return {**kept, **provided}
+
+
+def _wraps(parts: list[str], depth: int, assignment: Assignment) -> bool:
+    is_folder = depth < len(parts) - 1
+    return is_folder and f"{parts[depth]}.py" in assignment.reference_paths and parts[-1] != "__init__"
+
+
+def _common_folder(files: Files) -> str:
+    sources = [path.split("/")[:-1] for path in files if path.endswith(".py")]
+    shared = []
+    for level in zip(*sources, strict=False):
+        if len(set(level)) > 1:
+            break
+        shared.append(f"{level[0]}/")
+    return "".join(shared)
+
+
+def find_program(paths: Collection[str], mains: tuple[str, ...]) -> str | None:
+    """The shallowest file that one of `mains` names, in either spelling."""
+    sources = sorted((path for path in paths if path.endswith(".py")), key=lambda p: (p.count("/"), p))
+    for main in mains:
+        stem = main.removesuffix(".py").replace(".", "/")
+        endings = (folded(f"/{stem}.py"), folded(f"/{stem}/__main__.py"))
+        if f"{stem}.py" in paths:
+            return f"{stem}.py"
+        if match := next((path for path in sources if folded(f"/{path}").endswith(endings)), None):
+            return match
+    return None

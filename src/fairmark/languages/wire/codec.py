@@ -1,0 +1,195 @@
+"""Values to JSON trees and back, with mutable containers kept the same on both sides."""
+
+from __future__ import annotations
+
+from _operator import is_
+from sys import getrefcount
+
+from fairmark.languages.wire import plain_types
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_NATIVE = frozenset((type(None), bool, str, float))
+_DECODED = _NATIVE | {int}
+_INT_LIMIT = 1 << 63
+_MOST_HEX_DIGITS = 1 << 20
+
+
+class _Link:
+    __slots__ = ("container", "seen")
+
+    def __init__(self, container: Any) -> None:
+        self.container = container
+        self.seen = _contents(container)
+
+    def changed(self) -> bool:
+        now = self.container if type(self.container) is list else _contents(self.container)
+        if type(now) is bytes:
+            return now != self.seen
+        # By identity, so that looking runs nobody's code.
+        return len(now) != len(self.seen) or not all(map(is_, now, self.seen))
+
+    def references(self) -> int:
+        return getrefcount(self.container)
+
+
+def _contents(container: Any) -> Any:
+    if isinstance(container, dict):
+        return [*container, *container.values()]
+    return bytes(container) if type(container) is bytearray else list(container)
+
+
+_UNUSED = _Link([]).references()
+
+
+class Codec:
+    """One side's state. A subclass says how the things that are not data cross."""
+
+    def __init__(self, sign: int) -> None:
+        self._sign = sign
+        self._last_id = 0
+        self._links: dict[int, _Link] = {}
+        self._link_ids: dict[int, int] = {}
+        self._exported: dict[int, Any] = {}
+        self._export_ids: dict[int, int] = {}
+
+    def encode_other(self, value: Any, hashed: bool) -> Any:
+        raise NotImplementedError
+
+    def decode_other(self, tag: str, fields: list[Any]) -> Any:
+        raise NotImplementedError
+
+    def export(self, value: object) -> tuple[int, bool]:
+        """The id by which the peer names this object of ours, and whether it is new."""
+        known = self._export_ids.get(id(value))
+        if known is not None:
+            return known, False
+        key = self._export_ids[id(value)] = self._next_id()
+        self._exported[key] = value
+        return key, True
+
+    def new_message(self) -> dict[str, Any]:
+        """Start a message with the news about linked containers. Its values are encoded after this."""
+        changed, dropped = [], []
+        for key, link in list(self._links.items()):
+            if link.changed():
+                changed.append([key, self._encode_items(link.container)])
+                link.seen = _contents(link.container)
+            if link.references() == _UNUSED:
+                dropped.append(key)
+                self._forget(key)
+                # The containers inside it may now be unused too.
+                link.container = link.seen = None
+        return {"changed": changed, "dropped": dropped} if changed or dropped else {}
+
+    def read_message(self, message: dict[str, Any], field: str) -> Any:
+        """Apply a message's news, and decode the value under `field` (`args` is a list of values)."""
+        for key, items in message.get("changed", ()):
+            self._fill(self._links[key], items)
+        tree = message.get(field)
+        value = [self.decode(item) for item in message[field]] if field == "args" else self.decode(tree)
+        for key in message.get("dropped", ()):
+            self._forget(key)
+        return value
+
+    def encode(self, value: Any, hashed: bool = False) -> Any:
+        kind = type(value)
+        if kind in _NATIVE:
+            return value
+        if kind is int:
+            return value if -_INT_LIMIT <= value < _INT_LIMIT else ["int", f"{value:x}"]
+        if kind is tuple or kind is frozenset:
+            return [kind.__name__, [self.encode(item, hashed or kind is frozenset) for item in value]]
+        if kind is bytes:
+            return ["bytes", value.hex()]
+        if plain_types.is_container(kind):
+            return self._encode_container(value)
+        if kind is type and plain_types.BUILT_IN.get(value.__name__) is value:
+            return ["type", value.__name__]
+        if (parts := plain_types.value_parts(value)) is not None:
+            return ["value", kind.__name__, [self.encode(part) for part in parts]]
+        return self.encode_other(value, hashed)
+
+    def decode(self, tree: Any) -> Any:
+        if type(tree) in _DECODED:
+            return tree
+        if type(tree) is not list:
+            raise ValueError("not a value")
+        tag, *fields = tree
+        if tag == "tuple":
+            return tuple(map(self.decode, fields[0]))
+        if tag == "yours":
+            return self._exported[fields[0]]
+        if tag == "link":
+            return self._links[fields[0]].container
+        if plain_types.is_container_tag(tag):
+            return self._decode_container(tag, *fields)
+        if tag == "frozenset":
+            return frozenset(map(self.decode, fields[0]))
+        if tag == "bytes":
+            return bytes.fromhex(fields[0])
+        if tag == "int" and len(fields[0]) <= _MOST_HEX_DIGITS:
+            return int(fields[0], 16)
+        if tag == "type":
+            return plain_types.BUILT_IN[fields[0]]
+        if tag == "value":
+            return plain_types.build_value(fields[0], [self.decode(part) for part in fields[1]])
+        return self.decode_other(tag, fields)
+
+    def _next_id(self) -> int:
+        self._last_id += self._sign
+        return self._last_id
+
+    def _encode_container(self, container: Any) -> list[Any]:
+        if (key := self._link_ids.get(id(container))) is not None:
+            return ["link", key]
+        key = self._next_id()
+        self._link(key, container)
+        setting = [self.encode(part) for part in plain_types.container_setting(container)]
+        return [type(container).__name__, key, self._encode_items(container), *setting]
+
+    def _decode_container(self, tag: str, key: int, items: list[Any], *setting: Any) -> Any:
+        if key in self._links or key * self._sign >= 0:
+            raise ValueError("not a new container")
+        container = plain_types.build_container(tag, [self.decode(part) for part in setting])
+        self._fill(self._link(key, container), items)
+        return container
+
+    def _link(self, key: int, container: Any) -> _Link:
+        link = self._links[key] = _Link(container)
+        self._link_ids[id(container)] = key
+        return link
+
+    def _forget(self, key: int) -> None:
+        del self._link_ids[id(self._links.pop(key).container)]
+
+    def _encode_items(self, container: Any) -> list[Any]:
+        encode = self.encode
+        if isinstance(container, dict):
+            return [
+                tree for key, item in list(container.items()) for tree in (encode(key, True), encode(item))
+            ]
+        if type(container) is bytearray:
+            return [encode(bytes(container))]
+        hashed = type(container) is set
+        return [encode(item, hashed) for item in list(container)]
+
+    def _fill(self, link: _Link, trees: list[Any]) -> None:
+        items = [tree if type(tree) in _DECODED else self.decode(tree) for tree in trees]
+        container = link.container
+        if type(container) is list:
+            container[:] = items
+        elif type(container) is bytearray:
+            container[:] = b"".join(items)
+        else:
+            container.clear()
+            if isinstance(container, dict):
+                for key, item in zip(items[::2], items[1::2], strict=True):
+                    container[key] = item
+            elif type(container) is set:
+                container.update(items)
+            else:
+                container.extend(items)
+        link.seen = _contents(container)

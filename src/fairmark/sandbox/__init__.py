@@ -1,0 +1,1 @@
+"""Runs untrusted programs: confined, measured from outside, and with nothing left behind."""

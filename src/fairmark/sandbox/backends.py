@@ -1,0 +1,91 @@
+"""Chooses a sandbox, and proves it before it is trusted."""
+
+import importlib.util
+import os
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairmark.course.model import Limits
+from fairmark.errors import CourseError, MachineError
+from fairmark.sandbox.base import Launch, Sandbox
+from fairmark.sandbox.view import View, system_view
+from fairmark.spelling import suggestion
+
+CONFINING = ("bubblewrap", "landlock")
+NONE = "none"
+_PROBE_PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str
+    hidden: tuple[Path, ...] = ()
+
+    def open(self, visible: tuple[Path, ...] = (), resident: tuple[str, ...] = ()) -> Sandbox:
+        if self.name == NONE:
+            from fairmark.sandbox.unconfined import Unconfined
+
+            return Unconfined(resident)
+        from fairmark.sandbox.confined import Confined
+
+        return Confined(self.name, self._view(visible), resident)
+
+    def _view(self, visible: tuple[Path, ...]) -> View:
+        # Other students' scratch folders are in the temporary folder.
+        return system_view().showing(visible).hiding([*self.hidden, Path(tempfile.gettempdir())])
+
+
+def choose() -> tuple[str, list[str]]:
+    """The best sandbox that works here, and why each better one does not."""
+    wanted = os.environ.get("FAIRMARK_SANDBOX")
+    if wanted and wanted not in (*CONFINING, NONE):
+        raise CourseError(f"FAIRMARK_SANDBOX cannot be '{wanted}'. {suggestion(wanted, [*CONFINING, NONE])}")
+    problems = []
+    for name in [name for name in CONFINING if wanted in (name, None, "")]:
+        if (problem := problem_with(name)) is None:
+            return name, problems
+        problems.append(f"{name}: {problem}")
+    if wanted in CONFINING:
+        raise MachineError(f"FAIRMARK_SANDBOX asks for {problems[0]}")
+    return NONE, problems or ["FAIRMARK_SANDBOX turns it off."]
+
+
+def problem_with(name: str) -> str | None:
+    if sys.platform != "linux" or not hasattr(os, "fork") or not importlib.util.find_spec("resource"):
+        return "it needs Linux. Grade in WSL 2, a container or a virtual machine."
+    from fairmark.sandbox import bubblewrap, landlock, seccomp
+
+    if not seccomp.supported():
+        return "it needs an x86-64 or 64-bit Arm processor."
+    if name == "bubblewrap" and bubblewrap.program() is None:
+        return f"it is not installed. Install it with: {bubblewrap.INSTALL}"
+    if name == "landlock" and landlock.version() < landlock.LEAST_VERSION:
+        return "it needs Linux 6.2 or later, with Landlock switched on."
+    try:
+        return _probe(name)
+    except (MachineError, OSError) as error:
+        return str(error)
+
+
+def _probe(name: str) -> str | None:
+    import socket
+
+    with tempfile.TemporaryDirectory() as shown, socket.create_server(("127.0.0.1", 0)) as listener:
+        # The hardest case: a secret that anyone may read, inside a folder that the sandbox can see.
+        secret = Path(shown).resolve() / "hidden" / "secret"
+        secret.parent.mkdir()
+        secret.write_text("secret")
+        secret.parent.chmod(0o777)
+        os.chmod(shown, 0o755)
+        backend = Backend(name, (secret.parent,))
+        with backend.open((secret.parents[1],), ("fairmark.sandbox.guest.canary",)) as sandbox:
+            canary = sandbox.start(Launch(Limits()))
+            canary.write(f"{secret}\0{listener.getsockname()[1]}".encode(), _PROBE_PATIENCE)
+            worked = (canary.read(_PROBE_PATIENCE) or b"").decode()
+            complaint = canary.stderr.read_new(1000).decode(errors="replace").strip()
+            canary.close()
+    if not worked.startswith("work"):
+        return f"a program could not run in it. {complaint}"
+    return None if worked == "work" else f"it let a program {worked.removeprefix('work, ')}."

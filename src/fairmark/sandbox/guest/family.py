@@ -1,0 +1,83 @@
+"""Finds, measures and ends the processes that descend from the supervisor."""
+
+import os
+
+SIGKILL = 9
+_TICKS = os.sysconf("SC_CLK_TCK")
+_PAGE = os.sysconf("SC_PAGE_SIZE")
+_KERNEL_LISTS_CHILDREN = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as stream:
+            return stream.readall()
+    except OSError:
+        return b""
+
+
+def _entries(path: str) -> list[str]:
+    try:
+        return [name for name in os.listdir(path) if name.isdigit()]
+    except OSError:
+        return []
+
+
+def _stat(path: str) -> list[bytes]:
+    """The fields after the command's name, which may itself hold anything."""
+    return _read(f"{path}/stat").rpartition(b")")[2].split()
+
+
+def children(pid: int) -> list[int]:
+    if _KERNEL_LISTS_CHILDREN:
+        tasks = f"/proc/{pid}/task"
+        return [int(child) for task in _entries(tasks) for child in _read(f"{tasks}/{task}/children").split()]
+    return [int(other) for other in _entries("/proc") if _stat(f"/proc/{other}")[1:2] == [b"%d" % pid]]
+
+
+def with_descendants(roots: list[int]) -> list[int]:
+    found = list(roots)
+    for pid in found:
+        found += children(pid)
+    return found
+
+
+def send_signal(pid: int, number: int) -> None:
+    try:  # noqa: SIM105 (contextlib is slow to import)
+        os.kill(pid, number)
+    except OSError:
+        pass
+
+
+def measure(pids: list[int]) -> tuple[float, int, int, bool]:
+    """CPU seconds, private memory, bytes held in deleted files, and whether any thread wants the CPU."""
+    ticks = memory = unlinked = 0
+    running = False
+    for pid in pids:
+        ticks += sum(map(int, _stat(f"/proc/{pid}")[11:15]))
+        memory += _memory(pid, alone=len(pids) == 1)
+        unlinked += _unlinked_bytes(pid)
+        tasks = f"/proc/{pid}/task"
+        running = running or any(_stat(f"{tasks}/{t}")[:1] in ([b"R"], [b"D"]) for t in _entries(tasks))
+    return ticks / _TICKS, memory, unlinked, running
+
+
+def _memory(pid: int, alone: bool) -> int:
+    # Forks share pages. Only the slower roll-up counts each page once.
+    share = b"" if alone else _read(f"/proc/{pid}/smaps_rollup").partition(b"\nPss:")[2]
+    if share:
+        return int(share.split()[0]) * 1024
+    return sum(map(int, _read(f"/proc/{pid}/statm").split()[1:2])) * _PAGE
+
+
+def _unlinked_bytes(pid: int) -> int:
+    sizes = {}
+    for descriptor in _entries(f"/proc/{pid}/fd"):
+        path = f"/proc/{pid}/fd/{descriptor}"
+        try:
+            status = os.stat(path)
+            if status.st_nlink == 0 and not os.readlink(path).startswith("/memfd:"):
+                sizes[status.st_ino] = status.st_size
+        except OSError:
+            continue
+    return sum(sizes.values())

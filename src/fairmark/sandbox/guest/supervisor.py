@@ -1,0 +1,160 @@
+"""The first process in a sandbox. It starts, measures and ends the others, and runs no student code."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import gc
+import marshal
+import os
+import resource
+import struct
+import sys
+
+from fairmark.sandbox.guest import family, kernel
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+_WIRE, _STDOUT, _STDERR, _TRACE = range(4)
+_READ_FILES_AND_FOLDERS = 0b1100
+_COULD_NOT_START = 125
+
+
+class Supervisor:
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self.setup = setup
+        self.pids: dict[int, int] = {}
+        self.ended: dict[int, tuple[int, float]] = {}
+        self.ruleset: int | None = None
+        if setup["landlock"]:
+            attributes, rules = setup["landlock"]
+            self.ruleset = kernel.create_ruleset(attributes)
+            for path, access in rules:
+                kernel.allow(self.ruleset, path, access)
+        kernel.drop_privileges(setup["uid"], setup["keep_reading"])
+        kernel.install_filter(setup["filter"])
+        kernel.prctl(kernel.PR_SET_DUMPABLE, 0)
+        kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
+        # The first process of a namespace gets no signal from inside it, unless it has a handler.
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+
+    def start(self, key: int, launch: dict[str, Any], descriptors: list[int]) -> None:
+        pid = os.fork()
+        if pid == 0:
+            self._become(launch, descriptors)
+        self.pids[key] = pid
+
+    def _become(self, launch: dict[str, Any], descriptors: list[int]) -> NoReturn:
+        status = _COULD_NOT_START
+        try:
+            os.setsid()
+            self._confine(launch)
+            for target in (_WIRE, _STDOUT, _STDERR):
+                os.dup2(descriptors[target], target)
+            os.dup2(descriptors[_TRACE], _TRACE)
+            os.closerange(_TRACE + 1, 64)
+            os.chdir(launch["folder"])
+            _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+            if launch["argv"]:
+                os.execv(launch["argv"][0], launch["argv"])
+            sys.modules[self.setup["resident"]].serve_forked(_WIRE, _TRACE)
+            status = 0
+        except BaseException as error:
+            os.write(_STDERR, f"{type(error).__name__}: {error}\n".encode())
+        finally:
+            os._exit(status)
+
+    def _confine(self, launch: dict[str, Any]) -> None:
+        kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
+        kernel.prctl(kernel.PR_SET_PDEATHSIG, family.SIGKILL)
+        if self.ruleset is not None:
+            if launch["argv"]:
+                kernel.allow(self.ruleset, "/proc/self", _READ_FILES_AND_FOLDERS)
+            kernel.restrict(self.ruleset)
+        if self.setup["child_filter"]:
+            kernel.install_filter(self.setup["child_filter"])
+        for name, most in launch["rlimits"].items():
+            kind = getattr(resource, name)
+            ceiling = resource.getrlimit(kind)[1]
+            allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+            resource.setrlimit(kind, (allowed, allowed))
+
+    def usage(self, key: int) -> tuple[float, int, int, int, bool, int | None]:
+        pid = self.pids[key]
+        self._reap(pid, os.WNOHANG)
+        status, spent = self.ended.get(pid, (None, 0.0))
+        members = family.with_descendants(self._strays() + ([] if pid in self.ended else [pid]))
+        seconds, memory, unlinked, running = family.measure(members)
+        return spent + seconds, memory, unlinked, len(members), running, status
+
+    def interrupt(self, key: int) -> None:
+        if self.pids[key] not in self.ended:
+            family.send_signal(self.pids[key], _signal.SIGUSR1)
+
+    def stop(self, key: int) -> tuple[float, int, int, int, bool, int | None]:
+        pid = self.pids.pop(key)
+        if pid not in self.ended:
+            family.send_signal(-pid, family.SIGKILL)
+            family.send_signal(pid, family.SIGKILL)
+            self._reap(pid, 0)
+        status, spent = self.ended.pop(pid)
+        return spent + self.end_strays(), 0, 0, 0, False, status
+
+    def end_strays(self) -> float:
+        """Orphans become our children, so killing those until none is left ends every descendant."""
+        spent = 0.0
+        while strays := self._strays():
+            for pid in family.with_descendants(strays):
+                family.send_signal(pid, family.SIGKILL)
+            for pid in strays:
+                self._reap(pid, 0)
+                spent += self.ended.pop(pid)[1]
+        return spent
+
+    def prepare(self, argument: object) -> bool:
+        sys.modules[self.setup["resident"]].prepare(argument)
+        gc.freeze()
+        return True
+
+    def _strays(self) -> list[int]:
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return []
+        return [pid for pid in family.children(os.getpid()) if pid not in self.pids.values()]
+
+    def _reap(self, pid: int, options: int) -> None:
+        if pid not in self.ended:
+            found, status, used = os.wait4(pid, options)
+            if found:
+                self.ended[pid] = os.waitstatus_to_exitcode(status), used.ru_utime + used.ru_stime
+
+
+def _receive(control: _socket.socket) -> tuple[Any, list[int]] | None:
+    head, extras, _, _ = control.recvmsg(4, _socket.CMSG_SPACE(16), _socket.MSG_WAITALL)
+    if len(head) < 4:
+        return None
+    descriptors = [number for _, _, data in extras for (number,) in struct.iter_unpack("i", data)]
+    return marshal.loads(control.recv(int.from_bytes(head, "big"), _socket.MSG_WAITALL)), descriptors
+
+
+def serve(setup: dict[str, Any]) -> None:
+    supervisor = Supervisor(setup)
+    control = _socket.socket(fileno=os.dup(0))
+    gc.freeze()
+    try:
+        while request := _receive(control):
+            (action, *args), descriptors = request
+            if action == "start":
+                supervisor.start(args[0], args[1], descriptors)
+                for descriptor in descriptors:
+                    os.close(descriptor)
+            elif (answer := getattr(supervisor, action)(*args)) is not None:
+                control.sendall(f"{answer!r}\n".encode())
+    finally:
+        # The judge has closed the sandbox, or has itself been killed.
+        supervisor.pids.clear()
+        supervisor.end_strays()
+    os._exit(0)

@@ -1,0 +1,171 @@
+"""The one folder that student code may write to. The judge sees it at the same path."""
+
+import contextlib
+import itertools
+import os
+import stat
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from fairmark.files import Files
+
+_PREFIX = "fairmark-box-"
+_MOST_ENTRIES = 20_000
+_BLOCK = 4096
+# Any write moves a file's time away from this one, even within one tick of the clock.
+_UNTOUCHED = 1_000_000_000
+
+_Listing = dict[str, tuple[int, int, int, int]]
+
+
+class Scratch:
+    def __init__(self, owner: int | None) -> None:
+        self.owner = owner
+        self.root = Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{os.getpid()}-")).resolve()
+        self.work = self.root / "work"
+        self.temporary = self.root / "tmp"
+        self._files: Files | None = None
+        self._listing: _Listing = {}
+        self._laid_bytes = 0
+        self._give(self.root)
+        self._make_folder(self.work)
+        self._make_folder(self.temporary)
+
+    def reset(self, files: Files) -> None:
+        """Leave exactly `files` in the working folder. No student code may be running."""
+        if files == self._files and self._list() == self._listing:
+            return
+        for folder in (self.work, self.temporary):
+            _unlock(self.root)
+            self._make_folder(folder)
+            _empty(folder)
+        for name in set(os.listdir(self.root)) - {self.work.name, self.temporary.name}:
+            remove(self.root / name)
+        self.add(files)
+        self._files = files
+        self._listing = self._list()
+        self._laid_bytes = _size(self._listing)
+
+    def add(self, files: Files) -> None:
+        for name, data in files.items():
+            path = self.work / name
+            for folder in reversed(path.parents[: name.count("/")]):
+                self._make_folder(folder)
+            remove(path)
+            path.write_bytes(data)
+            os.utime(path, (_UNTOUCHED, _UNTOUCHED))
+            self._give(path)
+
+    def share_temporary_files(self) -> None:
+        """What a test makes with `tempfile` is private to root until it is handed over."""
+        if self.owner is not None:
+            with contextlib.suppress(OSError):
+                if os.listdir(self.temporary):
+                    for path, _ in _walk(self.temporary):
+                        self._give(path)
+
+    def read(self, name: str, limit: int) -> bytes | None:
+        """A regular file of the working folder, or None."""
+        path = self.work / name
+        try:
+            if path.resolve() != path or not path.is_file():
+                return None
+            with path.open("rb") as stream:
+                return stream.read(limit)
+        except OSError:
+            return None
+
+    def written_bytes(self) -> float:
+        listing = self._list()
+        if len(listing) >= _MOST_ENTRIES + len(self._files or ()):
+            return float("inf")
+        return _size(listing) - self._laid_bytes
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            remove(self.root)
+
+    def _list(self) -> _Listing:
+        most = _MOST_ENTRIES + len(self._files or ()) * 2
+        return {
+            path: (status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns)
+            for path, status in itertools.islice(_walk(self.root), most)
+        }
+
+    def _make_folder(self, path: Path) -> None:
+        if path.is_symlink() or not path.is_dir():
+            remove(path)
+            path.mkdir()
+            self._give(path)
+
+    def _give(self, path: Path | str) -> None:
+        if self.owner is not None:
+            os.chown(path, self.owner, self.owner, follow_symlinks=False)
+
+
+def remove_abandoned() -> None:
+    """Clear away the folders of runs that were killed."""
+    if not os.path.isdir("/proc/self"):
+        return
+    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*-*"):
+        with contextlib.suppress(OSError):
+            status = path.lstat()
+            ours = os.getuid() in (0, status.st_uid) and stat.S_ISDIR(status.st_mode)
+            creator = path.name.removeprefix(_PREFIX).partition("-")[0]
+            # A day's grace, since the creator may live in another container that shares this folder.
+            if ours and time.time() - status.st_mtime > 86_400 and not os.path.exists(f"/proc/{creator}"):
+                remove(path)
+
+
+def _size(listing: _Listing) -> int:
+    return sum(max(size, _BLOCK) for _, _, size, _ in listing.values())
+
+
+def _walk(root: Path) -> Iterator[tuple[str, os.stat_result]]:
+    folders = [str(root)]
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    status = entry.stat(follow_symlinks=False)
+                    yield entry.path, status
+                    if stat.S_ISDIR(status.st_mode):
+                        folders.append(entry.path)
+        except OSError:
+            continue
+
+
+def _unlock(folder: Path | str) -> None:
+    os.chmod(folder, 0o700)
+
+
+def remove(path: Path) -> None:
+    try:
+        is_folder = stat.S_ISDIR(path.lstat().st_mode)
+    except FileNotFoundError:
+        return
+    if is_folder:
+        _empty(path)
+        path.rmdir()
+    else:
+        path.unlink()
+
+
+def _empty(folder: Path) -> None:
+    """Moves nested folders up instead of descending, so that no depth of nesting can stop it."""
+    _unlock(folder)
+    while entries := list(os.scandir(folder)):
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                os.unlink(entry.path)
+                continue
+            _unlock(entry.path)
+            for inner in list(os.scandir(entry.path)):
+                if inner.is_dir(follow_symlinks=False):
+                    _unlock(inner.path)
+                    os.rename(inner.path, folder / os.urandom(8).hex())
+                else:
+                    os.unlink(inner.path)
+            os.rmdir(entry.path)
