@@ -21,6 +21,7 @@ from fairmark.text import say
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x28\xb5\x2f\xfd": "Zstandard"}
 _ZIP_ENCRYPTED, _ZIP_UTF8, _ZIP_FROM_UNIX = 0x1, 0x800, 3
+_BYTES_PER_ZIP_ENTRY = 400
 
 
 @dataclass
@@ -82,10 +83,14 @@ def _decompressed(
 def _zip_entries(name: str, stream: IO[bytes], allowance: Allowance) -> Iterator[Node]:
     # zipfile lists everything before it returns, so look at the size of the list first.
     ending = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
-    if ending and ending[5] > allowance.entries * 400:
+    declared_entries, list_bytes = ending[4:6]
+    if list_bytes > allowance.entries * _BYTES_PER_ZIP_ENTRY:
         allowance.spend(name, entries=allowance.entries + 1)
     archive = zipfile.ZipFile(stream)
     allowance.spend(name, entries=len(archive.infolist()))
+    # A damaged length in the list hides the entries after it. Old tools let the count wrap round.
+    if declared_entries not in (len(archive.infolist()), len(archive.infolist()) % 2**16):
+        raise zipfile.BadZipFile
     lock = threading.Lock()
     for info in archive.infolist():
         path = _zip_name(info)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from fairmark.sheets.people import Person
@@ -13,6 +13,9 @@ from fairmark.sheets.sheet import plain
 SEPARATOR = "|"
 # Each LMS counts for itself, so its 1001 is not the student whose own number is 1001.
 _LMS_NUMBERS = ("moodle", "moodle_group", "canvas")
+# The kind in `lms_ids` that holds each name of a team, for sheets that share no id with the roster.
+MEMBER_NAMES = "name"
+_BLIND_NAMES = ("participant", "participante")
 
 
 class Identified(Protocol):
@@ -40,11 +43,11 @@ def ids_of(owner: Identified, kind: str) -> list[str]:
 
 def aliases(owner: Identified) -> list[str]:
     """Everything that an instructor may call this hand-in, apart from an LMS's own numbers."""
-    others = [value for kind in owner.lms_ids if kind not in _LMS_NUMBERS for value in ids_of(owner, kind)]
-    return [owner.id, *owner.members, *others]
+    kinds = [kind for kind in owner.lms_ids if kind not in (*_LMS_NUMBERS, MEMBER_NAMES)]
+    return [owner.id, *owner.members, *(value for kind in kinds for value in ids_of(owner, kind))]
 
 
-def names_agree(first: str, second: str) -> bool:
+def _names_agree(first: str, second: str) -> bool:
     """Whether one name has all the words of the other. A site may add a login, or turn the name round."""
     one, other = set(_words(first)), set(_words(second))
     return one <= other or other <= one
@@ -77,39 +80,46 @@ class Directory:
         lookups += [self.with_id(value, kind) for kind in _LMS_NUMBERS for value in ids_of(owner, kind)]
         return list({found[0].row: found[0] for found in lookups if len(found) == 1}.values())
 
-    def by_name(self, owner: Identified) -> Person | None:
-        found = list(self._by_name.get(plain(owner.name or owner.id), {}).values())
-        # A namesake has the same name and another number.
-        if len(found) != 1 or any(kind in found[0].ids and kind in owner.lms_ids for kind in _LMS_NUMBERS):
-            return None
-        return found[0]
-
     def match(self, owners: Sequence[Identified]) -> tuple[dict[str, list[Person]], list[str]]:
-        """The people of each owner, by its id; and the ids that only a name could match."""
-        found = {owner.id: self._by_ids_or_group(owner) for owner in owners}
+        """The people of each owner, by its id; and the owners for whom a name had to do."""
+        found = {owner.id: list(self._by_ids_or_group(owner)) for owner in owners}
         taken = {person.row for people in found.values() for person in people}
         claims: dict[int, list[tuple[str, Person]]] = defaultdict(list)
         for owner in owners:
-            person = None if found[owner.id] else self.by_name(owner)
-            if person and person.row not in taken:
-                claims[person.row].append((owner.id, person))
-        named = dict(rivals[0] for rivals in claims.values() if len(rivals) == 1)
-        return found | {owner: [person] for owner, person in named.items()}, list(named)
+            if len(found[owner.id]) < _size(owner):
+                for person in self._by_names(owner):
+                    claims[person.row].append((owner.id, person))
+        named = [rivals[0] for row, rivals in claims.items() if len(rivals) == 1 and row not in taken]
+        for owner_id, person in named:
+            found[owner_id].append(person)
+        return found, list(dict.fromkeys(owner_id for owner_id, _ in named))
 
     def _by_ids_or_group(self, owner: Identified) -> list[Person]:
-        # Moodle names a group's files just as it names a student's, and the two numbers can coincide.
-        if "moodle" in owner.lms_ids:
-            return self.in_group(owner.name) or [
-                person for person in self.by_ids(owner) if not _is_someone_else(person, owner)
-            ]
-        if "canvas" in owner.lms_ids:
-            return self.in_group(owner.name) or self.by_ids(owner)
-        return self.by_ids(owner) or self.in_group(owner.id)
+        if not any(kind in owner.lms_ids for kind in _LMS_NUMBERS):
+            return self.by_ids(owner) or self.in_group(owner.id)
+        # An LMS names a group's files just as it names a student's, and Moodle's two numbers can coincide.
+        return self.in_group(owner.name) or [
+            person for person in self.by_ids(owner) if not _is_someone_else(person, owner)
+        ]
+
+    def _by_names(self, owner: Identified) -> Iterator[Person]:
+        numbered = [kind for kind in _LMS_NUMBERS if len(ids_of(owner, kind)) >= _size(owner)]
+        for name in ids_of(owner, MEMBER_NAMES) or [owner.name or owner.id]:
+            found = list(self._by_name.get(plain(name), {}).values())
+            # A namesake has the same name and another number.
+            if len(found) == 1 and not any(kind in found[0].ids for kind in numbered):
+                yield found[0]
+
+
+def _size(owner: Identified) -> int:
+    return len(owner.members) or 1
 
 
 def _is_someone_else(person: Person, owner: Identified) -> bool:
-    by_number_alone = not {key(value) for value in person.ids.values()} & set(map(key, aliases(owner)))
-    return by_number_alone and not owner.members and not names_agree(person.name, owner.name)
+    if "moodle" not in owner.lms_ids or owner.members or plain(owner.name) in _BLIND_NAMES:
+        return False
+    by_number_alone = set(map(key, aliases(owner))).isdisjoint(map(key, person.ids.values()))
+    return by_number_alone and not _names_agree(person.name, owner.name)
 
 
 def _words(name: str) -> list[str]:

@@ -46,8 +46,12 @@ class Person:
     group: str = ""
 
 
-def names_people(headings: Sequence[str]) -> bool:
-    return any(plain(heading) in _IDENTIFYING | _SURNAME for heading in headings)
+def names_people(headings: Sequence[str]) -> int:
+    """An id counts double: `Student` may be a role, and `Name:` a label above the table."""
+    spellings = {plain(heading) for heading in headings if not heading.endswith(":")}
+    if not spellings & (_IDENTIFYING | _SURNAME):
+        return 0
+    return len(spellings & PERSONAL_HEADINGS) + len(spellings & _IDENTIFYING - _STUDENT - _FULL_NAME)
 
 
 def is_blank(cell: str) -> bool:

@@ -5,16 +5,19 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeAlias
 
 from fairmark.errors import CourseError
 
 Grid: TypeAlias = Sequence[Sequence[str]]
-HeaderTest: TypeAlias = Callable[[Sequence[str]], bool]
+# How much a row looks like the header; 0 or False if it cannot be.
+HeaderTest: TypeAlias = Callable[[Sequence[str]], int]
 # New text by (row, column), both from 0; either may lie past the end.
 Changes: TypeAlias = Mapping[tuple[int, int], str]
 
+_MOST_TITLE_ROWS = 50
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
 # The two ways to keep a spreadsheet from reading text as a number or a formula.
 _GUARDED = re.compile(r"""="(.*)"|'([=+\-@\d].*)""", re.DOTALL)
@@ -36,9 +39,9 @@ def plain(heading: str) -> str:
 
 
 def find_header(grid: Grid, is_header: HeaderTest) -> int | None:
-    """The header's row. A title above it may look like one, as in `Student | Lab 1`, but is narrower."""
-    found = [number for number, row in enumerate(grid[:50]) if is_header([cleaned(cell) for cell in row])]
-    return max(found, key=lambda number: sum(map(bool, grid[number])), default=None)
+    """The first row that looks most like the header. A title or a cell of data may look a little like it."""
+    scores = [is_header([cleaned(cell) for cell in row]) for row in grid[:_MOST_TITLE_ROWS]]
+    return scores.index(max(scores)) if any(scores) else None
 
 
 @dataclass(frozen=True)
@@ -85,3 +88,10 @@ class Sheet:
             if cell := self.cell(row, column):
                 fix = f" Put quotes round any cell that holds '{self.delimiter}'." if self.delimiter else ""
                 raise self.error(row, None, f"'{cell}' lies past the last heading.{fix}")
+        # 1,5 without quotes moves the later cells along, and only an extra empty one shows it.
+        if self.delimiter == "," and len(self.grid[row]) > len(self.headings):
+            cells = [self.cell(row, column) for column in range(len(self.headings))]
+            for whole, decimals in pairwise(cells[1:]):
+                if whole.isdigit() and decimals.isdigit():
+                    fix = f"it has more cells than the header. If {whole},{decimals} is one, use a point."
+                    raise self.error(row, None, fix)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.intake import Contents, Handin
-from fairmark.sheets.matching import SEPARATOR, Directory, ids_of, key
+from fairmark.sheets.matching import MEMBER_NAMES, SEPARATOR, Directory, ids_of, key
 from fairmark.sheets.people import Person, names_people, read_people
 from fairmark.sheets.sheet import plain
 from fairmark.sheets.storage import read_sheet
@@ -74,6 +74,8 @@ class Roster:
         for person in people:
             for kind, value in (person.ids or {"id": person.id}).items():
                 ids[kind].append(value)
+            if len(people) > 1 and person.name:
+                ids[MEMBER_NAMES].append(person.name)
         lms_ids = {kind: SEPARATOR.join(dict.fromkeys(values)) for kind, values in ids.items()}
         members = tuple(sorted(person.id for person in people)) if len(people) > 1 else ()
         return replace(handin, name=name, lms_ids=lms_ids, members=max(members, handin.members, key=len))

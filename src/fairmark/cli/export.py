@@ -1,0 +1,66 @@
+"""`fairmark export`: from an output folder's record to a file that an LMS or a CI system takes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fairmark.errors import CourseError, MachineError
+
+if TYPE_CHECKING:
+    from fairmark.reports.gradebook.entries import Export
+
+_FILE_NAMES = {
+    "moodle": "moodle-worksheet.csv",
+    "moodle-feedback": "moodle-feedback.zip",
+    "canvas": "canvas-gradebook.csv",
+    "junit": "junit.xml",
+}
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("export")
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--for", "target", required=True, type=click.Choice(list(_FILE_NAMES), case_sensitive=False))
+@click.option("--sheet", type=_FILE, help="The grading worksheet or gradebook that you downloaded.")
+@click.option("--column", metavar="HEADING", help="The Canvas column to fill, if its title differs.")
+@click.option("--out", type=_FILE, help="The file to write. Default: one in FOLDER.")
+def command(folder: Path, target: str, sheet: Path | None, column: str | None, out: Path | None) -> None:
+    """Write the marks for Moodle, Canvas or CI.
+
+    FOLDER is the output folder of `grade`.
+    """
+    from fairmark.files import write_whole
+    from fairmark.reports.terminal import print_line
+
+    record, out = folder / "results.json", out or folder / _FILE_NAMES[target]
+    if (column and target != "canvas") or (sheet and target == "junit"):
+        raise CourseError(f"{'--column' if column else '--sheet'} has no use with --for {target}.")
+    if any(path and path.resolve() == out.resolve() for path in (sheet, record)):
+        raise CourseError(f"{out} is one of the inputs, which are never changed. Name another with --out.")
+    export = _export(record, target, sheet, column)
+    try:
+        write_whole(out, export.data)
+    except OSError as error:
+        raise MachineError(f"{out} cannot be written: {error.strerror}.") from None
+    for warning in export.warnings:
+        print_line(warning, "yellow")
+    print_line(f"Wrote {out} ({export.summary}).")
+
+
+def _export(record: Path, target: str, sheet: Path | None, column: str | None) -> "Export":
+    from fairmark.reports.gradebook import canvas, feedback_zip, junit, moodle
+    from fairmark.reports.record import read_results
+
+    header, results = read_results(record)
+    if target == "junit":
+        return junit.junit_xml(header, results)
+    if header.uncounted_checks:
+        raise CourseError(f"{record} is a self-check, without the hidden checks. Run `fairmark grade`.")
+    if target == "moodle-feedback":
+        return feedback_zip.feedback_zip(header, lambda: read_results(record)[1], sheet)
+    if sheet is None:
+        raise CourseError(f"--for {target} fills in the sheet that you downloaded. Name it with --sheet.")
+    if target == "canvas":
+        return canvas.fill_gradebook(header, results, sheet, column)
+    return moodle.fill_worksheet(header, results, sheet)

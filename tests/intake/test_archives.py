@@ -1,0 +1,229 @@
+import os
+import random
+import stat
+import subprocess
+import sys
+import tarfile
+import unicodedata
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import fairmark
+from fairmark.errors import CourseError
+from fairmark.files import read_tree, write_tree
+from fairmark.intake import find_handins, limits, single_handin
+from intake.downloads import CODE, OTHER, Found, found_in, notes, tarred, zipped
+
+LAB = {"lab/main.py": CODE}
+
+
+def loaded(tmp_path, name, data, **options):
+    """One student's archive, beside a classmate whom it must not affect."""
+    found = found_in(tmp_path, {name: data, "good/main.py": CODE}, **options)
+    assert found.contents.pop("good").files == {"main.py": CODE}
+    [contents] = found.contents.values()
+    return contents
+
+
+def flagged_encrypted(archive):
+    data = bytearray(archive)
+    data[data.index(b"PK\x01\x02") + 8] |= 1
+    return bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.zip", zipped(LAB)),
+        ("a.ZIP", zipped({"lab\\main.py": CODE})),
+        ("a.tar", tarred({"./lab/main.py": CODE})),
+        ("a.tgz", tarred(LAB, "gz")),
+        ("a.tar.bz2", tarred(LAB, "bz2")),
+        ("a.tar.xz", tarred(LAB, "xz")),
+        ("a.tar (1).gz", tarred(LAB, "gz")),
+        ("a.tgz", zipped(LAB)),
+        ("a.zip", zipped({"b.tgz": tarred({"c.zip": zipped(LAB)}, "gz")})),
+        ("a/work.zip", zipped(LAB)),
+        ("a/lab\\main.py", CODE),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_every_packing_gives_the_same_files(tmp_path, name, data):
+    assert found_in(tmp_path, {name: data}).files == {"a": LAB}
+
+
+def test_a_tar_whose_first_name_looks_like_a_zip(tmp_path):
+    assert loaded(tmp_path, "a.tar", tarred({"PKG/main.py": CODE})).files == {"PKG/main.py": CODE}
+
+
+def test_junk_is_dropped(tmp_path):
+    junk = ["__MACOSX/lab/._Main.java", ".DS_Store", "lab/._Main.java", "lab/Main.class", "lab/.git/config"]
+    junk += ["lab/env/pyvenv.cfg", "lab/env/bin/activate.py", "lab/env/Lib/os.py", "lab/__pycache__/a.pyc"]
+    contents = loaded(tmp_path, "a.zip", zipped(dict.fromkeys([*junk, "lab/Main.java"], CODE)))
+    assert list(contents.files) == ["lab/Main.java"]
+
+
+def test_code_that_shares_its_folder_with_an_environment_is_kept(tmp_path):
+    archive = zipped(dict.fromkeys(["pyvenv.cfg", "bin/x.py", "main.py", "model/lib/a.py"], CODE))
+    assert list(loaded(tmp_path, "a.zip", archive).files) == ["main.py", "model/lib/a.py"]
+
+
+def test_only_compiled_files_are_pointed_out(tmp_path):
+    assert "Only compiled files" in notes(loaded(tmp_path, "a/Main.class", CODE))
+
+
+@pytest.mark.parametrize(
+    ("raw", "system"),
+    [
+        ("función.py".encode("cp850"), 0),
+        ("función.py".encode("cp1252"), 3),
+        ("función.py".encode(), 3),
+        (unicodedata.normalize("NFD", "función.py").encode(), 3),
+    ],
+)
+def test_legacy_and_decomposed_names(tmp_path, raw, system):
+    entry = zipfile.ZipInfo("x" * len(raw))
+    entry.create_system = system
+    archive = zipped({entry: CODE}).replace(b"x" * len(raw), raw)
+    assert list(loaded(tmp_path, "a.zip", archive).files) == ["función.py"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any bytes")
+def test_a_legacy_name_on_disk(tmp_path):
+    assert found_in(tmp_path, {os.fsdecode(b"\xd1u/a\xf1o.py"): CODE}).files == {"Ñu": {"año.py": CODE}}
+
+
+BAD = {
+    "empty": (b"", "is empty"),
+    "no entries": (zipped({}), "is empty"),
+    "text": (b"not an archive", "damaged"),
+    "cut zip": (zipped(LAB)[:-30], "damaged"),
+    "flipped byte": (zipped(LAB, zipfile.ZIP_STORED).replace(CODE, OTHER), "damaged"),
+    "cut tgz": (tarred(LAB, "gz")[:-20], "damaged"),
+    "tar cut between files": (tarred({"a.py": CODE, "b.py": CODE})[:1024], "damaged"),
+    "encrypted": (flagged_encrypted(zipped(LAB)), "password"),
+    "rar": (b"Rar!\x1a\x07\x00", "RAR"),
+    "7z": (b"7z\xbc\xaf\x27\x1c", "7z"),
+    "bzip2 in zip": (zipped(LAB, zipfile.ZIP_BZIP2), "bzip2"),
+    "parent": (zipped({"../x.py": CODE}), "outside"),
+    "inner parent": (tarred({"lab/../../x.py": CODE}), "outside"),
+    "backslash parent": (zipped({"..\\x.py": CODE}), "outside"),
+    "absolute": (tarred({"/lab/x.py": CODE}), "outside"),
+    "drive": (zipped({"C:\\x.py": CODE}), "outside"),
+    "deep": (zipped({"d/" * 2000 + "x.py": CODE}), "too long"),
+    "long": (zipped({"x" * 300: CODE}), "too long"),
+    "file and folder": (zipped({"a": CODE, "a/b.py": CODE}), "both a file and a folder"),
+    "nested": (zipped({"2.zip": zipped({"3.zip": zipped({"4.zip": zipped(LAB)})})}), "inside 3 other"),
+    "two versions": (zipped({"1.zip": zipped(LAB), "2.zip": zipped({"lab/main.py": OTHER})}), "versions"),
+}
+
+
+@pytest.mark.parametrize("case", BAD)
+def test_a_bad_archive_is_a_problem_for_its_student_alone(tmp_path, case):
+    data, cause = BAD[case]
+    contents = loaded(tmp_path, "a.zip", data)
+    assert cause in str(contents.problem)
+    assert not contents.files
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "data"),
+    [
+        ("KEPT_MB", 1, zipped({"big": bytes(2 * limits.MB)})),
+        ("KEPT_FILES", 2, zipped(dict.fromkeys("abc", CODE))),
+        ("ARCHIVE_MB", 1, tarred({".git/big": bytes(2 * limits.MB)}, "gz")),
+        ("ARCHIVE_ENTRIES", 2, tarred({f".git/{name}": CODE for name in "abc"})),
+        ("ARCHIVE_ENTRIES", 2, zipped({f".git/{number}": CODE for number in range(30)})),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_limits(tmp_path, monkeypatch, limit, value, data):
+    monkeypatch.setattr(limits, limit, value)
+    unit = "MB" if limit.endswith("MB") else "files"
+    assert f"{value} {unit}" in str(loaded(tmp_path, "a.zip", data).problem)
+
+
+def test_damage_never_raises_nor_gives_wrong_bytes(tmp_path):
+    chance = random.Random(1)
+    for whole in (zipped({"a.py": CODE, "b.py": CODE}), tarred({"a.py": CODE, "b.py": CODE}, "gz")):
+        for _ in range(150):
+            data = bytearray(whole)
+            data[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
+            (tmp_path / "a.zip").write_bytes(data)
+            contents = single_handin(tmp_path / "a.zip").load()
+            assert contents.problem or list(contents.files.values()) == [CODE, CODE]
+
+
+def test_an_unreadable_archive_beside_the_code_is_a_note(tmp_path):
+    contents = loaded(tmp_path, "a.zip", zipped({"main.py": CODE, "slides.rar": b"Rar!"}))
+    assert (contents.files, contents.problem) == ({"main.py": CODE}, None)
+    assert "slides.rar" in notes(contents)
+
+
+def test_a_backup_does_not_replace_the_loose_file(tmp_path):
+    contents = loaded(tmp_path, "a.zip", zipped({"main.py": CODE, "old.zip": zipped({"main.py": OTHER})}))
+    assert contents.files == {"main.py": CODE}
+    assert "old.zip holds another version of main.py" in notes(contents)
+
+
+def test_the_references_data_archive_stays_packed(tmp_path):
+    files = {"lab/data/words.zip": zipped({"words.txt": b"a"})}
+    assert loaded(tmp_path, "a.zip", zipped(files), expected_files=["data/words.zip"]).files == files
+
+
+def test_links_are_never_followed(tmp_path):
+    write_tree(tmp_path, {"secret/main.py": b"CANARY"})
+    secret = tmp_path / "secret"
+    in_zip = zipfile.ZipInfo("main.py")
+    in_zip.external_attr = (stat.S_IFLNK | 0o777) << 16
+    in_tar = tarfile.TarInfo()
+    in_tar.type, in_tar.linkname = tarfile.SYMTYPE, str(secret / "main.py")
+    archives = {"zip.zip": zipped({in_zip: in_tar.linkname}), "tar.tar": tarred({"main.py": in_tar})}
+    write_tree(tmp_path / "class", archives)
+    (tmp_path / "class/inside").mkdir()
+    (tmp_path / "class/inside/main.py").symlink_to(secret / "main.py")
+    (tmp_path / "class/inside/folder").symlink_to(secret)
+    (tmp_path / "class/whole").symlink_to(secret)
+    found = Found(tmp_path / "class")
+    assert found.files == {"inside": {}, "tar": {}, "whole": {}, "zip": {}}
+    assert all("not followed" in notes(c) and not c.problem for c in found.contents.values())
+    assert "whole is a link" in found.warnings
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_not_opened(tmp_path):
+    os.mkfifo(tmp_path / "main.py")
+    assert "not an ordinary file" in notes(single_handin(tmp_path).load())
+
+
+def test_single_handins(tmp_path):
+    write_tree(tmp_path, {"a/main.py": CODE, "b.tar.gz": tarred({"main.py": CODE}, "gz"), "main.py": CODE})
+    handins = [single_handin(tmp_path / name) for name in ("a", "b.tar.gz", "main.py")]
+    assert [handin.id for handin in handins] == ["a", "b", "main"]
+    assert all(handin.load().files == {"main.py": CODE} for handin in handins)
+    with pytest.raises(CourseError, match="does not exist"):
+        single_handin(tmp_path / "nothing")
+
+
+@pytest.mark.parametrize("pack", [zipped, lambda files: tarred(files, "gz")])
+def test_threads_share_one_download_and_leave_it_unchanged(tmp_path, pack):
+    files = {f"s{number:02}/main.py": str(number).encode() * 5000 for number in range(40)}
+    write_tree(tmp_path, {"all.zip": pack(files)})
+    before = read_tree(tmp_path)
+    with find_handins(tmp_path / "all.zip") as download, ThreadPoolExecutor(8) as pool:
+        texts = list(pool.map(lambda handin: handin.load().files["main.py"], download.handins))
+    assert texts == list(files.values())
+    assert read_tree(tmp_path) == before
+
+
+def test_a_self_check_imports_nothing_heavy(tmp_path):
+    script = (
+        "import sys, pathlib, fairmark.intake, fairmark.scoring.policy;"
+        "fairmark.intake.single_handin(pathlib.Path(sys.argv[1])).load();"
+        "print({'yaml', 'openpyxl', 'charset_normalizer'} & set(sys.modules))"
+    )
+    source = Path(fairmark.__file__).parents[1]
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path], cwd=source).strip() == b"set()"

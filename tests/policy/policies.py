@@ -1,0 +1,29 @@
+"""Builds a course folder that has nothing but a policy."""
+
+import tomllib
+from fractions import Fraction
+
+from fairmark.files import write_tree
+from fairmark.intake import Contents, Handin
+from fairmark.scoring.policy import Policy, load_policy
+
+ITEMS = {"manual::report": Fraction(2), "test_a.py::test_add": Fraction(8)}
+
+
+def policy_in(tmp_path, toml="", *, roster: str | bytes = "", marks: str | bytes = "") -> Policy:
+    sheets = {"roster.csv": roster, "marks/lab.csv": marks}
+    write_tree(tmp_path, {name: d.encode() if isinstance(d, str) else d for name, d in sheets.items() if d})
+    origin = tmp_path / "graders/lab/assignment.toml"
+    table = tomllib.loads(toml)
+    roster_path = tmp_path / "roster.csv" if roster else None
+    return load_policy(table.get("policy", table), origin, roster=roster_path, marks=None)
+
+
+def handin(student: str, **fields) -> Handin:
+    return Handin(student, Contents, **fields)
+
+
+def marks_of(policy: Policy, *students: str):
+    handins = policy.enrol([handin(student) for student in students]).handins
+    policy.validate_marks(students, ITEMS)
+    return {each.id: policy.marks_for(each) for each in handins}

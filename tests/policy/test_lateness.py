@@ -1,0 +1,124 @@
+import re
+from datetime import UTC, datetime
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from fairmark.errors import CourseError
+from policy.policies import handin, marks_of, policy_in
+
+DUE = 'deadline = 2026-10-31T20:00:00\ntimezone = "America/New_York"\n'
+TENTH = DUE + "[late]\npercent = 10\n"
+
+
+def penalty(policy, arrival, student="a", score=8):
+    [enrolled] = policy.enrol([handin(student, submitted_at=datetime.fromisoformat(arrival))]).handins
+    found = policy.late_penalty(enrolled, Fraction(score), Fraction(10))
+    return found[0] if found else 0
+
+
+@pytest.mark.parametrize(
+    ("rule", "arrival", "lost"),
+    [
+        ("percent = 10", "2026-10-31 20:00:00", 0),
+        ("percent = 10", "2026-10-31 20:00:01", 1),
+        ("percent = 10", "2026-11-01 00:00:00Z", 0),
+        ("percent = 10", "2026-11-01 19:30", 1),  # 24.5 hours, since the clocks went back.
+        ("percent = 10", "2026-11-01 20:00:01", 2),
+        ("percent = 10", "2027-11-01 20:00", 8),
+        ('points = 0.1\nper = "hour"', "2026-11-01 19:30", Fraction(25, 10)),
+        ('points = 0.1\nper = "hour"', "2026-11-01 01:30", Fraction(6, 10)),  # The first 01:30 of two.
+        ('percent = 10\nof = "score"', "2026-11-02 12:00", Fraction(16, 10)),
+        ("percent = 10\nmax_percent = 25", "2026-11-09 12:00", Fraction(5, 2)),
+        ("percent = 10\nzero_after = 2", "2026-11-02 12:00", 2),
+        ("percent = 10\nzero_after = 2", "2026-11-03 12:00", 8),
+        ("zero_after = 0", "2026-10-31 20:01", 8),
+        ("percent = 10\ngrace_minutes = 5", "2026-10-31 20:05", 0),
+        ("percent = 10\ngrace_minutes = 5", "2026-10-31 20:06", 1),
+    ],
+)
+def test_penalties(tmp_path, rule, arrival, lost):
+    assert penalty(policy_in(tmp_path, f"{DUE}[late]\n{rule}"), arrival) == lost
+
+
+def test_a_penalty_says_why(tmp_path):
+    late = handin("a", submitted_at=datetime(2026, 11, 2, 0, 30, tzinfo=UTC))
+    _, reason = policy_in(tmp_path, TENTH).late_penalty(late, Fraction(8), Fraction(10))
+    assert str(reason) == "Days late: 1. Due 2026-10-31 20:00:00 EDT; handed in 2026-11-01 19:30:00 EST."
+
+
+def test_a_day_without_a_time_is_due_at_its_end(tmp_path):
+    policy = policy_in(tmp_path, TENTH.replace("T20:00:00", ""))
+    assert [penalty(policy, time) for time in ("2026-10-31 23:59:59", "2026-11-01 00:00")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "extension", ['"2 days"', '"+49 hours"', "2026-11-02T20:00:00", '"2026-11-02 8:00 pm"']
+)
+def test_an_extension_is_for_the_whole_pair_and_nobody_else(tmp_path, extension):
+    policy = policy_in(tmp_path, f"{TENTH}[extensions]\nB = {extension}", roster="id,pair\na,1\nb,1\nc,\n")
+    assert policy.deadline_for("a") == datetime(2026, 11, 3, 1, tzinfo=UTC)
+    assert [penalty(policy, "2026-11-02 20:00", student) for student in "abc"] == [0, 0, 2]
+
+
+def test_a_moved_deadline_clears_the_lms_flag(tmp_path):
+    flagged = handin("a", submitted_at=datetime(2026, 10, 30), late=True)
+    assert not policy_in(tmp_path, TENTH).enrol([flagged]).handins[0].late
+
+
+def test_canvas_lateness_is_never_guessed(tmp_path):
+    handins = [handin("a", late=True, lms_ids={"canvas": "1"}), handin("b", lms_ids={"canvas": "2"})]
+    policy = policy_in(tmp_path, TENTH)
+    assert "hand-in time of a, so no late penalty" in policy.enrol(handins).warnings[0]
+    assert policy.late_penalty(handins[0], Fraction(8), Fraction(10)) is None
+    policy = policy_in(tmp_path, TENTH, marks="id;handed in;deadline\na;15/11/2026 10:00;2026-11-13\n")
+    assert policy.enrol(handins).warnings == ()
+    assert policy.late_penalty(handins[0], Fraction(8), Fraction(10))[0] == 2
+
+
+def test_an_ambiguous_date_needs_an_order(tmp_path):
+    marks = "id,handed in\na,02/11/2026 10:00\n"
+    with pytest.raises(CourseError, match=r"row 2, column 'handed in'.*more than one way"):
+        marks_of(policy_in(tmp_path, TENTH, marks=marks), "a")
+    assert penalty(policy_in(tmp_path, 'date_order = "day-first"\n' + TENTH, marks=marks), "2020-01-01") == 2
+
+
+def test_an_extension_for_nobody_is_reported(tmp_path):
+    enrolment = policy_in(tmp_path, f'{DUE}[extensions]\nz = "1 day"').enrol([handin("a")])
+    assert "'policy.extensions.z' is not the id" in enrolment.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("dedline = 2026-03-01", "'policy.dedline' is unknown. Did you mean 'deadline'"),
+        ("deadline = 2026-03-01", "'policy.timezone' is missing"),
+        ('deadline = "Friday"', "'policy.deadline' is wrong"),
+        ("deadline = 23:59:00", "'policy.deadline' is wrong"),
+        ('timezone = "Europe/Madird"', '"Europe/Madrid"'),
+        ('timezone = "EST"', "a region and a city"),
+        ("[late]\npercent = 10", "'policy.deadline' is missing"),
+        (DUE + "[late]\npercent = 110", "100 or less"),
+        (DUE + "[late]\npercent = 1\npoints = 1", "Keep one"),
+        (DUE + '[late]\nper = "day"', "'policy.late.percent' is missing"),
+        (DUE + "[extensions]\na = 2", "needs a unit"),
+        (DUE + '[extensions]\na.student = "2 days"', "Put the id in quotes"),
+        ('roster = "none.csv"', "'policy.roster' names"),
+    ],
+)
+def test_mistakes_name_the_file_and_the_key(tmp_path, toml, message):
+    with pytest.raises(CourseError, match=rf"assignment\.toml: .*{re.escape(message)}"):
+        policy_in(tmp_path, toml)
+
+
+def test_the_manuals_examples(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/policy.md").read_text(encoding="utf-8")
+    [toml], [roster, marks] = (
+        re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL) for kind in ("toml", "csv")
+    )
+    policy = policy_in(tmp_path, toml, roster=roster, marks=marks)
+    assert [penalty(policy, "2026-11-01 19:30", f"student-{letter}") for letter in "ac"] == [1, 0]
+    found = marks_of(policy, "student-a", "student-c")
+    assert found["student-a"].checks == {"manual::report": Fraction(3, 2)}
+    assert found["student-c"].total == 7
