@@ -5,7 +5,6 @@ import itertools
 import os
 import stat
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -48,7 +47,10 @@ class Scratch:
         self._listing = self._list()
         self._laid_bytes = _size(self._listing)
 
-    def add(self, files: Files) -> None:
+    def add(self, files: Files, given: bool = False) -> None:
+        """`given` files do not count against the disk limit."""
+        if given and files:
+            self._laid_bytes += sum(map(len, files.values()))
         for name, data in files.items():
             path = self.work / name
             for folder in reversed(path.parents[: name.count("/")]):
@@ -105,18 +107,11 @@ class Scratch:
             os.chown(path, self.owner, self.owner, follow_symlinks=False)
 
 
-def remove_abandoned() -> None:
-    """Clear away the folders of runs that were killed."""
-    if not os.path.isdir("/proc/self"):
-        return
-    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*-*"):
+def remove_left_by(pid: int) -> None:
+    """Clear away the scratch folders of a process of ours that was killed."""
+    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}{pid}-*"):
         with contextlib.suppress(OSError):
-            status = path.lstat()
-            ours = os.getuid() in (0, status.st_uid) and stat.S_ISDIR(status.st_mode)
-            creator = path.name.removeprefix(_PREFIX).partition("-")[0]
-            # A day's grace, since the creator may live in another container that shares this folder.
-            if ours and time.time() - status.st_mtime > 86_400 and not os.path.exists(f"/proc/{creator}"):
-                remove(path)
+            remove(path)
 
 
 def _size(listing: _Listing) -> int:

@@ -1,0 +1,65 @@
+"""Tells a test that needs a name from one that only asks whether it is there."""
+
+import ast
+import itertools
+import linecache
+import sys
+from functools import cache
+from pathlib import Path
+from types import FrameType
+
+_OURS = str(Path(__file__).parent)
+_GENTLE_ERRORS = {"ImportError", "ModuleNotFoundError"}
+
+
+def caller() -> FrameType:
+    """The nearest frame that is neither the boundary's nor the import system's."""
+    frame = sys._getframe(1)
+    while frame.f_back and (
+        frame.f_code.co_filename.startswith((_OURS, "<frozen importlib"))
+        or frame.f_globals.get("__name__") == "importlib"
+    ):
+        frame = frame.f_back
+    return frame
+
+
+def only_asks(graders: Path) -> bool:
+    """True for `hasattr`, `getattr` with a default, an import with a fallback, and a library's probing."""
+    frame = caller()
+    if not frame.f_code.co_filename.startswith(str(graders)):
+        return True
+    line, last_line, column, last_column = next(
+        itertools.islice(frame.f_code.co_positions(), frame.f_lasti // 2, None)
+    )
+    return (line, last_line, column, last_column) in _questions(frame.f_code.co_filename)
+
+
+@cache
+def _questions(path: str) -> set[tuple[int, int | None, int, int | None]]:
+    found: list[ast.stmt | ast.expr] = []
+    for node in ast.walk(ast.parse("".join(linecache.getlines(path)))):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            if node.func.id == "hasattr" or (node.func.id == "getattr" and len(node.args) == 3):
+                found.append(node)
+        elif isinstance(node, ast.Try) and any(map(_is_fallback, node.handlers)):
+            found += [step for step in node.body if isinstance(step, ast.Import | ast.ImportFrom)]
+    return {(node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) for node in found}
+
+
+def _is_fallback(handler: ast.ExceptHandler) -> bool:
+    """It tries another import or binds the name to something else, rather than give up or carry on."""
+    caught = {node.id for node in ast.walk(handler.type or handler) if isinstance(node, ast.Name)}
+    steps = [node for step in handler.body for node in ast.walk(step)]
+    rebinds = any(isinstance(node, ast.Import | ast.ImportFrom | ast.Assign) for node in steps)
+    return bool(caught & _GENTLE_ERRORS) and rebinds and not any(isinstance(n, ast.Raise) for n in steps)
+
+
+def importing_files(graders: Path) -> set[str]:
+    """The instructor's files whose top level is running now."""
+    files = set()
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        if frame.f_code.co_name == "<module>" and frame.f_code.co_filename.startswith(str(graders)):
+            files.add(frame.f_code.co_filename)
+        frame = frame.f_back
+    return files

@@ -1,0 +1,147 @@
+"""The judge's side of the wire. It believes nothing that the host says without checking its shape."""
+
+from typing import Any
+
+from fairmark.checks.boundary import lending
+from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule, is_remote
+from fairmark.checks.boundary.spoilt import Spoilt, fault_of
+from fairmark.checks.boundary.stand_ins import StandIns
+from fairmark.checks.verdict import unsupported
+from fairmark.languages.wire import plain_types
+from fairmark.languages.wire.codec import Codec
+
+_MOST_HANDLES = 1_000_000
+_ATOMS = frozenset((type(None), bool, int, float, str, bytes))
+
+
+class JudgeCodec(Codec):
+    def __init__(self, stand_ins: StandIns) -> None:
+        super().__init__(-1)
+        self._stand_ins = stand_ins
+        self._proxies: dict[int, Any] = {}
+        self._kept: list[Any] = []
+        # These are keyed by the proxy's id.
+        self.handles: dict[int, int] = {}
+        self.hashes: dict[int, int] = {}
+        self.member_names: dict[int, str] = {}
+        self.messages: dict[int, str] = {}
+
+    def bind(self, proxy: Any, handle: int) -> Any:
+        if type(handle) is not int or len(self._kept) > _MOST_HANDLES:
+            raise ValueError("not a handle")
+        self._proxies[handle] = proxy
+        self._kept.append(proxy)
+        self.handles[id(proxy)] = handle
+        return proxy
+
+    def is_lent(self, value: object) -> bool:
+        return id(value) in self._export_ids
+
+    def unbound(self, values: tuple[object, ...]) -> list[Any]:
+        """The proxies that the next message would hold and that this host has not yet been asked for."""
+        pending: list[Any] = [values, *(link.container for link in self._links.values() if link.changed())]
+        seen, found = set(map(id, pending)), []
+        for container in pending:
+            items = [*container, *container.values()] if isinstance(container, dict) else container
+            for item in items:
+                kind = type(item)
+                if kind in _ATOMS or id(item) in seen or id(item) in self.handles or id(item) in self._link_ids:
+                    continue
+                seen.add(id(item))
+                if kind is tuple or kind is frozenset or plain_types.is_container(kind):
+                    pending.append(item)
+                elif kind is Spoilt or is_remote(item):
+                    found.append(item)
+                elif issubclass(kind, BaseException):
+                    pending.append(item.args)
+        return found
+
+    def encode_other(self, value: Any, hashed: bool) -> Any:
+        if type(value) is Spoilt:
+            raise fault_of(value)
+        if id(value) in self.handles:
+            return ["yours", self.handles[id(value)]]
+        if name := lending.library_name(value):
+            return ["library", *name]
+        if not lending.can_lend(value):
+            raise unsupported(f"a {type(value).__name__} as a value")
+        key, _ = self.export(value)
+        kind = type(value)
+        if issubclass(kind, BaseException):
+            known = next(k for k in kind.__mro__ if plain_types.BUILT_IN.get(k.__name__) is k or lending.library_name(k))
+            return ["exception", key, self.encode(known), [self.encode(arg) for arg in value.args], str(value)]
+        return ["test", key, kind.__name__, lending.lent_operators(value)]
+
+    def decode_other(self, tag: str, fields: list[Any]) -> Any:
+        handle = fields[0]
+        if tag == "object":
+            return self._object(*fields)
+        if tag == "exception":
+            return self._exception(*fields)
+        if handle in self._proxies and tag in ("class", "function", "module"):
+            return self._proxies[handle]
+        if tag == "class":
+            return self.bind(self._class(*fields[1:]), handle)
+        if tag in ("function", "module"):
+            return self.bind((RemoteFunction if tag == "function" else RemoteModule)(_name(fields[1])), handle)
+        raise ValueError("unknown tag")
+
+    def _class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> Any:
+        key, parents = (_name(module), _name(name)), [self.decode(base) for base in bases]
+        known = self._stand_ins.classes.get(key)
+        if known is not None and id(known) not in self.handles:
+            return known
+        kind = self._stand_ins.new_class(*key, parents, operators, own)
+        if "<locals>" not in name:
+            self._stand_ins.classes.setdefault(key, kind)
+        return kind
+
+    def _object(self, handle: int, kind_tree: Any, name: str | None, hashed: int | None) -> Any:
+        kind = self.decode(kind_tree)
+        if handle not in self._proxies:
+            if not isinstance(kind, RemoteClass):
+                kind = self._stand_ins.new_class("builtins", "object", [], [], [])
+            proxy = _instance(kind)
+            if name is not None:
+                proxy = self._stand_ins.members.setdefault((id(kind), _name(name)), proxy)
+                self.member_names[id(proxy)] = f"{kind.__name__}.{_name(name)}"
+            self.bind(proxy, handle)
+        if hashed is not None:
+            self.hashes[id(self._proxies[handle])] = hash(int(hashed)) if hashed != -1 else -2
+        return self._proxies[handle]
+
+    def _exception(self, handle: int, kind_tree: Any, arg_trees: list[Any], message: str) -> Any:
+        kind, args = self.decode(kind_tree), tuple(self.decode(tree) for tree in arg_trees)
+        if handle not in self._proxies:
+            if isinstance(kind, RemoteClass):
+                error = _instance(kind, *args)
+            elif issubclass(kind, BaseException):
+                error = _built_in_error(kind, args)
+            else:
+                raise ValueError("not an exception")
+            self.bind(error, handle)
+        self.messages[id(self._proxies[handle])] = "" if message is None else str.__str__(message)
+        return self._proxies[handle]
+
+
+def _instance(kind: Any, *args: object) -> Any:
+    if not issubclass(kind, BaseException):
+        return object.__new__(kind)
+    error = kind.__new__(kind)
+    BaseException.args.__set__(error, args)  # type: ignore[attr-defined]
+    return error
+
+
+def _built_in_error(kind: type[BaseException], args: tuple[object, ...]) -> BaseException:
+    try:
+        return kind(*args)
+    except (TypeError, ValueError):
+        error = kind.__new__(kind)
+        error.args = args
+        return error
+
+
+def _name(text: object) -> str:
+    if type(text) is not str:
+        raise ValueError("not a name")
+    return text[:200].replace("\0", "").encode(errors="replace").decode()

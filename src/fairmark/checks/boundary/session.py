@@ -1,0 +1,227 @@
+"""What each operation on a proxy means in one check: what is asked, what is recorded, what a fault costs."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+from fairmark.checks.boundary import callers
+from fairmark.checks.boundary.conversation import Conversation, Missing
+from fairmark.checks.boundary.narration import Narrator
+from fairmark.checks.boundary.proxies import RemoteModule, is_remote
+from fairmark.checks.boundary.spoilt import Spoilt, fault_of
+from fairmark.checks.boundary.stand_ins import StandIns
+from fairmark.checks.context import Attempt
+from fairmark.checks.verdict import unsupported
+from fairmark.languages import faults
+from fairmark.languages.faults import Fault
+from fairmark.languages.wire import plain_types
+
+
+class Session:
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt = attempt
+        examination = attempt.examination
+        self.stand_ins = examination.stand_ins = examination.stand_ins or StandIns()
+        self.narrator = Narrator(attempt.transcript, self)
+        self.conversation: Conversation | None = None
+        # A missing name that a library asked for, such as the target of a patch.
+        self.last_miss: tuple[BaseException, Fault] | None = None
+        self._graders = examination.assignment.graders
+
+    @property
+    def is_decoding(self) -> bool:
+        return self.conversation is not None and self.conversation.is_decoding
+
+    def import_module(self, name: str) -> RemoteModule:
+        module = self.stand_ins.module(name)
+        try:
+            self._guarded(lambda: self._bind(module, quiet=False), absent=(name, ModuleNotFoundError))
+        except Fault:
+            # Each name that is taken from it will be spoilt.
+            if not self.attempt.importing or self.attempt.examination.is_reference:
+                raise
+        return module
+
+    def read(self, target: Any, name: str) -> Any:
+        def fetch() -> Any:
+            value = self._look_up(target, name)
+            if self.attempt.importing:
+                self._remember(value, target, name)
+            return self.narrator.read(target, name, value)
+
+        return self._spoiling(lambda: self._guarded(fetch, absent=(name, AttributeError)))
+
+    def write(self, target: Any, name: str, value: object) -> None:
+        self._act(self.narrator.assignment(target, name, value), "setattr", target, name, value)
+
+    def delete(self, target: Any, name: str) -> None:
+        self._act(None, "delattr", target, name)
+
+    def call(self, callee: Any, args: tuple[object, ...], named: dict[str, object]) -> Any:
+        return self._act(self.narrator.call(callee, args, named), "call", callee, args, tuple(named.items()))
+
+    def operate(self, name: str, target: Any, *operands: object) -> Any:
+        if name == "str" and self.conversation and id(target) in self.conversation.codec.messages:
+            return self.conversation.codec.messages[id(target)]
+        return self._act(self.narrator.operation(name, target, operands), "operate", name, target, *operands)
+
+    def in_host(self, module: str, function: str, *args: object) -> Any:
+        """Call a function of the standard library on the host's side."""
+        return self.call(getattr(__import__(module), function), args, {})
+
+    def plain(self, target: Any) -> tuple[Any, ...]:
+        view = self._act(None, "plain", target)
+        if type(view) is not tuple or any(map(is_remote, view)):
+            raise self.attempt.keep(faults.garbled())
+        return view
+
+    def hash(self, target: Any) -> int:
+        if self.conversation and self.is_decoding:
+            return self.conversation.codec.hashes.get(id(target), 0)
+        value: int = self._act(None, "operate", "hash", target)
+        return value
+
+    def represent(self, target: Any) -> str:
+        """The student's `repr` for the test. pytest and unittest ask too, to word a failure: never fail those."""
+        if not callers.only_asks(self._graders):
+            text: str = self.operate("repr", target)
+            return text
+        return self.described(target) or f"<{type(target).__name__}>"
+
+    def described(self, target: Any) -> str | None:
+        talk = self.conversation
+        if talk and not talk.host.closed and not talk.is_decoding and id(target) in talk.codec.handles:
+            try:
+                text = talk.request("operate", "str" if self.attempt.transcript.java else "repr", target, quiet=True)
+                return text if type(text) is str else None
+            except Exception:
+                return None
+            except Fault as fault:
+                if talk.host.closed:
+                    self.attempt.keep(fault)
+        return None
+
+    def public_names(self, module: RemoteModule) -> list[str]:
+        """For `import *`. The reference's names are asked for too, so that a missing one is spoilt."""
+        prefix = f"star {module.__name__} "
+        names = []
+        with contextlib.suppress(Fault):
+            listed = self._guarded(lambda: self._request("operate", "dir", module))
+            if "__all__" in listed:
+                listed = self._guarded(lambda: self._request("getattr", module, "__all__"))
+            names = [name for name in listed if type(name) is str and not name.startswith("_")]
+        allowances = self.attempt.examination.import_allowances
+        if self.attempt.examination.is_reference:
+            allowances.update(prefix + name for name in names)
+        # Only those: a submission must not rebind the test's other names, such as `pytest`.
+        return sorted(deed.removeprefix(prefix) for deed in allowances if deed.startswith(prefix))
+
+    def _request(self, action: str, *args: object, quiet: bool = False) -> Any:
+        if self.attempt.fault and not self.attempt.importing:
+            raise self.attempt.fault
+        return self._talk().request(action, *args, quiet=quiet or self.attempt.importing)
+
+    def _talk(self) -> Conversation:
+        if self.conversation and self.conversation.host.closed and not self.attempt.importing:
+            raise self.attempt.fault or faults.garbled()
+        if self.conversation is None or self.conversation.host.closed:
+            self.conversation = Conversation(self.attempt, self.stand_ins, self._bind)
+        return self.conversation
+
+    def _look_up(self, parent: Any, name: str, quiet: bool = True) -> Any:
+        key = (id(parent), name)
+        if key in self.stand_ins.broken:
+            raise self.stand_ins.broken[key]
+        try:
+            if parent is None:
+                return self._request("import", name, quiet=quiet)
+            return self._request("getattr", parent, name, quiet=type(parent) is RemoteModule)
+        except Fault as fault:
+            if self.attempt.importing and fault.status == "timeout" and (parent is None or id(parent) in self.stand_ins.origins):
+                self.stand_ins.broken[key] = fault
+            raise
+
+    def _bind(self, proxy: Any, quiet: bool = True) -> None:
+        """Find, in this check's host, what a test module has held since it was imported."""
+        if type(proxy) is Spoilt:
+            raise fault_of(proxy)
+        if id(proxy) not in self.stand_ins.origins:
+            raise self._out_of_reach(proxy)
+        _, parent, name = self.stand_ins.origins[id(proxy)]
+        if parent is not None:
+            self._bind_if_needed(parent)
+        found = self._look_up(parent, name, quiet)
+        codec = self._talk().codec
+        if id(found) not in codec.handles or (parent is None and type(found) is not RemoteModule):
+            raise Missing("blocked", *faults.missing("", name, []).reason)
+        codec.bind(proxy, codec.handles[id(found)])
+
+    def _bind_if_needed(self, proxy: Any) -> None:
+        talk = self.conversation
+        if talk is None or talk.host.closed or id(proxy) not in talk.codec.handles:
+            self._bind(proxy)
+
+    def _out_of_reach(self, proxy: Any) -> Fault:
+        # Its host was lost to an earlier fault while the tests were imported.
+        lost = next(iter(self.stand_ins.lost), None)
+        return lost or unsupported(f"a {type(proxy).__name__} that was made outside this check")
+
+    def _remember(self, value: Any, parent: Any, name: str) -> None:
+        if id(parent) in self.stand_ins.origins and is_remote(value):
+            self.stand_ins.origins.setdefault(id(value), (value, parent, name))
+        elif not _is_constant(value):
+            self._holds_state()
+
+    def _holds_state(self) -> None:
+        self.stand_ins.stateful_files |= callers.importing_files(self._graders) or {""}
+
+    def _act(self, text: str | None, action: str, *args: object) -> Any:
+        def act() -> Any:
+            if self.attempt.importing:
+                self._holds_state()
+            try:
+                value = self._request(action, *args)
+            except BaseException as error:
+                self.narrator.raised(text, error)
+                raise
+            return self.narrator.returned(text, value)
+
+        return self._spoiling(lambda: self._guarded(act))
+
+    def _guarded(self, action: Callable[[], Any], absent: tuple[str, type[Exception]] | None = None) -> Any:
+        try:
+            return action()
+        except Fault as fault:
+            if absent and type(fault) is Missing and self._may_lack(absent[0]):
+                error = absent[1](str(fault), name=absent[0])  # type: ignore[call-arg]
+                self.last_miss = error, fault
+                raise error from None
+            if self.attempt.importing and self.conversation and self.conversation.host.closed:
+                self.stand_ins.lost.append(fault)
+            raise self.attempt.keep(fault) from None
+
+    def _may_lack(self, name: str) -> bool:
+        return callers.only_asks(self._graders) or self.attempt.allows(f"missing {name}")
+
+    def _spoiling(self, action: Callable[[], Any]) -> Any:
+        if not self.attempt.importing:
+            return action()
+        try:
+            return action()
+        except Fault as fault:
+            if self.attempt.examination.is_reference:
+                raise
+            cause = fault
+        except Exception as error:
+            raised = self.narrator.fault_for(error)
+            if raised is None or self.attempt.allows("raise at import"):
+                raise
+            cause = raised
+        self.stand_ins.any_spoilt = True
+        return Spoilt(cause)
+
+
+def _is_constant(value: object) -> bool:
+    if type(value) in (tuple, frozenset):
+        return all(map(_is_constant, value))  # type: ignore[call-overload]
+    return not is_remote(value) and not plain_types.is_container(type(value))

@@ -1,0 +1,75 @@
+"""The proxies that last for a whole submission: those that a test module may hold on to."""
+
+import importlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from fairmark.checks.boundary.proxies import (
+    RemoteClass,
+    RemoteCollectionClass,
+    RemoteModule,
+    RemoteObject,
+    stand_in_members,
+)
+from fairmark.languages.faults import Fault
+
+# Ordinary exceptions of the standard library, which a test catches by their real class.
+_LIBRARY_ERRORS = {
+    "json.decoder": "JSONDecodeError",
+    "decimal": "DecimalException InvalidOperation DivisionByZero Overflow Inexact",
+    "statistics": "StatisticsError",
+    "dataclasses": "FrozenInstanceError",
+    "_queue": "Empty",
+    "queue": "Empty Full",
+    "_csv": "Error",
+    "re": "error PatternError",
+    "io": "UnsupportedOperation",
+    "binascii": "Error",
+    "struct": "error",
+    "argparse": "ArgumentTypeError",
+    "graphlib": "CycleError",
+}
+_PLAIN_BASES = (int, float, str, bytes, list, tuple, dict, set, frozenset)
+
+
+@dataclass
+class StandIns:
+    modules: dict[str, RemoteModule] = field(default_factory=dict)
+    classes: dict[tuple[str, str], Any] = field(default_factory=dict)
+    members: dict[tuple[int, str], Any] = field(default_factory=dict)
+    # By the proxy's id: the proxy, and the parent and name by which any host can find it again.
+    origins: dict[int, tuple[Any, Any, str]] = field(default_factory=dict)
+    # What could not be loaded while the tests were imported; a hang there is waited for only once.
+    broken: dict[tuple[int, str], Fault] = field(default_factory=dict)
+    any_spoilt: bool = False
+    # The faults that killed a host while the tests were imported.
+    lost: list[Fault] = field(default_factory=list)
+    # The instructor's files that hold student state, and so are imported again for each check.
+    stateful_files: set[str] = field(default_factory=set)
+    _plain_bases: dict[int, type] = field(default_factory=dict)
+    _made: list[type] = field(default_factory=list)
+
+    def module(self, name: str) -> RemoteModule:
+        if name not in self.modules:
+            module = self.modules[name] = RemoteModule(name)
+            self.origins[id(module)] = (module, None, name)
+        return self.modules[name]
+
+    def new_class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> Any:
+        if name in _LIBRARY_ERRORS.get(module, "").split():
+            return getattr(importlib.import_module(module), name)
+        parents = [base for base in bases if isinstance(base, RemoteClass)] or [RemoteObject]
+        errors = [base for base in bases if not isinstance(base, RemoteClass) and issubclass(base, Exception)]
+        inherited = (base if base in _PLAIN_BASES else self._plain_bases.get(id(base)) for base in bases)
+        plain_base = next(filter(None, inherited), None)
+        iterable = "iter" in own or any(isinstance(parent, RemoteCollectionClass) for parent in parents)
+        kind = type.__new__(
+            RemoteCollectionClass if iterable else RemoteClass,
+            name.rpartition(".")[2],
+            (*parents, *errors),
+            stand_in_members(module, name, operators, plain_base),
+        )
+        self._made.append(kind)
+        if plain_base:
+            self._plain_bases[id(kind)] = plain_base
+        return kind

@@ -1,0 +1,98 @@
+"""Compares expected text with actual text, and keeps the region that differs."""
+
+import os
+import re
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+
+from fairmark.course.model import Comparison
+from fairmark.results import Difference
+from fairmark.text import storable
+
+_ESCAPES = re.compile(r"\x1b\[[0-9;:]*m")
+_NUMBER = re.compile(r"([-+]?(?:[0-9]{1,400}(?:\.[0-9]{1,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)")
+_LINES_BEFORE, _LINES_KEPT = 40, 160
+_COLUMNS_BEFORE, _COLUMNS_KEPT = 200, 1000
+
+
+def compare_text(expected: bytes, actual: bytes, options: Comparison) -> Difference | None:
+    """None if they match. The difference's subject is for the caller to set."""
+    if expected == actual:
+        return None
+    wanted, got = _lines(expected, options), _lines(actual, options)
+    accepted = []
+    if options.float_tolerance is not None:
+        pairs = enumerate(zip(wanted, got, strict=False))
+        accepted = [n for n, (a, b) in pairs if a != b and _within(a, b, options.float_tolerance)]
+    if len(wanted) == len(got) and sum(a != b for a, b in zip(wanted, got, strict=True)) == len(accepted):
+        return None
+    return focused(Difference("stdout", "\n".join(wanted), "\n".join(got), accepted_lines=tuple(accepted)))
+
+
+def _lines(data: bytes, options: Comparison) -> list[str]:
+    text = data.decode("utf-8", "surrogateescape")
+    if not options.strict_line_ends:
+        text = text.replace("\r\n", "\n")
+    if options.ignore_colour:
+        text = _ESCAPES.sub("", text)
+    lines = text.split("\n")
+    if options.ignore_trailing_space:
+        lines = [line.rstrip(" \t") for line in lines]
+        while lines and not lines[-1]:
+            lines.pop()
+    if options.ignore_line_order:
+        # Which line comes last is free, so the line end after it must be too.
+        lines = sorted(lines[:-1] if lines[-1:] == [""] else lines, key=lambda line: _order(line, options))
+    return lines
+
+
+def _order(line: str, options: Comparison) -> tuple[list[str], list[Decimal]]:
+    if options.float_tolerance is None:
+        return [line], []
+    parts = _NUMBER.split(line)
+    return parts[::2], [Decimal(number) for number in parts[1::2]]
+
+
+def _within(expected: str, actual: str, tolerance: Fraction) -> bool:
+    """The same words, and numbers that differ by at most `tolerance`, reckoned exactly."""
+    wanted, got = _NUMBER.split(expected), _NUMBER.split(actual)
+    numbers = zip(wanted[1::2], got[1::2], strict=False)
+    return wanted[::2] == got[::2] and all(abs(Fraction(a) - Fraction(b)) <= tolerance for a, b in numbers)
+
+
+def first_different_line(difference: Difference) -> int:
+    """Counted from 0, within the text that the difference holds."""
+    wanted, got = difference.expected.split("\n"), difference.actual.split("\n")
+    accepted = set(difference.accepted_lines)
+    pairs = enumerate(zip(wanted, got, strict=False))
+    return next((n for n, (a, b) in pairs if a != b and n not in accepted), min(len(wanted), len(got)) - 1)
+
+
+def focused(difference: Difference) -> Difference:
+    """Cut long texts down to the region of their first difference, alike on both sides."""
+    wanted, got = difference.expected.split("\n"), difference.actual.split("\n")
+    is_long = max(len(wanted), len(got)) > _LINES_KEPT
+    start = max(0, first_different_line(difference) - _LINES_BEFORE) if is_long else 0
+    wanted, got = _window(wanted, start), _window(got, start)
+    for number, (a, b) in enumerate(zip(wanted, got, strict=False)):
+        if max(len(a), len(b)) > _COLUMNS_KEPT and a != b:
+            skip = len(os.path.commonprefix([a, b])) - _COLUMNS_BEFORE
+            if skip > 0:
+                wanted[number], got[number] = "…" + a[skip:], "…" + b[skip:]
+    return replace(
+        difference,
+        expected=_joined(wanted),
+        actual=_joined(got),
+        accepted_lines=tuple(n - start for n in difference.accepted_lines if 0 <= n - start < _LINES_KEPT),
+        first_line=start + 1,
+    )
+
+
+def _window(lines: list[str], start: int) -> list[str]:
+    end = start + _LINES_KEPT
+    return lines[start:end] + (["…"] if len(lines) > end else [])
+
+
+def _joined(lines: list[str]) -> str:
+    return storable("\n".join(line[:_COLUMNS_KEPT] + "…" * (len(line) > _COLUMNS_KEPT) for line in lines))

@@ -1,0 +1,37 @@
+"""The student's fairmark.toml, which says which stage and which optional parts are handed in."""
+
+from dataclasses import dataclass
+
+from fairmark.course.model import Assignment
+from fairmark.course.table import Table
+from fairmark.errors import CourseError
+from fairmark.files import Files
+from fairmark.text import Text, say
+
+FILE = "fairmark.toml"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    stage: str | None = None
+    options: frozenset[str] = frozenset()
+    notes: tuple[Text, ...] = ()
+
+
+def read_declaration(files: Files, assignment: Assignment) -> Declaration:
+    """A mistake in it costs nothing: the best stage is taken, and every optional part is tried."""
+    options = [group.name for group in assignment.groups if group.declared]
+    paths = [path for path in files if path.rpartition("/")[2].lower() == FILE]
+    if not paths or not (options or assignment.stages):
+        return Declaration()
+    stages = [stage.name for stage in assignment.stages]
+    try:
+        table = Table.parse(files[min(paths, key=lambda path: path.count("/"))][:65536], FILE)
+        number = table.value("stage")
+        by_number = type(number) is int and 1 <= number <= len(stages)
+        stage = stages[number - 1] if by_number else table.text("stage", stages)  # type: ignore[operator]
+        declared = frozenset(table.texts("options", options) or ())
+        table.finish()
+    except CourseError as error:
+        return Declaration(None, frozenset(options), (say("Your {file} was ignored. {why}", file=FILE, why=error),))
+    return Declaration(stage, declared)

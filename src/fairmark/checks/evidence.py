@@ -1,0 +1,78 @@
+"""Completes the outcome of a check that did not pass with what its attempt saw."""
+
+import re
+from dataclasses import replace
+
+from fairmark.checks.context import Attempt
+from fairmark.checks.model import Outcome
+from fairmark.files import Files
+from fairmark.languages.faults import Fault
+from fairmark.results import Evidence, Frame, Step
+from fairmark.text import from_bytes, shortened
+
+_OUTPUT_KEPT = 3000
+_STEPS_BEFORE, _STEPS_AFTER = 24, 3
+
+
+def outcome_of(fault: Fault, files: Files) -> Outcome:
+    return Outcome(fault.status, fault.reason, Evidence(frames=with_source(fault.frames, files), detail=fault.detail))
+
+
+def completed(outcome: Outcome, attempt: Attempt) -> Outcome:
+    if attempt.fault:
+        outcome = outcome_of(attempt.fault, attempt.files)
+    if outcome.status == "passed":
+        return outcome
+    evidence = outcome.evidence or Evidence()
+    calls, earlier_calls = attempt.transcript.calls()
+    steps, earlier_steps = _steps(attempt.steps)
+    compared = {difference.subject for difference in evidence.differences} | ({"stdout"} if steps else set())
+    host = attempt.hosts[-1] if attempt.hosts else None
+    evidence = replace(
+        evidence,
+        calls=evidence.calls or calls,
+        earlier_calls=earlier_calls,
+        frames=with_source(evidence.frames, attempt.files),
+        command=attempt.command,
+        stdin=attempt.stdin,
+        stdout=_ends(host.stdout) if host and "stdout" not in compared else "",
+        stderr=_ends(host.stderr) if host and "stderr" not in compared else "",
+        steps=steps,
+        earlier_steps=earlier_steps,
+    )
+    return replace(outcome, evidence=evidence)
+
+
+def source_text(data: bytes) -> str:
+    """A source file as its author saw it, with one kind of line end."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    return re.sub("\r\n?", "\n", text)
+
+
+def with_source(frames: tuple[Frame, ...], files: Files) -> tuple[Frame, ...]:
+    """A host may name any file; only the submission's own are shown."""
+    lines = {file: source_text(files[file]).split("\n") for file in {f.file for f in frames} if file in files}
+    return tuple(
+        replace(frame, source=shortened(lines[frame.file][frame.line - 1].strip(), 300))
+        for frame in frames
+        if 0 < frame.line <= len(lines.get(frame.file, ()))
+    )
+
+
+def _ends(data: bytearray) -> str:
+    if len(data) <= _OUTPUT_KEPT:
+        return from_bytes(bytes(data))
+    # Cutting the text, not the bytes, keeps a character from being split into bad bytes.
+    half = _OUTPUT_KEPT // 2
+    head, tail = from_bytes(bytes(data[: half * 4])), from_bytes(bytes(data[-half * 4 :]))
+    return f"{head[:half]}\n…\n{tail[-half:]}"
+
+
+def _steps(steps: list[Step]) -> tuple[tuple[Step, ...], int]:
+    wrong = next((number for number, step in enumerate(steps) if step.wrong), len(steps) - 1)
+    first = max(0, wrong - _STEPS_BEFORE)
+    kept = enumerate(steps[first : wrong + 1 + _STEPS_AFTER], first)
+    return tuple(Step(s.sent, shortened(s.received, _OUTPUT_KEPT * 2), n == wrong) for n, s in kept), first

@@ -1,0 +1,118 @@
+"""Runs a job's checks against one submission."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fairmark.checks import evidence, planning
+from fairmark.checks.context import Examination, attempting
+from fairmark.checks.declaration import read_declaration
+from fairmark.checks.kinds import Kind
+from fairmark.checks.model import Findings, Job, Listed, Order, Outcome
+from fairmark.course.model import LANGUAGES, Assignment
+from fairmark.files import Files
+from fairmark.languages.base import Build, Language
+from fairmark.languages.host import Stalled
+from fairmark.sandbox.backends import Backend
+from fairmark.text import Text, say, shortened, storable
+
+_SOURCE_KEPT = 200_000
+_ALL_SOURCES_KEPT = 2_000_000
+
+
+def unrunnable(job: Job, notes: tuple[Text, ...]) -> Findings:
+    """A submission with no code that the assignment accepts."""
+    outcomes = {order.key: Outcome("blocked", notes) for order in job.orders or ()}
+    return Findings(None, outcomes, notes, _sources(job.files), gate=Outcome("blocked", notes))
+
+
+def examine(
+    job: Job, assignment: Assignment, kinds: Sequence[Kind], name: str, language: Language, build: Build, backend: Backend
+) -> Findings:
+    declaration = read_declaration(job.files, assignment)
+    with language.open(build, assignment, backend) as runtime:
+        examination = Examination(
+            assignment,
+            name,
+            build,
+            runtime,
+            is_reference=job.orders is None,
+            recording=job.recording,
+            declared_options=declaration.options,
+            import_allowances=set(job.import_allowances),
+        )
+        findings = Findings(name, {}, build.notes + declaration.notes, _sources(build.files), declaration.stage, declaration.options)
+        try:
+            runtime.sandbox.scratch.reset(build.files)
+            if assignment.must_compile and (errors := runtime.compile_errors()):
+                findings = replace(findings, gate=evidence.outcome_of(errors[0], build.files))
+            if job.orders is None:
+                return _survey(job, examination, kinds, findings)
+            return replace(findings, outcomes=_run_orders(job.orders, examination, kinds))
+        finally:
+            # Windows cannot remove a folder that a process is in.
+            os.chdir(runtime.sandbox.scratch.root.anchor)
+
+
+def _run_orders(orders: Sequence[Order], examination: Examination, kinds: Sequence[Kind]) -> dict[str, Outcome]:
+    outcomes = {}
+    due = []
+    for order in orders:
+        if order.option and order.option not in examination.declared_options:
+            sentence = say('To have this part graded, put options = ["{option}"] in fairmark.toml.', option=order.option)
+            outcomes[order.key] = Outcome("blocked", (sentence,))
+        else:
+            due.append(order)
+    by_name = {kind.name: kind for kind in kinds}
+    for kind in kinds:
+        if own := [order for order in due if order.kind == kind.name]:
+            kind.prepare(examination, own)
+    return outcomes | {order.key: _run(order, by_name[order.kind], examination)[0] for order in due}
+
+
+def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings: Findings) -> Findings:
+    assignment = examination.assignment
+    examination.declared_options = frozenset(group.name for group in assignment.groups if group.declared)
+    listed: list[Listed] = []
+    outcomes = {}
+    for kind in kinds:
+        if job.recording and kind.name != "golden":
+            continue
+        kind.prepare(examination, None)
+        for found in kind.list_checks(examination):
+            settings, _ = planning.settle(found, assignment)
+            wanted = job.recording or (planning.in_profile(settings, assignment) and settings.void is None)
+            if wanted and settings.stage in job.stages:
+                outcomes[found.key], allowances = _run(planning.order_for(found, settings, assignment), kind, examination)
+                found = replace(found, allowances=allowances)
+            listed.append(found)
+    return replace(
+        findings,
+        outcomes=outcomes,
+        listed=tuple(listed),
+        import_allowances=frozenset(examination.import_allowances),
+        recorded=examination.recorded,
+    )
+
+
+def _run(order: Order, kind: Kind, examination: Examination, may_retry: bool = True) -> tuple[Outcome, frozenset[str]]:
+    outcome = Outcome("not_graded")
+    with attempting(examination, order.limits, set(order.allowances)) as attempt:
+        outcome = kind.run(order, attempt)
+    if may_retry and isinstance(attempt.fault, Stalled) and attempt.hosts and _is_busy():
+        return _run(order, kind, examination, may_retry=False)
+    return evidence.completed(outcome, attempt), frozenset(attempt.allowances)
+
+
+def _is_busy() -> bool:
+    """Where the load is unknown, it may be."""
+    return not hasattr(os, "getloadavg") or os.getloadavg()[0] > (os.cpu_count() or 1)
+
+
+def _sources(files: Files) -> dict[str, str]:
+    sources, room = {}, _ALL_SOURCES_KEPT
+    for path, data in sorted(files.items()):
+        if path.endswith(tuple(LANGUAGES.values())) and room > 0:
+            sources[storable(path)] = shortened(evidence.source_text(data), _SOURCE_KEPT)
+            room -= min(len(data), _SOURCE_KEPT)
+    return sources

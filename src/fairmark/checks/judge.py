@@ -1,0 +1,132 @@
+"""The judge: a trusted process that starts pytest once, and forks for each submission.
+
+It reads pickled jobs from the process that started it. Nothing of a student's is ever unpickled.
+"""
+
+import gc
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from typing import BinaryIO, NoReturn
+
+from fairmark.checks import examiner
+from fairmark.checks.golden import GoldenCases
+from fairmark.checks.kinds import Kind
+from fairmark.checks.model import Job
+from fairmark.checks.suite.runner import within_pytest
+from fairmark.course.loading import reference_language
+from fairmark.course.model import Assignment
+from fairmark.errors import FairmarkError, MachineError
+from fairmark.languages import registry
+from fairmark.languages.base import Language
+from fairmark.sandbox.backends import Backend
+
+
+class Judge:
+    def __init__(self, requests: BinaryIO, answers: BinaryIO) -> None:
+        self._requests, self._answers = requests, answers
+        self._languages: dict[str, Language] = {}
+        self._can_fork = sys.platform == "linux" and hasattr(os, "fork")
+        self._assignment: Assignment
+        self._backend: Backend
+
+    def serve(self) -> NoReturn:
+        try:
+            self._assignment, self._backend = pickle.load(self._requests)
+            within_pytest(self._assignment, self._modules(), self._serve_jobs)
+        except EOFError:
+            pass
+        except Exception as error:
+            self._answer(pickle.dumps(_reported(error)), last=True)
+        self._leave()
+
+    def _modules(self) -> tuple[str, ...]:
+        assignment = self._assignment
+        if assignment.modules or not assignment.reference:
+            return assignment.modules
+        return reference_modules(assignment, self._language(reference_language(assignment.reference_paths) or ""))
+
+    def _serve_jobs(self, suite: Kind) -> NoReturn:
+        try:
+            kinds = [suite, GoldenCases(self._assignment)]
+            gc.freeze()
+            while True:
+                job = pickle.load(self._requests)
+                # Without fork, a judge cannot forget a submission, so it serves only one.
+                self._answer(self._handle(job, kinds), last=not self._can_fork)
+                if not self._can_fork:
+                    break
+        except (EOFError, BrokenPipeError):
+            pass
+        self._leave()
+
+    def _handle(self, job: Job, kinds: list[Kind]) -> bytes:
+        assignment = self._assignment
+        try:
+            if job.orders is None:
+                name, notes = reference_language(tuple(job.files)), ()
+            else:
+                name, notes = registry.detect(job.files, assignment)
+            if name is None:
+                return pickle.dumps(examiner.unrunnable(job, notes))
+            language = self._language(name)
+            language.toolchain(assignment)
+            build = language.build(job.files, assignment)
+            build = replace(build, notes=notes + build.notes)
+        except Exception as error:
+            return pickle.dumps(_reported(error))
+
+        def examine() -> bytes:
+            try:
+                return pickle.dumps(examiner.examine(job, assignment, kinds, name, language, build, self._backend))
+            except BaseException as error:
+                return pickle.dumps(_reported(error))
+
+        return self._in_fork(examine) if self._can_fork else examine()
+
+    def _language(self, name: str) -> Language:
+        if name not in self._languages:
+            self._languages[name] = registry.load(name)
+        return self._languages[name]
+
+    def _in_fork(self, work: Callable[[], bytes]) -> bytes:
+        from fairmark.checks.forking import in_fork
+
+        answer = in_fork(work, abandon_when_closed=self._requests, inherited=self._answers)
+        return answer or pickle.dumps(MachineError("The process that ran the tests died."))
+
+    def _answer(self, answer: bytes, last: bool) -> None:
+        pickle.dump((answer, last), self._answers)
+        self._answers.flush()
+
+    def _leave(self) -> NoReturn:
+        for language in self._languages.values():
+            language.close()
+        os._exit(0)
+
+
+def reference_modules(assignment: Assignment, language: Language) -> tuple[str, ...]:
+    """Every name under which a test may import the submission. A test file's own name is never one."""
+    overlays = {path: data for stage in assignment.stages for path, data in stage.overlay.items()}
+    names = language.modules({**overlays, **assignment.reference, **assignment.provided})
+    return tuple(n for n in names if n not in ("conftest", "pytest", "fairmark") and not n.startswith("test_"))
+
+
+def _reported(error: BaseException) -> FairmarkError:
+    if isinstance(error, FairmarkError):
+        return error
+    if isinstance(error, OSError):
+        return MachineError(f"The machine refused something: {error}")
+    return MachineError("fairmark has a bug:\n" + "".join(traceback.format_exception(error)[-8:]))
+
+
+def main() -> None:
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a test prints goes nowhere, and what it reads is empty.
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1) if os.environ.get("FAIRMARK_DEBUG") else (0, 1, 2):
+        os.dup2(nothing, descriptor)
+    Judge(requests, answers).serve()

@@ -1,0 +1,144 @@
+"""Imports the test files against one submission, and finds each check among the items."""
+
+import contextlib
+import random
+import signal
+import traceback
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from fairmark.checks.boundary.proxies import is_remote, session_now
+from fairmark.checks.boundary.spoilt import Spoilt
+from fairmark.checks.context import Attempt
+from fairmark.checks.suite.loader import NOT_TESTS
+from fairmark.errors import CourseError, FairmarkError
+from fairmark.languages.faults import Fault
+from fairmark.text import say
+
+_IMPORT_PATIENCE = 300
+SEED = 0
+
+
+def test_of(item: pytest.Item) -> str:
+    name = getattr(item, "originalname", item.name)
+    return item.nodeid.removesuffix(item.name) + name
+
+
+def key_of(test: str, ordinal: int) -> str:
+    return f"{test}#{ordinal}"
+
+
+class Collection:
+    """A pytest plugin. Items are known by their test and their place among its cases."""
+
+    def __init__(self, session: pytest.Session, graders: Path) -> None:
+        self._session = session
+        self._graders = graders
+        self.items: dict[str, list[pytest.Item]] = {}
+        # Why a file, class or folder could not be collected, by its node id.
+        self.failures: dict[str, Fault] = {}
+        self._errors: list[tuple[str, BaseException]] = []
+
+    def collect(self, attempt: Attempt, files: Iterable[str] | None) -> None:
+        paths = [str(self._graders)] if files is None else [str(self._graders / file) for file in files]
+        with self._importing(attempt):
+            self._index(self._session.perform_collect(paths) if paths else [])
+
+    def collect_again(self, attempt: Attempt, item: pytest.Item) -> None:
+        old = item.getparent(pytest.Module)
+        assert old is not None
+        self.items = {test: items for test, items in self.items.items() if items[0].path != old.path}
+        with self._importing(attempt):
+            self._index(self._session.genitems(pytest.Module.from_parent(old.parent, path=old.path)))  # type: ignore[arg-type]
+
+    def failure_for(self, test: str) -> Fault | None:
+        return next((f for node, f in self.failures.items() if node in ("", ".") or test.startswith(node)), None)
+
+    def _index(self, items: Iterable[pytest.Item]) -> None:
+        for item in items:
+            self.items.setdefault(test_of(item), []).append(item)
+
+    @contextlib.contextmanager
+    def _importing(self, attempt: Attempt) -> Iterator[None]:
+        attempt.importing = True
+        allowances, attempt.allowances = attempt.allowances, attempt.examination.import_allowances
+        random.seed(SEED)
+        try:
+            with _alarm(_IMPORT_PATIENCE):
+                yield
+        except (Exception, Fault) as error:
+            self._errors.append(("", error))
+        try:
+            for node, error in self._errors:
+                self.failures.setdefault(node, self._blame(error, attempt))
+        finally:
+            self._errors.clear()
+            attempt.importing, attempt.allowances = False, allowances
+
+    def _blame(self, error: BaseException, attempt: Attempt) -> Fault:
+        """The files import with the reference, so for anyone else the submission is the cause."""
+        while type(error).__name__ in ("CollectError", "ConftestImportFailure") and error.__cause__:
+            error = error.__cause__
+        if isinstance(error, FairmarkError):
+            raise error
+        narrator = session_now().narrator
+        if attempt.examination.is_reference:
+            raise CourseError(self._complaint(error, narrator.error_text(error), attempt))
+        fault = error if isinstance(error, Fault) else narrator.fault_for(error)
+        sentence = say("The tests could not be loaded with your code: {error}", error=narrator.error_text(error))
+        return Fault("blocked", *fault.reason, frames=fault.frames, detail=fault.detail) if fault else Fault("blocked", sentence)
+
+    def _complaint(self, error: BaseException, text: str, attempt: Attempt) -> str:
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno or 1))
+        own = [f"{file}, line {line}" for file, line in places if file.startswith(str(self._graders))]
+        fix = "Mend the test, or the reference that it imports."
+        if isinstance(error, ModuleNotFoundError):
+            name = attempt.examination.assignment.name
+            fix = f"Put that module in reference/{name}, or install it, or list it under 'modules'."
+        if isinstance(error, Fault):
+            text = f"the reference fails: {error}"
+        return f"{own[-1] if own else self._graders}: {text}\n{fix}"
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Any:
+        vars(collector)["repr_failure"] = lambda *args, **named: ""
+        report = yield
+        if report.failed:
+            self._errors.append((collector.nodeid, report.call.excinfo.value))
+        return report
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        return True if collection_path.parent == self._graders and collection_path.name in NOT_TESTS else None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, obj: object) -> list[pytest.Item] | None:
+        """A student's function is never a test, whatever its name."""
+        return [] if type(obj) is Spoilt or is_remote(obj) else None
+
+    def pytest_make_parametrize_id(self, val: object, argname: str) -> str | None:
+        if type(val) is Spoilt:
+            return argname
+        label = session_now().narrator.label(val)
+        return None if label is None or label.startswith(("<", "\0")) else label.rpartition(".")[2]
+
+
+@contextlib.contextmanager
+def _alarm(seconds: int) -> Iterator[None]:
+    def ring(*_: object) -> None:
+        raise TimeoutError(f"importing the tests took more than {seconds} s")
+
+    if not hasattr(signal, "SIGALRM"):
+        yield
+        return
+    before = signal.signal(signal.SIGALRM, ring)
+    signal.alarm(seconds)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+        signal.signal(signal.SIGALRM, before)

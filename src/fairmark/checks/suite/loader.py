@@ -1,0 +1,56 @@
+"""Imports the instructor's files from code that the judge compiled once, and writes nothing beside them."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from fairmark.checks.suite import assertions
+
+NOT_TESTS = ("drivers", "provided", "starter", "faulty")
+
+
+def python_files(graders: Path) -> list[Path]:
+    return sorted(path for path in graders.rglob("*.py") if path.relative_to(graders).parts[0] not in NOT_TESTS)
+
+
+class GraderImporter(MetaPathFinder):
+    def __init__(self, graders: Path) -> None:
+        self._graders = graders
+        self._names = {part.removesuffix(".py") for path in python_files(graders) for part in path.parts}
+        self._loaded: dict[str, str] = {}
+        self.code: dict[str, CodeType] = {}
+        for path in python_files(graders):
+            # A file that does not compile is reported when it is imported.
+            with contextlib.suppress(SyntaxError, ValueError):
+                self.code[str(path)] = assertions.compile_tests(path.read_bytes(), str(path))
+
+    def install(self) -> None:
+        sys.path.insert(0, str(self._graders))
+        sys.meta_path.insert(0, self)
+
+    def forget(self, files: set[str]) -> None:
+        for name, file in self._loaded.items():
+            if file in files:
+                sys.modules.pop(name, None)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name.rpartition(".")[2] in self._names else None
+        if spec is None or spec.origin not in self.code:
+            return None
+        self._loaded[name] = spec.origin
+        spec.loader = _Loader(name, spec.origin, self.code[spec.origin])
+        return spec
+
+
+class _Loader(SourceFileLoader):
+    def __init__(self, name: str, path: str, code: CodeType) -> None:
+        super().__init__(name, path)
+        self._code = code
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)[assertions.FAILURE] = assertions.failure
+        exec(self._code, vars(module))

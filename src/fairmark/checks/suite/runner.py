@@ -1,0 +1,146 @@
+"""Runs pytest's items as checks, inside a pytest that is started once."""
+
+import os
+import random
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pytest
+
+from fairmark.checks.boundary.importer import SubmissionImporter
+from fairmark.checks.boundary.proxies import session_now
+from fairmark.checks.boundary.spoilt import spoilt_globals
+from fairmark.checks.context import Attempt, Examination, attempting
+from fairmark.checks.kinds import Kind
+from fairmark.checks.model import Listed, Order, Outcome
+from fairmark.checks.suite import markers
+from fairmark.checks.suite.collection import SEED, Collection, key_of
+from fairmark.checks.suite.failures import explain
+from fairmark.checks.suite.loader import GraderImporter
+from fairmark.course.model import Assignment
+from fairmark.errors import CourseError, FairmarkError
+from fairmark.languages.faults import Fault
+from fairmark.text import say
+
+_UNUSED_PLUGINS = (
+    "cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly", "setupplan", "stepwise",
+    "terminal", "terminalprogress", "threadexception", "unraisableexception", "helpconfig",
+)  # fmt: skip
+# pytest-timeout guards the instructor's own code. Students' limits come first, even on a busy machine.
+_TEST_PATIENCE, _PATIENCE_PER_SECOND = 60, 30
+
+
+def within_pytest(assignment: Assignment, modules: tuple[str, ...], serve: Callable[["PytestSuite"], None]) -> None:
+    """Start pytest, and call `serve` at the point where it would collect."""
+
+    class Entry:
+        def pytest_collection(self, session: pytest.Session) -> bool:
+            serve(PytestSuite(session, assignment, modules))
+            return True
+
+    graders = str(assignment.graders)
+    own_settings = assignment.graders / "pytest.ini"
+    options = ["-c", str(own_settings) if own_settings.is_file() else os.devnull, "-o", "addopts="]
+    options += ["--rootdir", graders, "--confcutdir", graders, "--assert=plain", "--capture=no"]
+    options += ["--disable-plugin-autoload", "-p", "pytest_timeout"]
+    options += [word for plugin in _UNUSED_PLUGINS for word in ("-p", f"no:{plugin}")]
+    status = pytest.main(options, plugins=[Entry()])
+    raise CourseError(f"{own_settings}: pytest cannot start with these settings (status {int(status)}).")
+
+
+class PytestSuite(Kind):
+    name = "pytest"
+
+    def __init__(self, session: pytest.Session, assignment: Assignment, modules: tuple[str, ...]) -> None:
+        self._config = session.config
+        self._graders = GraderImporter(assignment.graders)
+        self._submission = SubmissionImporter(modules)
+        self._collection = Collection(session, assignment.graders)
+        self._outcome: Outcome | None = None
+        self._expected_to_fail = False
+        self._ran = False
+        for marker in markers.MARKERS:
+            self._config.addinivalue_line("markers", marker)
+        self._config.pluginmanager.register(self._collection)
+        self._config.pluginmanager.register(self)
+
+    def prepare(self, examination: Examination, orders: Sequence[Order] | None) -> None:
+        self._graders.install()
+        self._submission.install()
+        scratch = examination.runtime.sandbox.scratch
+        if scratch.owner is not None:
+            # A test's files must be open to the sandbox's uid. The folder around them is closed to others.
+            os.umask(0)
+            sys.dont_write_bytecode = True
+        tempfile.tempdir = str(scratch.temporary)
+        self._config._tmp_path_factory._basetemp = scratch.temporary  # type: ignore[attr-defined]
+        files = None if orders is None else dict.fromkeys(order.key.partition("::")[0] for order in orders)
+        with attempting(examination, examination.assignment.limits, set()) as attempt:
+            os.chdir(scratch.work)
+            self._collection.collect(attempt, files)
+
+    def list_checks(self, examination: Examination) -> list[Listed]:
+        return [
+            markers.listed(item, key_of(test, ordinal), test, ordinal, self.name)
+            for test, items in self._collection.items.items()
+            for ordinal, item in enumerate(items, 1)
+        ]
+
+    def run(self, order: Order, attempt: Attempt) -> Outcome:
+        test, _, ordinal = order.key.rpartition("#")
+        os.chdir(attempt.examination.runtime.sandbox.scratch.work)
+        self._submission.forget()
+        self._refresh(test, attempt)
+        items = self._collection.items.get(test, [])[int(ordinal) - 1 : None if order.last_case else int(ordinal)]
+        if not items:
+            sentence = say("This check is made from values in your code, and yours do not give it.")
+            raise self._collection.failure_for(test) or Fault("failed", sentence)
+        outcomes = (self._run_item(item, attempt) for item in items)
+        return next((outcome for outcome in outcomes if outcome.status != "passed"), Outcome("passed"))
+
+    def _refresh(self, test: str, attempt: Attempt) -> None:
+        """A file that made student objects as it was imported makes them anew for each of its checks."""
+        stand_ins, items = attempt.examination.stand_ins, self._collection.items.get(test)
+        if not items or not stand_ins or not stand_ins.stateful_files:
+            return
+        test_files = {str(found[0].path) for found in self._collection.items.values()}
+        if str(items[0].path) in stand_ins.stateful_files or stand_ins.stateful_files - test_files:
+            self._graders.forget({file for file in self._graders.code if not file.endswith("conftest.py")})
+            self._collection.collect_again(attempt, items[0])
+            self._submission.forget()
+
+    def _run_item(self, item: pytest.Item, attempt: Attempt) -> Outcome:
+        self._outcome, self._expected_to_fail, self._ran = None, False, False
+        patience = _TEST_PATIENCE + _PATIENCE_PER_SECOND * attempt.limits.seconds + attempt.limits.idle_seconds
+        item.add_marker(pytest.mark.timeout(patience), append=False)
+        # pytest's rendering of a traceback takes longer than most checks.
+        vars(item)["repr_failure"] = vars(item)["_repr_failure_py"] = lambda *args, **named: ""
+        random.seed(SEED)
+        try:
+            # With no next item every fixture is torn down, so the next check sets up its own.
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        except (pytest.exit.Exception, KeyboardInterrupt) as error:
+            self._outcome = explain(pytest.fail.Exception(str(error)))
+        stand_ins = session_now().stand_ins
+        if stand_ins.any_spoilt and (self._outcome is None or self._outcome.status == "failed"):
+            for fault in spoilt_globals(getattr(item, "function", None)):
+                raise fault
+        if self._outcome is None and not self._ran:
+            return Outcome("failed", (say("The test did not run to its end."),))
+        outcome = self._outcome or Outcome("passed")
+        return Outcome(outcome.status, outcome.reason, outcome.evidence, outcome.skipped or self._expected_to_fail)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> Any:
+        # Explained at once: after the teardown, the values in a failed comparison may have changed.
+        report = yield
+        error = call.excinfo.value if call.excinfo else None
+        if isinstance(error, FairmarkError):
+            raise error
+        self._ran = self._ran or call.when == "call"
+        self._expected_to_fail = self._expected_to_fail or (report.skipped and hasattr(report, "wasxfail"))
+        if error is not None and self._outcome is None:
+            self._outcome = explain(error)
+        return report
