@@ -1,1 +1,28 @@
-"""fairmark grades programming assignments."""
+"""fairmark grades programming assignments.
+
+The names in `__all__`, and those of `fairmark.structure`, are for tests to use. All other modules are internal.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fairmark.checks.programs import Completed, Dialogue, run, start
+    from fairmark.checks.verdict import declared_options, language, pending
+
+__version__ = "0.1.0"
+__all__ = ["Completed", "Dialogue", "declared_options", "language", "pending", "run", "start"]
+
+# Imported on first use, so that the command line starts without them.
+_HOMES = {
+    **dict.fromkeys(("Completed", "Dialogue", "run", "start"), "fairmark.checks.programs"),
+    **dict.fromkeys(("declared_options", "language", "pending"), "fairmark.checks.verdict"),
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "structure":
+        return importlib.import_module("fairmark.structure")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fairmark' has no attribute '{name}'")
+    return getattr(importlib.import_module(_HOMES[name]), name)

@@ -15,3 +15,7 @@ class MachineError(FairmarkError):
     """Our fault or the machine's. What it touches is "not graded", never a zero."""
 
     exit_status = 3
+
+
+class InternalError(MachineError):
+    """A bug of ours. Its message holds a traceback, so it is for the instructor only."""

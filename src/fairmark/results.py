@@ -113,7 +113,7 @@ class CheckResult:
 class Adjustment:
     """A cap, penalty or override: `points` is what it adds to the score, so a penalty is negative."""
 
-    kind: Literal["cap", "gate", "late", "override", "bonus"]
+    kind: Literal["cap", "gate", "late", "override"]
     points: float
     reason: str
     sentence: Text | None = None
@@ -141,6 +141,8 @@ class SubmissionResult:
     submitted_at: str | None = None
     late: bool = False
     comment: str = ""
+    # A hash of the files handed in, by which a regrade tells that they changed.
+    fingerprint: str = ""
     # About the hand-in as a whole; always safe for the student.
     notes: tuple[Text, ...] = ()
     sources: dict[str, str] = field(default_factory=dict)

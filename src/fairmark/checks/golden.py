@@ -31,11 +31,11 @@ class GoldenCases(Kind):
             attempt.examination.recorded[case.name] = actual
         expected = actual if attempt.examination.recording else case.expected
         assert expected is not None, "a survey refuses cases that are not recorded"
-        problems = list(_problems(case, expected, actual))
-        if not problems:
+        found = list(problems(case, expected, actual))
+        if not found:
             return Outcome("passed")
-        differences = tuple(difference for _, difference in problems if difference)
-        return Outcome("failed", tuple(reason for reason, _ in problems), Evidence(differences=differences))
+        differences = tuple(difference for _, difference in found if difference)
+        return Outcome("failed", tuple(reason for reason, _ in found), Evidence(differences=differences))
 
 
 def _run(case: Case, attempt: Attempt) -> Output:
@@ -52,7 +52,7 @@ def _run(case: Case, attempt: Attempt) -> Output:
     return Output(bytes(program.host.stdout), bytes(program.host.stderr), program.exit_status, files)
 
 
-def _problems(case: Case, expected: Output, actual: Output) -> Iterator[tuple[Text, Difference | None]]:
+def problems(case: Case, expected: Output, actual: Output) -> Iterator[tuple[Text, Difference | None]]:
     options = case.comparison
     if difference := compare_text(expected.stdout, actual.stdout, options):
         yield _stdout_reason(difference, actual), difference

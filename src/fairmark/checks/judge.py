@@ -13,13 +13,14 @@ from dataclasses import replace
 from typing import BinaryIO, NoReturn
 
 from fairmark.checks import examiner
+from fairmark.checks.client import JudgeDied
 from fairmark.checks.golden import GoldenCases
 from fairmark.checks.kinds import Kind
 from fairmark.checks.model import Job
 from fairmark.checks.suite.runner import within_pytest
 from fairmark.course.loading import reference_language
 from fairmark.course.model import Assignment
-from fairmark.errors import FairmarkError, MachineError
+from fairmark.errors import FairmarkError, InternalError, MachineError
 from fairmark.languages import registry
 from fairmark.languages.base import Language
 from fairmark.sandbox.backends import Backend
@@ -66,7 +67,7 @@ class Judge:
     def _handle(self, job: Job, kinds: list[Kind]) -> bytes:
         assignment = self._assignment
         try:
-            if job.orders is None:
+            if job.orders is None or job.from_the_course:
                 name, notes = reference_language(tuple(job.files)), ()
             else:
                 name, notes = registry.detect(job.files, assignment)
@@ -96,7 +97,7 @@ class Judge:
         from fairmark.checks.forking import in_fork
 
         answer = in_fork(work, abandon_when_closed=self._requests, inherited=self._answers)
-        return answer or pickle.dumps(MachineError("The process that ran the tests died."))
+        return answer or pickle.dumps(JudgeDied("The process that ran the tests died."))
 
     def _answer(self, answer: bytes, last: bool) -> None:
         pickle.dump((answer, last), self._answers)
@@ -120,7 +121,7 @@ def _reported(error: BaseException) -> FairmarkError:
         return error
     if isinstance(error, OSError):
         return MachineError(f"The machine refused something: {error}")
-    return MachineError("fairmark has a bug:\n" + "".join(traceback.format_exception(error)[-8:]))
+    return InternalError("fairmark has a bug:\n" + "".join(traceback.format_exception(error)[-8:]))
 
 
 def main() -> None:

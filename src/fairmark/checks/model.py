@@ -99,6 +99,8 @@ class Job:
     # A survey runs the checks of these stages only, and when recording, only the golden cases.
     stages: frozenset[str | None] = frozenset([None])
     recording: bool = False
+    # Files made from the reference are graded in its language, even one that students may not use.
+    from_the_course: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from fairmark.course.model import Assignment, Limits
+from fairmark.errors import CourseError
 from fairmark.files import Files
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
@@ -71,6 +73,10 @@ class Language(ABC):
     @abstractmethod
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
         """Runs in the submission's own fork of the judge."""
+
+    def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
+        """The command that runs trusted code outside any sandbox. `folder` holds `build.files`."""
+        raise CourseError(f"{assignment.file}: a reference in this language cannot be played.")
 
     def close(self) -> None:  # noqa: B027 (most languages keep nothing)
         """Stop whatever was kept warm."""

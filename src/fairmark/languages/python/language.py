@@ -1,14 +1,14 @@
 """Python: a warm interpreter waits in the sandbox, and each check gets a fork of it."""
 
-import importlib.metadata
 import importlib.util
 import re
 import sys
 import time
 from functools import cache
+from pathlib import Path
 
 from fairmark.course.model import Assignment, Limits
-from fairmark.errors import MachineError
+from fairmark.errors import CourseError, MachineError
 from fairmark.files import Files
 from fairmark.languages import faults
 from fairmark.languages.base import Build, Language, Runtime
@@ -57,9 +57,20 @@ class Python(Language):
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
         return _PythonRuntime(build.files, assignment, backend)
 
+    def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
+        path = layout.find_program(build.files, assignment.main)
+        if path is None:
+            problem = f"names '{assignment.main[0]}', which the reference lacks. Set it to the program to run."
+            raise CourseError(f"{assignment.file}: key 'main' {problem}")
+        in_package = f"{path.rpartition('/')[0]}/__init__.py" in build.files
+        target = ["-m", path.removesuffix(".py").replace("/", ".")] if in_package else [path]
+        return [sys.executable, "-X", "utf8", *target]
+
 
 @cache
 def _installed_version(package: str) -> str:
+    import importlib.metadata
+
     try:
         return f"{package} {importlib.metadata.version(package)}"
     except (importlib.metadata.PackageNotFoundError, ValueError):

@@ -1,0 +1,50 @@
+"""`fairmark demo`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from fairmark.cli import options
+from fairmark.cli.grade import show
+from fairmark.course.loading import load_assignment
+from fairmark.course.location import assignment_names, bundled_course
+from fairmark.errors import MachineError
+from fairmark.grading.classroom import Graded, Request, grade_class
+from fairmark.grading.judges import LocalJudges
+from fairmark.intake import find_handins
+from fairmark.reports import terminal
+from fairmark.reports.overview import write_overview
+from fairmark.sandbox.backends import Backend
+from fairmark.scoring.policy import load_policy
+
+
+@click.command()
+@click.option("--out", type=options.FOLDER, default="fairmark-demo", show_default=True, help="For the reports.")
+@click.option("--course", type=options.FOLDER, help="A course with sample classes. Default: the bundled one.")
+@options.jobs_option
+def command(out: Path, course: Path | None, jobs: int | None) -> int:
+    """Grade the bundled sample classes, which are made up."""
+    course = options.open_course(course or bundled_course())
+    backend, _ = options.backend_for(course, [out])
+    names = [name for name in assignment_names(course) if (course / "submissions" / name).is_dir()]
+    classes = [_grade(course, name, out / name, backend, options.job_count(jobs)) for name in names]
+    write_overview(out, [(graded.header, graded.summary, graded.header.assignment) for graded in classes])
+    terminal.print_line(f"\nReport: {(out / 'index.html').resolve()}", "bold")
+    # A machine without a JDK still has a demo to show.
+    failed = [row for graded in classes for row in graded.summary.rows if row.state == "not_graded"]
+    return MachineError.exit_status if any(row.language != "java" for row in failed) else 0
+
+
+def _grade(course: Path, name: str, out: Path, backend: Backend, jobs: int) -> Graded:
+    assignment = load_assignment(course, name)
+    policy = load_policy(assignment.policy, assignment.file, roster=None, marks=None)
+    terminal.print_line("")
+    with (
+        find_handins(course / "submissions" / name, expected_files=assignment.reference_paths) as download,
+        LocalJudges(assignment, backend, jobs) as judges,
+    ):
+        request = Request(out, update_marks_sheet=False)
+        graded = grade_class(assignment, download, policy, judges, request, partial(terminal.progress, label=name))
+    show(graded)
+    return graded

@@ -1,0 +1,55 @@
+"""`fairmark doctor`."""
+
+import platform
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from fairmark import __version__
+from fairmark.cli import options
+from fairmark.course.loading import load_assignment
+from fairmark.course.location import assignment_names, cache_folder
+from fairmark.course.model import Assignment
+from fairmark.errors import FairmarkError
+from fairmark.languages import registry
+from fairmark.reports.terminal import print_line
+from fairmark.sandbox import backends
+
+
+@click.command()
+@options.course_option
+def command(course: Path | None) -> None:
+    """Say what this machine can do, and how to get what is missing."""
+    course = options.open_course(course)
+    print_line(f"fairmark {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}")
+    print_line(f"Cache: {cache_folder()}")
+    for works, line in _findings(course):
+        print_line(f"{'✓' if works else '✗'} {line}", "green" if works else "yellow")
+
+
+def _findings(course: Path) -> Iterator[tuple[bool, str]]:
+    problems = {name: backends.problem_with(name) for name in backends.CONFINING}
+    for name, problem in problems.items():
+        yield problem is None, f"Sandbox {name}: {problem or 'works, and passed its probe.'}"
+    if all(problems.values()):
+        yield False, "With no sandbox, `check` and `demo` still run; `grade` needs --no-sandbox."
+    blank = Assignment("", course, "")
+    yield _toolchain("JDK", "java", blank)
+    for name in assignment_names(course):
+        try:
+            assignment = load_assignment(course, name)
+        except FairmarkError as error:
+            yield False, str(error)
+            continue
+        for package in assignment.requires:
+            yield _toolchain(f"{name} requires {package}", "python", replace(blank, requires=(package,)))
+
+
+def _toolchain(label: str, language: str, assignment: Assignment) -> tuple[bool, str]:
+    try:
+        found = registry.load(language).toolchain(assignment)
+    except FairmarkError as error:
+        return False, f"{label}: {error}"
+    return True, f"{label}: {found if language == 'java' else 'installed.'}"

@@ -1,0 +1,52 @@
+"""Options and set-up that several commands share."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fairmark.course.location import bundled_course, cache_folder, find_course
+
+if TYPE_CHECKING:
+    from fairmark.sandbox.backends import Backend
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+EXISTING = click.Path(exists=True, path_type=Path)
+
+course_option = click.option(
+    "--course", type=FOLDER, help="The course. Default: the one that you are in, else the bundled one."
+)
+profile_option = click.option("--profile", help="One of the assignment's profiles. Default: its first.")
+jobs_option = click.option(
+    "--jobs", "-j", type=click.IntRange(1), help="How many submissions to run at once. Default: one per core."
+)
+keyword_option = click.option("-k", "expression", help="Run only the checks whose id or title has these words.")
+
+
+def open_course(given: Path | None) -> Path:
+    """Find the course, and say which one it is."""
+    course = find_course(given)
+    announce(course)
+    return course
+
+
+def announce(course: Path, errors: bool = False) -> None:
+    line = f"Course: {course}" + " (bundled)" * (course == bundled_course())
+    stream = click.get_text_stream("stderr" if errors else "stdout")
+    encoding = getattr(stream, "encoding", None) or "ascii"
+    click.echo(line.encode(encoding, "backslashreplace").decode(encoding), err=errors)
+
+
+def job_count(given: int | None) -> int:
+    return given or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def backend_for(course: Path, secret: Iterable[Path | None] = (), name: str | None = None) -> tuple["Backend", list[str]]:
+    """The best sandbox, hiding the courses, the cache and `secret`; and why no better one works."""
+    from fairmark.sandbox.backends import Backend, choose
+
+    chosen, problems = (name, []) if name else choose()
+    hidden = (course, bundled_course(), cache_folder(), *filter(None, secret))
+    return Backend(chosen, tuple(path.resolve() for path in hidden)), problems

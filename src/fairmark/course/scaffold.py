@@ -1,0 +1,47 @@
+"""Writes a new assignment from the template."""
+
+import re
+from pathlib import Path
+
+from fairmark.errors import CourseError
+from fairmark.files import read_tree, write_tree
+
+_TEMPLATE = Path(__file__).parent / "template"
+_GIT_FILES = {
+    ".gitignore": [
+        "# Students' work, names and marks stay out of git.",
+        "/submissions/",
+        "/marks/",
+        "/out/",
+        "/fairmark-demo/",
+        "roster*",
+        "__pycache__/",
+    ],
+    ".gitattributes": [
+        "# Git must not convert the line ends of golden files and their inputs.",
+        "expected_output/** -text",
+        "fixtures/** -text",
+    ],
+}
+
+
+def scaffold(course: Path, name: str) -> list[str]:
+    """Returns the paths written. It never replaces a file."""
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise CourseError(f"'{name}' cannot name an assignment. Use letters, digits and hyphens, such as lab-1.")
+    files = {path.replace("/", f"/{name}/", 1): data for path, data in read_tree(_TEMPLATE).items()}
+    for folder in {path.partition("/")[0] for path in files}:
+        if any((course / folder / name).glob("*")):
+            raise CourseError(f"{course / folder / name} exists already. Choose another name.")
+    write_tree(course, {path: data.replace(b"@NAME@", name.encode()) for path, data in files.items()})
+    (course / "submissions" / name).mkdir(parents=True, exist_ok=True)
+    for file, lines in _GIT_FILES.items():
+        _add_lines(course / file, lines)
+    return [*files, f"submissions/{name}/"]
+
+
+def _add_lines(path: Path, lines: list[str]) -> None:
+    present = path.read_bytes() if path.exists() else b""
+    if wanted := [line for line in lines if line.encode() not in present.splitlines()]:
+        with path.open("ab") as stream:
+            stream.write(b"\n" * bool(present) + "\n".join(wanted).encode() + b"\n")

@@ -1,0 +1,1 @@
+"""Whole jobs, made of the earlier stages: grading a class, checking one submission, verifying a grader."""

@@ -1,0 +1,84 @@
+"""Where jobs run: judges on this machine, each used by one thread at a time."""
+
+import queue
+from typing import Protocol, Self
+
+from fairmark.checks.client import JudgeClient, JudgeDied
+from fairmark.checks.model import Findings, Job
+from fairmark.course.model import Assignment
+from fairmark.errors import MachineError
+from fairmark.sandbox.backends import Backend
+
+
+class Judges(Protocol):
+    # How many jobs can run at once, and the name of the sandbox that they run in.
+    size: int
+    sandbox: str
+
+    def examine(self, job: Job) -> Findings: ...
+
+    def toolchain(self, language: str) -> str: ...
+
+    def warm_up(self, count: int) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class LocalJudges:
+    """Judges are started only when there is work for them, so a regrade from the cache starts none."""
+
+    def __init__(self, assignment: Assignment, backend: Backend, size: int, started: JudgeClient | None = None) -> None:
+        self.size = size
+        self.sandbox = backend.name
+        self._setup = assignment, backend
+        self._idle: queue.LifoQueue[JudgeClient] = queue.LifoQueue()
+        self._all: list[JudgeClient] = []
+        self._toolchains: dict[str, str] = {}
+        self._closed = False
+        if started:
+            self._idle.put(self._adopt(started))
+
+    def warm_up(self, count: int) -> None:
+        while len(self._all) < min(count, self.size):
+            self._idle.put(self._adopt(JudgeClient()))
+
+    def toolchain(self, language: str) -> str:
+        from fairmark.languages import registry
+
+        if language not in self._toolchains:
+            self._toolchains[language] = registry.load(language).toolchain(self._setup[0])
+        return self._toolchains[language]
+
+    def examine(self, job: Job) -> Findings:
+        try:
+            return self._examine(job)
+        except JudgeDied:
+            return self._examine(job)
+
+    def _examine(self, job: Job) -> Findings:
+        if self._closed:
+            raise MachineError("Grading was interrupted.")
+        try:
+            judge = self._idle.get_nowait()
+        except queue.Empty:
+            judge = self._adopt(JudgeClient())
+        try:
+            return judge.examine(job)
+        finally:
+            self._idle.put(judge)
+
+    def _adopt(self, judge: JudgeClient) -> JudgeClient:
+        self._all.append(judge)
+        judge.assign(*self._setup)
+        return judge
+
+    def close(self) -> None:
+        self._closed = True
+        for judge in self._all:
+            judge.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

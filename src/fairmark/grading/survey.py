@@ -1,0 +1,127 @@
+"""Runs the reference, which fixes the list of checks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from fairmark.checks.model import Findings, Job, Listed, Outcome, Plan
+from fairmark.checks.planning import make_checks, settle
+from fairmark.course.loading import reference_language
+from fairmark.course.model import Assignment
+from fairmark.errors import CourseError
+from fairmark.grading import cache
+from fairmark.grading.judges import Judges
+from fairmark.text import in_english
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Survey:
+    listed: tuple[Listed, ...]
+    outcomes: dict[str, Outcome]
+    import_allowances: frozenset[str]
+    gate: Outcome | None = None
+
+    def plan(self, assignment: Assignment) -> Plan:
+        skipped = frozenset(key for key, outcome in self.outcomes.items() if outcome.skipped)
+        return Plan(make_checks(self.listed, skipped, assignment), self.import_allowances)
+
+    def failures(self) -> dict[str, Outcome]:
+        fine = ("passed", "pending")
+        return {key: found for key, found in self.outcomes.items() if found.status not in fine and not found.skipped}
+
+
+def reference_jobs(assignment: Assignment) -> Iterator[Job]:
+    """The last stage first; then each stage that has a reference of its own."""
+    own = [stage.name for stage in assignment.stages if stage.overlay]
+    yield Job(assignment.reference, stages=frozenset({None, *(s.name for s in assignment.stages)} - set(own)))
+    for name in own:
+        yield Job(assignment.reference_at(name), stages=frozenset([name]))
+
+
+def unrecorded(assignment: Assignment) -> str | None:
+    names = [case.name for case in assignment.cases if case.expected is None]
+    if not names:
+        return None
+    return (
+        f"{assignment.goldens / names[0]}.out: the golden files of {', '.join(names)} are missing. "
+        f"Write them with: fairmark record {assignment.name}"
+    )
+
+
+def run_all(jobs: list[Job], judges: Judges) -> list[Findings]:
+    if len(jobs) == 1:
+        return [judges.examine(jobs[0])]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(judges.size) as threads:
+        return list(threads.map(judges.examine, jobs))
+
+
+def take_survey(assignment: Assignment, judges: Judges) -> Survey:
+    if problem := unrecorded(assignment):
+        raise CourseError(problem)
+    runs = run_all(list(reference_jobs(assignment)), judges)
+    listed = {found.key: found for found in runs[0].listed}
+    for run in runs[1:]:
+        listed |= {found.key: found for found in run.listed if found.key in run.outcomes and found.key in listed}
+    survey = Survey(
+        tuple(listed.values()),
+        {key: outcome for run in runs for key, outcome in run.outcomes.items()},
+        frozenset().union(*(run.import_allowances for run in runs)),
+        next((run.gate for run in runs if run.gate), None),
+    )
+    _refuse_unsupported(survey, assignment)
+    return survey
+
+
+def _refuse_unsupported(survey: Survey, assignment: Assignment) -> None:
+    reasons = {in_english(found.reason) for found in survey.outcomes.values() if found.status == "not_graded"}
+    if reasons:
+        lines = [f"{assignment.graders}: {reason}" for reason in sorted(reasons)]
+        fix = f"Rewrite the test, or set tests_in_sandbox = true in {assignment.file} (see docs/security.md)."
+        raise CourseError("\n".join([*lines, fix]))
+
+
+def plan_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader: str = "") -> Plan:
+    """The checks that every submission gets. Refuses a grader that its own reference fails."""
+    if assignment.pack is not None:
+        return _packed_plan(assignment)
+    key = ""
+    if store.enabled:
+        toolchain = judges.toolchain(reference_language(assignment.reference_paths) or "")
+        key = cache.digest("survey", grader or cache.grader_digest(assignment), toolchain, judges.sandbox, assignment.profile)
+    survey = store.get(key, Survey)
+    if survey is None or _settings(survey, assignment) != store.get(key + "-settings", str):
+        judges.warm_up(judges.size)
+        survey = take_survey(assignment, judges)
+        _require_full_marks(survey, assignment)
+        store.put(key, replace(survey, outcomes={k: replace(o, evidence=None) for k, o in survey.outcomes.items()}))
+        store.put(key + "-settings", _settings(survey, assignment))
+    return survey.plan(assignment)
+
+
+def _settings(survey: Survey, assignment: Assignment) -> str:
+    """What assignment.toml says about how the reference is run."""
+    settled = [settle(found, assignment)[0] for found in survey.listed]
+    return cache.digest([(s.limits, s.stage, s.profile, s.void is None) for s in settled])
+
+
+def _require_full_marks(survey: Survey, assignment: Assignment) -> None:
+    ids = {check.key: check.id for check in survey.plan(assignment).checks}
+    failures = [f"  {ids[key]}: {in_english(found.reason)}" for key, found in survey.failures().items()]
+    if survey.gate:
+        failures.insert(0, f"  must_compile: {in_english(survey.gate.reason)}")
+    if failures:
+        more = [f"  and {len(failures) - _MOST_NAMED} more"] * (len(failures) > _MOST_NAMED)
+        head = f"{assignment.graders}: the reference does not get full marks, so no mark could be trusted."
+        fix = (
+            f"See why with: fairmark verify {assignment.name}\nThen mend the test or the reference, run "
+            f"`fairmark record {assignment.name}` if a golden file is stale, or void the check."
+        )
+        raise CourseError("\n".join([head, *failures[:_MOST_NAMED], *more, fix]))
+
+
+def _packed_plan(assignment: Assignment) -> Plan:
+    assert assignment.pack is not None
+    return cache.decode(cache.encode(assignment.pack["plans"][assignment.profile or ""]), Plan)

@@ -1,0 +1,1 @@
+"""Turns what the checks found into points."""

@@ -1,0 +1,124 @@
+"""What each check earns, given its outcome, its group, the stage and the marks sheet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from fairmark.checks.model import Check, Findings, Outcome
+from fairmark.course.model import Assignment, Group
+from fairmark.text import Text, say
+
+NOTHING = Fraction(0)
+_WAITING = Outcome("pending", (say("A person will mark this."),))
+
+
+@dataclass(frozen=True)
+class Line:
+    check: Check
+    outcome: Outcome
+    earned: Fraction
+    remarks: tuple[Text, ...] = ()
+    # Points that it may yet earn, once a person has looked.
+    waiting: Fraction = NOTHING
+    marked_by_a_person: bool = False
+
+    @property
+    def share(self) -> Fraction:
+        if self.check.points:
+            return self.earned / self.check.points
+        return Fraction(self.outcome.status == "passed" or self.check.void is not None)
+
+
+def best_lines(
+    checks: Sequence[Check],
+    findings: Findings,
+    assignment: Assignment,
+    marked: Mapping[str, Fraction],
+    reasons: Mapping[str, str],
+) -> tuple[list[Line], str | None]:
+    """The lines at the declared stage, or else at the earliest of the best."""
+    lines = [_line(check, findings, marked.get(check.id), reasons.get(check.id)) for check in checks]
+    names = [stage.name for stage in assignment.stages]
+    if not names:
+        return _with_groups(lines, assignment.groups), None
+    candidates = [findings.declared_stage] if findings.declared_stage in names else names
+    tried = [(_with_groups(_at_stage(lines, names, name), assignment.groups), name) for name in candidates]
+    return max(tried, key=lambda entry: sum(line.earned + line.waiting for line in entry[0]))
+
+
+def _line(check: Check, findings: Findings, mark: Fraction | None, reason: str | None) -> Line:
+    if check.void is not None:
+        return Line(check, Outcome("passed"), NOTHING, (say("This check does not count: {why}", why=check.void),))
+    outcome = findings.outcomes[check.key] if check.order else _WAITING
+    if mark is not None:
+        remark = say("Marked by your instructor: {why}", why=reason) if reason else say("Marked by your instructor.")
+        if outcome.status in ("pending", "not_graded"):
+            outcome = Outcome("passed" if mark >= check.points else "failed")
+        return Line(check, outcome, mark, (remark,), marked_by_a_person=True)
+    share = 1 if outcome.status == "passed" else outcome.share
+    return Line(check, outcome, check.points * share, waiting=check.points * (outcome.status == "pending"))
+
+
+def _at_stage(lines: list[Line], names: list[str], stage: str) -> list[Line]:
+    reached = names.index(stage)
+    scored: dict[str, Line] = {}
+    # Latest first, so that a replacement is settled before the check that it replaces.
+    for line in sorted(lines, key=lambda line: -names.index(line.check.stage or names[0])):
+        check = line.check
+        ahead = names.index(check.stage or names[0]) - reached
+        if line.marked_by_a_person or check.void is not None:
+            pass
+        elif ahead > 0:
+            line = _not_reached(line, stage, is_next=ahead == 1)
+        elif check.until and names.index(check.until) <= reached and line.share < 1:
+            heirs = [scored[key] for key in check.replacements if key in scored]
+            line = _superseded(line, [h for h in heirs if names.index(h.check.stage or names[0]) <= reached])
+        scored[check.key] = line
+    return [scored[line.check.key] for line in lines]
+
+
+def _not_reached(line: Line, stage: str, is_next: bool) -> Line:
+    """The next stage's failures say what to do next. Those of stages beyond it would only be noise."""
+    if is_next and line.outcome.status not in ("passed", "pending"):
+        return replace(line, earned=NOTHING)
+    sentence = say("This belongs to a later stage than the one that was graded ({stage}).", stage=stage)
+    return Line(line.check, Outcome("blocked", (sentence,)), NOTHING)
+
+
+def _superseded(line: Line, heirs: list[Line]) -> Line:
+    heirs = [heir for heir in heirs if heir.check.void is None]
+    total = sum(heir.check.points for heir in heirs)
+    share = sum(heir.earned for heir in heirs) / total if total else NOTHING
+    remark = say("A later stage replaces this rule, so it earns what the checks that replace it earn.")
+    outcome = Outcome("passed") if share >= 1 else Outcome("blocked", (remark,))
+    return Line(line.check, outcome, line.check.points * min(share, 1), (remark,) if share >= 1 else ())
+
+
+def _with_groups(lines: list[Line], groups: Sequence[Group]) -> list[Line]:
+    for group in groups:
+        if group.all_or_nothing:
+            remark = say("This group earns its points only when all of its checks pass.")
+            lines = _depending(lines, group.name, [group.name], remark)
+    titles = {group.name: group.title for group in groups}
+    # Once for each group, so that a need of a need is settled too, in whatever order they are written.
+    for group in [group for group in groups if group.needs] * len(groups):
+        remark = say("This earns points only with full marks in: {groups}.", groups=", ".join(titles[n] for n in group.needs))
+        lines = _depending(lines, group.name, group.needs, remark)
+    return lines
+
+
+def _depending(lines: list[Line], group: str, needed: Sequence[str], remark: Text) -> list[Line]:
+    """Withhold a group's points unless the needed groups are whole."""
+    short = [line for line in lines if line.check.group in needed and line.share < 1]
+    if not short:
+        return lines
+    may_yet = all(line.waiting for line in short)
+
+    def withheld(line: Line) -> Line:
+        if line.check.group != group or line.marked_by_a_person:
+            return line
+        remarks = (*line.remarks, remark) if line.earned or (line.waiting and not may_yet) else line.remarks
+        outcome = Outcome("blocked", (remark,)) if line.outcome.status == "pending" and not may_yet else line.outcome
+        return Line(line.check, outcome, NOTHING, remarks, (line.earned + line.waiting) * may_yet)
+
+    return list(map(withheld, lines))
