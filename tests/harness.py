@@ -34,7 +34,9 @@ def write_files(folder, files):
 
 
 def read_files(folder):
-    paths = [path for path in sorted(Path(folder).rglob("*")) if path.is_file() and "__pycache__" not in path.parts]
+    paths = [
+        path for path in sorted(Path(folder).rglob("*")) if path.is_file() and "__pycache__" not in path.parts
+    ]
     return {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 

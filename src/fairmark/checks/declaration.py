@@ -33,5 +33,7 @@ def read_declaration(files: Files, assignment: Assignment) -> Declaration:
         declared = frozenset(table.texts("options", options) or ())
         table.finish()
     except CourseError as error:
-        return Declaration(None, frozenset(options), (say("Your {file} was ignored. {why}", file=FILE, why=error),))
+        return Declaration(
+            None, frozenset(options), (say("Your {file} was ignored. {why}", file=FILE, why=error),)
+        )
     return Declaration(stage, declared)

@@ -15,7 +15,9 @@ _STEPS_BEFORE, _STEPS_AFTER = 24, 3
 
 
 def outcome_of(fault: Fault, files: Files) -> Outcome:
-    return Outcome(fault.status, fault.reason, Evidence(frames=with_source(fault.frames, files), detail=fault.detail))
+    return Outcome(
+        fault.status, fault.reason, Evidence(frames=with_source(fault.frames, files), detail=fault.detail)
+    )
 
 
 def completed(outcome: Outcome, attempt: Attempt) -> Outcome:

@@ -27,7 +27,13 @@ def unrunnable(job: Job, notes: tuple[Text, ...]) -> Findings:
 
 
 def examine(
-    job: Job, assignment: Assignment, kinds: Sequence[Kind], name: str, language: Language, build: Build, backend: Backend
+    job: Job,
+    assignment: Assignment,
+    kinds: Sequence[Kind],
+    name: str,
+    language: Language,
+    build: Build,
+    backend: Backend,
 ) -> Findings:
     declaration = read_declaration(job.files, assignment)
     with language.open(build, assignment, backend) as runtime:
@@ -41,7 +47,14 @@ def examine(
             declared_options=declaration.options,
             import_allowances=set(job.import_allowances),
         )
-        findings = Findings(name, {}, build.notes + declaration.notes, _sources(build.files), declaration.stage, declaration.options)
+        findings = Findings(
+            name,
+            {},
+            build.notes + declaration.notes,
+            _sources(build.files),
+            declaration.stage,
+            declaration.options,
+        )
         try:
             runtime.sandbox.scratch.reset(build.files)
             if assignment.must_compile and (errors := runtime.compile_errors()):
@@ -54,12 +67,16 @@ def examine(
             os.chdir(runtime.sandbox.scratch.root.anchor)
 
 
-def _run_orders(orders: Sequence[Order], examination: Examination, kinds: Sequence[Kind]) -> dict[str, Outcome]:
+def _run_orders(
+    orders: Sequence[Order], examination: Examination, kinds: Sequence[Kind]
+) -> dict[str, Outcome]:
     outcomes = {}
     due = []
     for order in orders:
         if order.option and order.option not in examination.declared_options:
-            sentence = say('To have this part graded, put options = ["{option}"] in fairmark.toml.', option=order.option)
+            sentence = say(
+                'To have this part graded, put options = ["{option}"] in fairmark.toml.', option=order.option
+            )
             outcomes[order.key] = Outcome("blocked", (sentence,))
         else:
             due.append(order)
@@ -83,7 +100,9 @@ def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings:
             settings, _ = planning.settle(found, assignment)
             wanted = job.recording or (planning.in_profile(settings, assignment) and settings.void is None)
             if wanted and settings.stage in job.stages:
-                outcomes[found.key], allowances = _run(planning.order_for(found, settings, assignment), kind, examination)
+                outcomes[found.key], allowances = _run(
+                    planning.order_for(found, settings, assignment), kind, examination
+                )
                 found = replace(found, allowances=allowances)
             listed.append(found)
     return replace(
@@ -95,7 +114,9 @@ def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings:
     )
 
 
-def _run(order: Order, kind: Kind, examination: Examination, may_retry: bool = True) -> tuple[Outcome, frozenset[str]]:
+def _run(
+    order: Order, kind: Kind, examination: Examination, may_retry: bool = True
+) -> tuple[Outcome, frozenset[str]]:
     outcome = Outcome("not_graded")
     with attempting(examination, order.limits, set(order.allowances)) as attempt:
         outcome = kind.run(order, attempt)

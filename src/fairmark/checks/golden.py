@@ -75,7 +75,9 @@ def problems(case: Case, expected: Output, actual: Output) -> Iterator[tuple[Tex
 
 def _stdout_reason(difference: Difference, actual: Output) -> Text:
     if not actual.stdout:
-        return say("Your program exited (status {status}) without printing anything.", status=actual.exit_status)
+        return say(
+            "Your program exited (status {status}) without printing anything.", status=actual.exit_status
+        )
     try:
         actual.stdout.decode()
     except UnicodeDecodeError as error:

@@ -48,7 +48,9 @@ class Judge:
         assignment = self._assignment
         if assignment.modules or not assignment.reference:
             return assignment.modules
-        return reference_modules(assignment, self._language(reference_language(assignment.reference_paths) or ""))
+        return reference_modules(
+            assignment, self._language(reference_language(assignment.reference_paths) or "")
+        )
 
     def _serve_jobs(self, suite: Kind) -> NoReturn:
         try:
@@ -82,7 +84,9 @@ class Judge:
 
         def examine() -> bytes:
             try:
-                return pickle.dumps(examiner.examine(job, assignment, kinds, name, language, build, self._backend))
+                return pickle.dumps(
+                    examiner.examine(job, assignment, kinds, name, language, build, self._backend)
+                )
             except BaseException as error:
                 return pickle.dumps(_reported(error))
 
@@ -113,7 +117,9 @@ def reference_modules(assignment: Assignment, language: Language) -> tuple[str, 
     """Every name under which a test may import the submission. A test file's own name is never one."""
     overlays = {path: data for stage in assignment.stages for path, data in stage.overlay.items()}
     names = language.modules({**overlays, **assignment.reference, **assignment.provided})
-    return tuple(n for n in names if n not in ("conftest", "pytest", "fairmark") and not n.startswith("test_"))
+    return tuple(
+        n for n in names if n not in ("conftest", "pytest", "fairmark") and not n.startswith("test_")
+    )
 
 
 def _reported(error: BaseException) -> FairmarkError:

@@ -47,7 +47,9 @@ def in_profile(settings: Settings, assignment: Assignment) -> bool:
     return settings.profile in (None, assignment.profile)
 
 
-def make_checks(listed: Sequence[Listed], skipped: frozenset[str], assignment: Assignment) -> tuple[Check, ...]:
+def make_checks(
+    listed: Sequence[Listed], skipped: frozenset[str], assignment: Assignment
+) -> tuple[Check, ...]:
     manual = [
         Listed(f"{MANUAL}::{name}", MANUAL, f"{MANUAL}::{name}", Settings(title=name).under(settings))
         for name, settings in assignment.manual.items()
@@ -95,7 +97,9 @@ def _id(found: Listed, hidden: bool) -> str:
 
 
 def _title(found: Listed, settings: Settings) -> str:
-    return f"{settings.title}{_id(found, bool(settings.hidden)).removeprefix(found.test).replace('[', ' [', 1)}"
+    return (
+        f"{settings.title}{_id(found, bool(settings.hidden)).removeprefix(found.test).replace('[', ' [', 1)}"
+    )
 
 
 def _replacements(
@@ -104,7 +108,9 @@ def _replacements(
     if settings.until is None:
         return ()
     names = [stage.name for stage in assignment.stages]
-    later = [(other, s) for other, s, _ in kept if s.stage and names.index(s.stage) >= names.index(settings.until)]
+    later = [
+        (other, s) for other, s, _ in kept if s.stage and names.index(s.stage) >= names.index(settings.until)
+    ]
     if settings.replaced_by:
         keys = [other.key for other, _ in later if any(_names(p, other) for p in settings.replaced_by)]
     else:
@@ -134,7 +140,9 @@ def _validate(everything: list[tuple[Listed, Settings, bool]], assignment: Assig
     patterns += [(f"groups.{g.name}.checks", pattern) for g in assignment.groups for pattern in g.checks]
     for key, pattern in patterns:
         if not any(_names(pattern, found) for found, _, _ in everything):
-            raise CourseError(f"{assignment.file}: key '{key}': no check matches '{pattern}'. {suggestion(pattern, tests)}")
+            raise CourseError(
+                f"{assignment.file}: key '{key}': no check matches '{pattern}'. {suggestion(pattern, tests)}"
+            )
     stages = [stage.name for stage in assignment.stages]
     known = {
         "group": ([group.name for group in assignment.groups], "[groups.NAME] table"),
@@ -148,7 +156,9 @@ def _validate(everything: list[tuple[Listed, Settings, bool]], assignment: Assig
                 problem = f"{found.test} has {key} '{name}', for which there is no {place}."
                 raise CourseError(f"{assignment.file}: {problem} {suggestion(name, names)}")
         if settings.until and stages.index(settings.until) <= stages.index(settings.stage or stages[0]):
-            raise CourseError(f"{assignment.file}: {found.test} needs an 'until' that comes after its 'stage'.")
+            raise CourseError(
+                f"{assignment.file}: {found.test} needs an 'until' that comes after its 'stage'."
+            )
     for group in assignment.groups:
         if not any(settings.group == group.name for _, settings, _ in everything):
             raise CourseError(

@@ -20,7 +20,12 @@ class Program:
     """One run. With `stdin` it runs to its end; without, it stops whenever it wants input."""
 
     def __init__(
-        self, attempt: Attempt, args: Sequence[str], stdin: bytes | None, main: Main, driver: str | None = None
+        self,
+        attempt: Attempt,
+        args: Sequence[str],
+        stdin: bytes | None,
+        main: Main,
+        driver: str | None = None,
     ) -> None:
         self._attempt = attempt
         self.exit_status: int | None = None

@@ -31,7 +31,12 @@ def show(value: object, name_remote: Callable[[Any], str | None], room: int) -> 
         return name
     if isinstance(value, type):
         return value.__name__
-    if kind.__module__ == "collections" and kind.__name__ in ("deque", "OrderedDict", "Counter", "defaultdict"):
+    if kind.__module__ == "collections" and kind.__name__ in (
+        "deque",
+        "OrderedDict",
+        "Counter",
+        "defaultdict",
+    ):
         inner: Any = value
         return f"{kind.__name__}({show(dict(inner) if isinstance(inner, dict) else list(inner), name_remote, room)})"
     try:
@@ -40,7 +45,9 @@ def show(value: object, name_remote: Callable[[Any], str | None], room: int) -> 
         return f"<{kind.__name__}>"
 
 
-def _show_container(value: Any, name_remote: Callable[[Any], str | None], room: int, within: tuple[int, ...]) -> str:
+def _show_container(
+    value: Any, name_remote: Callable[[Any], str | None], room: int, within: tuple[int, ...]
+) -> str:
     kind = type(value)
     if id(value) in within or len(within) > 20:
         return "…"

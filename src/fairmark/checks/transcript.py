@@ -38,7 +38,9 @@ class Transcript:
         self._classes.append(class_name)
         return f"\0{len(self._classes) - 1}\0"
 
-    def record(self, text: str, result: str, *, raised: bool = False, made: str = "", minor: bool = False) -> None:
+    def record(
+        self, text: str, result: str, *, raised: bool = False, made: str = "", minor: bool = False
+    ) -> None:
         """`made` is the mention of the object that it returned. A minor call is shown only if it is the last."""
         self._count += not minor
         if self._entries and self._entries[-1].minor:

@@ -9,7 +9,9 @@ from fairmark.results import Frame, Status
 from fairmark.text import Text, say
 
 
-def fail(*reason: Text, status: Status = "failed", frames: tuple[Frame, ...] = (), detail: str = "") -> NoReturn:
+def fail(
+    *reason: Text, status: Status = "failed", frames: tuple[Frame, ...] = (), detail: str = ""
+) -> NoReturn:
     """End the check, whatever the test catches."""
     raise current().keep(Fault(status, *reason, frames=frames, detail=detail))
 

@@ -8,7 +8,20 @@ import click
 from fairmark import __version__
 from fairmark.errors import FairmarkError, MachineError
 
-_COMMANDS = ("demo", "list", "grade", "check", "new", "record", "verify", "play", "doctor", "pack", "export", "similarity")
+_COMMANDS = (
+    "demo",
+    "list",
+    "grade",
+    "check",
+    "new",
+    "record",
+    "verify",
+    "play",
+    "doctor",
+    "pack",
+    "export",
+    "similarity",
+)
 _INTERRUPTED = 130
 
 
@@ -42,7 +55,10 @@ def main() -> None:
         status = _stop(f"error: {error}", error.exit_status)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        status = _stop(f"error: {place}{error.strerror or error}. Mend that, and run the command again.", MachineError.exit_status)
+        status = _stop(
+            f"error: {place}{error.strerror or error}. Mend that, and run the command again.",
+            MachineError.exit_status,
+        )
     sys.exit(status)
 
 

@@ -15,7 +15,9 @@ from fairmark.cli import options
 @options.course_option
 @options.profile_option
 @options.keyword_option
-def command(name: str, path: Path, out: Path | None, course: Path | None, profile: str | None, expression: str | None) -> int:
+def command(
+    name: str, path: Path, out: Path | None, course: Path | None, profile: str | None, expression: str | None
+) -> int:
     """Check one submission, as its student may see it. PATH is a folder, an archive or a source file."""
     # The judge starts first, and imports pytest while this process imports the rest.
     with JudgeClient() as judge:

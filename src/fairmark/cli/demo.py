@@ -20,7 +20,9 @@ from fairmark.scoring.policy import load_policy
 
 
 @click.command()
-@click.option("--out", type=options.FOLDER, default="fairmark-demo", show_default=True, help="For the reports.")
+@click.option(
+    "--out", type=options.FOLDER, default="fairmark-demo", show_default=True, help="For the reports."
+)
 @click.option("--course", type=options.FOLDER, help="A course with sample classes. Default: the bundled one.")
 @options.jobs_option
 def command(out: Path, course: Path | None, jobs: int | None) -> int:
@@ -45,6 +47,8 @@ def _grade(course: Path, name: str, out: Path, backend: Backend, jobs: int) -> G
         LocalJudges(assignment, backend, jobs) as judges,
     ):
         request = Request(out, update_marks_sheet=False)
-        graded = grade_class(assignment, download, policy, judges, request, partial(terminal.progress, label=name))
+        graded = grade_class(
+            assignment, download, policy, judges, request, partial(terminal.progress, label=name)
+        )
     show(graded)
     return graded

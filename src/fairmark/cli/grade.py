@@ -29,7 +29,9 @@ _MOST_MOVES, _MOST_NAMES = 50, 8
 @options.profile_option
 @options.keyword_option
 @click.option("--no-cache", is_flag=True, help="Run everything again, and store nothing.")
-@click.option("--only", metavar="ID", multiple=True, help="Regrade this student, and keep the others' results.")
+@click.option(
+    "--only", metavar="ID", multiple=True, help="Regrade this student, and keep the others' results."
+)
 @click.option("--roster", type=options.EXISTING, help="Who is in the class, and who works with whom.")
 @click.option("--marks", type=click.Path(dir_okay=False, path_type=Path), help="The marks sheet.")
 @click.option("--pattern", help="How the hand-ins are named, such as 'lab1-{id}'.")
@@ -60,11 +62,15 @@ def command(
     policy = load_policy(assignment.policy, assignment.file, roster=roster, marks=marks)
     policy.require_outside(out)
     if out.resolve().is_relative_to(path.resolve()):
-        raise CourseError(f"--out {out} is inside the submissions, which are never changed. Choose another folder.")
+        raise CourseError(
+            f"--out {out} is inside the submissions, which are never changed. Choose another folder."
+        )
     if before_deadline and policy.deadline is None:
         raise CourseError(f"{assignment.file}: --before-deadline needs the key 'policy.deadline'. Add it.")
     deadline = policy.deadline_for if before_deadline else None
-    with find_handins(path, expected_files=assignment.reference_paths, pattern=pattern, git_deadline=deadline) as download:
+    with find_handins(
+        path, expected_files=assignment.reference_paths, pattern=pattern, git_deadline=deadline
+    ) as download:
         if not download.handins:
             advice = f"{path} holds no submissions. It needs one folder or archive for each student."
             raise CourseError("\n".join([advice, *download.warnings]))
@@ -73,13 +79,17 @@ def command(
         writes_sheet = marks is not None or assignment.course != bundled_course()
         request = Request(out, not no_cache, only, expression, writes_sheet, links)
         with closing(_judges(assignment, [out, path], jobs, scheduler, no_sandbox)) as judges:
-            graded = grade_class(assignment, download, policy, judges, request, lambda total: terminal.progress(total, name))
+            graded = grade_class(
+                assignment, download, policy, judges, request, lambda total: terminal.progress(total, name)
+            )
     show(graded)
     terminal.print_line(f"Report: {(out / 'index.html').resolve()}", "bold")
     return MachineError.exit_status if graded.summary.states["not_graded"] else 0
 
 
-def _judges(assignment: Assignment, secret: list[Path], jobs: int | None, scheduler: str | None, no_sandbox: bool) -> Judges:
+def _judges(
+    assignment: Assignment, secret: list[Path], jobs: int | None, scheduler: str | None, no_sandbox: bool
+) -> Judges:
     backend, problems = options.backend_for(assignment.course, secret, NONE if no_sandbox else None)
     if backend.name == NONE and not no_sandbox:
         advice = "To run students' code with your own rights all the same, add --no-sandbox."
@@ -98,7 +108,9 @@ def show(graded: Graded) -> None:
         if len(graded.moved) > _MOST_MOVES:
             terminal.print_line(f"  and {len(graded.moved) - _MOST_MOVES} more")
     for problem, ids in graded.problems.items():
-        names = ", ".join(ids[:_MOST_NAMES]) + f" and {len(ids) - _MOST_NAMES} more" * (len(ids) > _MOST_NAMES)
+        names = ", ".join(ids[:_MOST_NAMES]) + f" and {len(ids) - _MOST_NAMES} more" * (
+            len(ids) > _MOST_NAMES
+        )
         terminal.print_line(f"Not graded: {names}. {problem}", "yellow")
     for notice in graded.notices:
         terminal.print_line(notice, "yellow")

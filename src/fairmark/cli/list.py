@@ -25,7 +25,9 @@ def command(course: Path | None) -> int:
             print_error(f"{name}: {error}")
             status = error.exit_status
         else:
-            print_line(f"{name:<{max(map(len, names))}}  {assignment.title} ({', '.join(assignment.languages)})")
+            print_line(
+                f"{name:<{max(map(len, names))}}  {assignment.title} ({', '.join(assignment.languages)})"
+            )
     if not names:
         print_line("It has no assignments yet. Make one with: fairmark new NAME")
     return status

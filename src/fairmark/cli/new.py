@@ -12,7 +12,9 @@ from fairmark.reports.terminal import print_line
 
 @click.command()
 @click.argument("name")
-@click.option("--course", type=options.FOLDER, help="Default: the course that you are in, else a new one here.")
+@click.option(
+    "--course", type=options.FOLDER, help="Default: the course that you are in, else a new one here."
+)
 def command(name: str, course: Path | None) -> None:
     """Make a small working assignment, to change into your own."""
     course = (course or enclosing_course() or Path.cwd()).resolve()

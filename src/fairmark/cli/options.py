@@ -22,7 +22,9 @@ profile_option = click.option("--profile", help="One of the assignment's profile
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1), help="How many submissions to run at once. Default: one per core."
 )
-keyword_option = click.option("-k", "expression", help="Run only the checks whose id or title has these words.")
+keyword_option = click.option(
+    "-k", "expression", help="Run only the checks whose id or title has these words."
+)
 
 
 def open_course(given: Path | None) -> Path:
@@ -40,10 +42,14 @@ def announce(course: Path, errors: bool = False) -> None:
 
 
 def job_count(given: int | None) -> int:
-    return given or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return given or (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
 
 
-def backend_for(course: Path, secret: Iterable[Path | None] = (), name: str | None = None) -> tuple["Backend", list[str]]:
+def backend_for(
+    course: Path, secret: Iterable[Path | None] = (), name: str | None = None
+) -> tuple["Backend", list[str]]:
     """The best sandbox, hiding the courses, the cache and `secret`; and why no better one works."""
     from fairmark.sandbox.backends import Backend, choose
 

@@ -20,7 +20,9 @@ def command(name: str, course: Path | None) -> None:
     if not assignment.cases:
         print_line(f"There is nothing to record. Put each case's stdin in fixtures/{name}/CASE.in.")
         return
-    with LocalJudges(assignment, options.backend_for(assignment.course)[0], options.job_count(None)) as judges:
+    with LocalJudges(
+        assignment, options.backend_for(assignment.course)[0], options.job_count(None)
+    ) as judges:
         for case, change in record(assignment, judges):
             print_line(f"  {case}: {change}", "dim" if change == "unchanged" else "")
     print_line(f"The golden files are in {assignment.goldens}. Read them: students will be held to them.")

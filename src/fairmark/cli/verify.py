@@ -47,7 +47,9 @@ def _verify(assignment: Assignment, backend: Backend, jobs: int) -> int:
     status = 0
     with LocalJudges(assignment, backend, jobs) as judges:
         for verdict in verify(assignment, judges):
-            sign, style = ("✗", "red") if not verdict.holds else ("!", "yellow") if verdict.warning else ("✓", "green")
+            sign, style = (
+                ("✗", "red") if not verdict.holds else ("!", "yellow") if verdict.warning else ("✓", "green")
+            )
             print_line(f"  {sign} {verdict.claim}", style)
             for check in verdict.failures[:_MOST_IN_FULL]:
                 print_failure(check)

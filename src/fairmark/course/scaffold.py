@@ -28,7 +28,9 @@ _GIT_FILES = {
 def scaffold(course: Path, name: str) -> list[str]:
     """Returns the paths written. It never replaces a file."""
     if not re.fullmatch(r"\w[\w.-]*", name):
-        raise CourseError(f"'{name}' cannot name an assignment. Use letters, digits and hyphens, such as lab-1.")
+        raise CourseError(
+            f"'{name}' cannot name an assignment. Use letters, digits and hyphens, such as lab-1."
+        )
     files = {path.replace("/", f"/{name}/", 1): data for path, data in read_tree(_TEMPLATE).items()}
     for folder in {path.partition("/")[0] for path in files}:
         if any((course / folder / name).glob("*")):

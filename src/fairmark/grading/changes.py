@@ -48,7 +48,13 @@ class Changes:
                 ids = own
             scores = array("d", (check.score for check in result.checks))
             self._before[result.id] = _Before(
-                result.score, result.max_score, result.state, result.fingerprint, ids, scores, _adjustments(result)
+                result.score,
+                result.max_score,
+                result.state,
+                result.fingerprint,
+                ids,
+                scores,
+                _adjustments(result),
             )
         self.is_regrade = bool(self._before)
 
@@ -58,14 +64,20 @@ class Changes:
         if before is None:
             self.lines += [f"{result.id}: {now} (new)"] * self.is_regrade
         elif (then := _mark(before.score, before.max_score, before.state)) != now:
-            self.lines.append(f"{result.id}: {then} -> {now} ({'; '.join(_causes(before, result)) or 'regraded'})")
+            self.lines.append(
+                f"{result.id}: {then} -> {now} ({'; '.join(_causes(before, result)) or 'regraded'})"
+            )
 
     def finish(self) -> list[str]:
         return self.lines + [f"{name}: no longer in the class" for name in self._before]
 
 
 def _mark(score: float | None, most: float, state: str) -> str:
-    return state.replace("_", " ") if score is None else f"{score:g}/{most:g}" + " provisional" * (state == "provisional")
+    return (
+        state.replace("_", " ")
+        if score is None
+        else f"{score:g}/{most:g}" + " provisional" * (state == "provisional")
+    )
 
 
 def _adjustments(result: SubmissionResult) -> tuple[tuple[str, float], ...]:
@@ -79,7 +91,9 @@ def _causes(before: _Before, result: SubmissionResult) -> Iterator[str]:
     then = dict(zip(before.check_ids, before.check_scores, strict=True))
     now = {check.id: check for check in result.checks}
     moved = [name for name in {**now, **then} if name not in now or then.get(name) != now[name].score]
-    marked = [name for name in moved if name in now and any("instructor" in r.template for r in now[name].remarks)]
+    marked = [
+        name for name in moved if name in now and any("instructor" in r.template for r in now[name].remarks)
+    ]
     moved = [name for name in moved if name not in marked]
     if before.fingerprint != result.fingerprint:
         yield "the submission changed" + (f": {_some(moved)}" if moved else "")
@@ -87,10 +101,17 @@ def _causes(before: _Before, result: SubmissionResult) -> Iterator[str]:
         yield "the checks or their points changed" + (f": {_some(moved)}" if moved else "")
     if marked:
         yield f"the marks sheet changed: {_some(marked)}"
-    names = {"late": "the late penalty", "override": "the override", "cap": "the cap", "gate": "the compile gate"}
+    names = {
+        "late": "the late penalty",
+        "override": "the override",
+        "cap": "the cap",
+        "gate": "the compile gate",
+    }
     for kind in sorted({kind for kind, _ in set(before.adjustments) ^ set(_adjustments(result))}):
         yield f"{names[kind]} changed"
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    return ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (
+        len(names) > _MOST_NAMED
+    )

@@ -54,7 +54,12 @@ class Graded:
 
 
 def grade_class(
-    assignment: Assignment, download: Download, policy: Policy, judges: Judges, request: Request, progress: Progress
+    assignment: Assignment,
+    download: Download,
+    policy: Policy,
+    judges: Judges,
+    request: Request,
+    progress: Progress,
 ) -> Graded:
     store = cache.Cache(request.use_cache)
     enrolment = policy.enrol(download.handins)
@@ -105,7 +110,10 @@ def grade_class(
         summary = report.finish(request.links)
     notices = []
     if pending and request.update_marks_sheet:
-        notices = [*policy.update_marks_sheet(pending), f"Fill in the pending items in {policy.marks_path}, and grade again."]
+        notices = [
+            *policy.update_marks_sheet(pending),
+            f"Fill in the pending items in {policy.marks_path}, and grade again.",
+        ]
     store.forget_old()
     run = sum(handin.id not in missing for handin in everyone) - from_cache - sum(map(len, problems.values()))
     return Graded(header, summary, max(run, 0), from_cache, changes.finish(), problems, notices)

@@ -27,7 +27,9 @@ class Judges(Protocol):
 class LocalJudges:
     """Judges are started only when there is work for them, so a regrade from the cache starts none."""
 
-    def __init__(self, assignment: Assignment, backend: Backend, size: int, started: JudgeClient | None = None) -> None:
+    def __init__(
+        self, assignment: Assignment, backend: Backend, size: int, started: JudgeClient | None = None
+    ) -> None:
         self.size = size
         self.sandbox = backend.name
         self._setup = assignment, backend

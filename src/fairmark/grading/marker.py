@@ -30,7 +30,15 @@ class Marked:
 
 
 class Marker:
-    def __init__(self, assignment: Assignment, plan: Plan, scorer: Scorer, judges: Judges, store: cache.Cache, grader: str = "") -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        plan: Plan,
+        scorer: Scorer,
+        judges: Judges,
+        store: cache.Cache,
+        grader: str = "",
+    ) -> None:
         self._assignment = assignment
         self._scorer = scorer
         self._judges = judges

@@ -16,7 +16,9 @@ from fairmark.text import in_english
 
 def require_reference(assignment: Assignment) -> None:
     if not assignment.reference:
-        raise CourseError(f"{assignment.course} is a student pack, so it has no reference. Use: fairmark check")
+        raise CourseError(
+            f"{assignment.course} is a student pack, so it has no reference. Use: fairmark check"
+        )
 
 
 def record(assignment: Assignment, judges: Judges) -> Iterator[tuple[str, str]]:
@@ -34,7 +36,10 @@ def record(assignment: Assignment, judges: Judges) -> Iterator[tuple[str, str]]:
         output = first[case.name]
         if output != case.expected:
             write_expected(assignment.goldens, case.name, output)
-        yield case.name, "unchanged" if output == case.expected else "new" if case.expected is None else "changed"
+        yield (
+            case.name,
+            "unchanged" if output == case.expected else "new" if case.expected is None else "changed",
+        )
 
 
 def _outputs(assignment: Assignment, runs: list[Findings]) -> dict[str, Output]:
@@ -48,5 +53,7 @@ def _outputs(assignment: Assignment, runs: list[Findings]) -> dict[str, Output]:
     recorded = {name: output for run in runs for name, output in run.recorded.items()}
     if absent := [case.name for case in assignment.cases if case.name not in recorded]:
         stages = [stage.name for stage in assignment.stages]
-        raise CourseError(f"{assignment.file}: key 'cases.{absent[0]}.stage' names no stage. {suggestion('', stages)}")
+        raise CourseError(
+            f"{assignment.file}: key 'cases.{absent[0]}.stage' names no stage. {suggestion('', stages)}"
+        )
     return recorded

@@ -28,11 +28,15 @@ def check_one(
     # A student may keep the course, or the report, inside the folder that is checked.
     foreign = [assignment.course / folder for folder in _COURSE_FOLDERS] + ([out.resolve()] if out else [])
     root = path.resolve()
-    prefixes = tuple(f"{folder.relative_to(root).as_posix()}/" for folder in foreign if folder.is_relative_to(root))
+    prefixes = tuple(
+        f"{folder.relative_to(root).as_posix()}/" for folder in foreign if folder.is_relative_to(root)
+    )
 
     def load() -> Contents:
         contents = handin.load()
-        return replace(contents, files={n: data for n, data in contents.files.items() if not n.startswith(prefixes)})
+        return replace(
+            contents, files={n: data for n, data in contents.files.items() if not n.startswith(prefixes)}
+        )
 
     marked = Marker(assignment, plan, scorer, judges, Cache(enabled=False)).mark(replace(handin, load=load))
     if marked.problem.startswith("fairmark has a bug"):

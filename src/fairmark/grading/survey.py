@@ -28,7 +28,11 @@ class Survey:
 
     def failures(self) -> dict[str, Outcome]:
         fine = ("passed", "pending")
-        return {key: found for key, found in self.outcomes.items() if found.status not in fine and not found.skipped}
+        return {
+            key: found
+            for key, found in self.outcomes.items()
+            if found.status not in fine and not found.skipped
+        }
 
 
 def reference_jobs(assignment: Assignment) -> Iterator[Job]:
@@ -64,7 +68,9 @@ def take_survey(assignment: Assignment, judges: Judges) -> Survey:
     runs = run_all(list(reference_jobs(assignment)), judges)
     listed = {found.key: found for found in runs[0].listed}
     for run in runs[1:]:
-        listed |= {found.key: found for found in run.listed if found.key in run.outcomes and found.key in listed}
+        listed |= {
+            found.key: found for found in run.listed if found.key in run.outcomes and found.key in listed
+        }
     survey = Survey(
         tuple(listed.values()),
         {key: outcome for run in runs for key, outcome in run.outcomes.items()},
@@ -90,13 +96,17 @@ def plan_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader:
     key = ""
     if store.enabled:
         toolchain = judges.toolchain(reference_language(assignment.reference_paths) or "")
-        key = cache.digest("survey", grader or cache.grader_digest(assignment), toolchain, judges.sandbox, assignment.profile)
+        key = cache.digest(
+            "survey", grader or cache.grader_digest(assignment), toolchain, judges.sandbox, assignment.profile
+        )
     survey = store.get(key, Survey)
     if survey is None or _settings(survey, assignment) != store.get(key + "-settings", str):
         judges.warm_up(judges.size)
         survey = take_survey(assignment, judges)
         _require_full_marks(survey, assignment)
-        store.put(key, replace(survey, outcomes={k: replace(o, evidence=None) for k, o in survey.outcomes.items()}))
+        store.put(
+            key, replace(survey, outcomes={k: replace(o, evidence=None) for k, o in survey.outcomes.items()})
+        )
         store.put(key + "-settings", _settings(survey, assignment))
     return survey.plan(assignment)
 

@@ -47,7 +47,9 @@ def verify(assignment: Assignment, judges: Judges) -> Iterator[Verdict]:
     yield _second_run(assignment, plan, judges)
     yield from _empty_submissions(assignment, plan, judges)
     if skipped := sum(outcome.skipped for outcome in survey.outcomes.values()):
-        yield Verdict(f"Tests that the reference skips or is expected to fail are no checks: {skipped}.", warning=True)
+        yield Verdict(
+            f"Tests that the reference skips or is expected to fail are no checks: {skipped}.", warning=True
+        )
     yield from _loose_ends(assignment)
 
 
@@ -56,7 +58,12 @@ def _second_run(assignment: Assignment, plan: Plan, judges: Judges) -> Verdict:
     stage_of = {check.key: check.stage for check in plan.checks}
     orders = [replace(order, option=None) for order in reversed(plan.orders)]
     jobs = [
-        Job(job.files, tuple(o for o in orders if stage_of[o.key] in job.stages), plan.import_allowances, from_the_course=True)
+        Job(
+            job.files,
+            tuple(o for o in orders if stage_of[o.key] in job.stages),
+            plan.import_allowances,
+            from_the_course=True,
+        )
         for job in reference_jobs(assignment)
     ]
     outcomes = {key: outcome for run in run_all(jobs, judges) for key, outcome in run.outcomes.items()}
@@ -97,7 +104,16 @@ def _loose_ends(assignment: Assignment) -> Iterator[Verdict]:
 
 def _results(plan: Plan, outcomes: dict[str, Outcome]) -> tuple[CheckResult, ...]:
     return tuple(
-        CheckResult(c.id, c.title, found.status, 0, rounded(c.points), reason=found.reason, message=in_english(found.reason), evidence=found.evidence)
+        CheckResult(
+            c.id,
+            c.title,
+            found.status,
+            0,
+            rounded(c.points),
+            reason=found.reason,
+            message=in_english(found.reason),
+            evidence=found.evidence,
+        )
         for c in plan.checks
         if (found := outcomes.get(c.key))
     )

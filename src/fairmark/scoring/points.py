@@ -48,10 +48,16 @@ def best_lines(
 
 def _line(check: Check, findings: Findings, mark: Fraction | None, reason: str | None) -> Line:
     if check.void is not None:
-        return Line(check, Outcome("passed"), NOTHING, (say("This check does not count: {why}", why=check.void),))
+        return Line(
+            check, Outcome("passed"), NOTHING, (say("This check does not count: {why}", why=check.void),)
+        )
     outcome = findings.outcomes[check.key] if check.order else _WAITING
     if mark is not None:
-        remark = say("Marked by your instructor: {why}", why=reason) if reason else say("Marked by your instructor.")
+        remark = (
+            say("Marked by your instructor: {why}", why=reason)
+            if reason
+            else say("Marked by your instructor.")
+        )
         if outcome.status in ("pending", "not_graded"):
             outcome = Outcome("passed" if mark >= check.points else "failed")
         return Line(check, outcome, mark, (remark,), marked_by_a_person=True)
@@ -102,7 +108,10 @@ def _with_groups(lines: list[Line], groups: Sequence[Group]) -> list[Line]:
     titles = {group.name: group.title for group in groups}
     # Once for each group, so that a need of a need is settled too, in whatever order they are written.
     for group in [group for group in groups if group.needs] * len(groups):
-        remark = say("This earns points only with full marks in: {groups}.", groups=", ".join(titles[n] for n in group.needs))
+        remark = say(
+            "This earns points only with full marks in: {groups}.",
+            groups=", ".join(titles[n] for n in group.needs),
+        )
         lines = _depending(lines, group.name, group.needs, remark)
     return lines
 
@@ -118,7 +127,11 @@ def _depending(lines: list[Line], group: str, needed: Sequence[str], remark: Tex
         if line.check.group != group or line.marked_by_a_person:
             return line
         remarks = (*line.remarks, remark) if line.earned or (line.waiting and not may_yet) else line.remarks
-        outcome = Outcome("blocked", (remark,)) if line.outcome.status == "pending" and not may_yet else line.outcome
+        outcome = (
+            Outcome("blocked", (remark,))
+            if line.outcome.status == "pending" and not may_yet
+            else line.outcome
+        )
         return Line(line.check, outcome, NOTHING, remarks, (line.earned + line.waiting) * may_yet)
 
     return list(map(withheld, lines))

@@ -85,7 +85,9 @@ class Scorer:
             adjustments.append(_adjustment("gate", NOTHING, reason))
         if self._assignment.cap is not None and score > self._assignment.cap:
             cap = self._assignment.cap
-            adjustments.append(_adjustment("cap", cap - score, say("The mark is capped at {cap}.", cap=f"{rounded(cap):g}")))
+            adjustments.append(
+                _adjustment("cap", cap - score, say("The mark is capped at {cap}.", cap=f"{rounded(cap):g}"))
+            )
             score = cap
         if self._policy and (late := self._policy.late_penalty(handin, score, self.max_score)):
             adjustments.append(_adjustment("late", -late[0], late[1]))
@@ -102,12 +104,16 @@ class Scorer:
         )
         return self._overridden(result, score, marks)
 
-    def unscored(self, handin: Handin, state: State, notes: tuple[Text, ...] = (), language: str | None = None) -> SubmissionResult:
+    def unscored(
+        self, handin: Handin, state: State, notes: tuple[Text, ...] = (), language: str | None = None
+    ) -> SubmissionResult:
         """For a student who handed in nothing, or whose work could not be graded. Neither is a zero."""
         marks = self._marks(handin)
         outcome = Outcome("not_graded", notes[-1:])
         checks = tuple(self._check_result(Line(check, outcome, NOTHING)) for check in self._plan.checks)
-        result = replace(self._identity(handin, marks), state=state, language=language, checks=checks, notes=notes)
+        result = replace(
+            self._identity(handin, marks), state=state, language=language, checks=checks, notes=notes
+        )
         return self._overridden(result, None, marks)
 
     def _marks(self, handin: Handin) -> Marks:
@@ -130,7 +136,11 @@ class Scorer:
         if marks.total is None:
             return result
         why = marks.reasons.get("total")
-        reason = say("Your instructor set the mark: {why}", why=why) if why else say("Your instructor set the mark.")
+        reason = (
+            say("Your instructor set the mark: {why}", why=why)
+            if why
+            else say("Your instructor set the mark.")
+        )
         return replace(
             result,
             state="graded",
@@ -165,5 +175,7 @@ def _is_gated(line: Line) -> bool:
     return line.check.void is None and not line.marked_by_a_person
 
 
-def _adjustment(kind: Literal["cap", "gate", "late", "override"], points: Fraction, reason: Text) -> Adjustment:
+def _adjustment(
+    kind: Literal["cap", "gate", "late", "override"], points: Fraction, reason: Text
+) -> Adjustment:
     return Adjustment(kind, rounded(points), str(reason), reason)

@@ -81,7 +81,9 @@ class Conversation:
             status = value.code if type(value.code) is int else int(value.code is not None)
             raise self._crash(faults.ended(status & 0xFF).reason, frames)
         if issubclass(kind, RecursionError) and not self.attempt.allows("recursion"):
-            raise self._crash((say("Your code calls itself without end, until the stack overflows."),), frames)
+            raise self._crash(
+                (say("Your code calls itself without end, until the stack overflows."),), frames
+            )
         if not issubclass(kind, Exception):
             sentence = say("Your code raised {error}, which would stop any program.", error=kind.__name__)
             raise self._crash((sentence,), frames)

@@ -45,7 +45,12 @@ class JudgeCodec(Codec):
             items = [*container, *container.values()] if isinstance(container, dict) else container
             for item in items:
                 kind = type(item)
-                if kind in _ATOMS or id(item) in seen or id(item) in self.handles or id(item) in self._link_ids:
+                if (
+                    kind in _ATOMS
+                    or id(item) in seen
+                    or id(item) in self.handles
+                    or id(item) in self._link_ids
+                ):
                     continue
                 seen.add(id(item))
                 if kind is tuple or kind is frozenset or plain_types.is_container(kind):
@@ -68,8 +73,18 @@ class JudgeCodec(Codec):
         key, _ = self.export(value)
         kind = type(value)
         if issubclass(kind, BaseException):
-            known = next(k for k in kind.__mro__ if plain_types.BUILT_IN.get(k.__name__) is k or lending.library_name(k))
-            return ["exception", key, self.encode(known), [self.encode(arg) for arg in value.args], str(value)]
+            known = next(
+                k
+                for k in kind.__mro__
+                if plain_types.BUILT_IN.get(k.__name__) is k or lending.library_name(k)
+            )
+            return [
+                "exception",
+                key,
+                self.encode(known),
+                [self.encode(arg) for arg in value.args],
+                str(value),
+            ]
         return ["test", key, kind.__name__, lending.lent_operators(value)]
 
     def decode_other(self, tag: str, fields: list[Any]) -> Any:
@@ -83,7 +98,9 @@ class JudgeCodec(Codec):
         if tag == "class":
             return self.bind(self._class(*fields[1:]), handle)
         if tag in ("function", "module"):
-            return self.bind((RemoteFunction if tag == "function" else RemoteModule)(_name(fields[1])), handle)
+            return self.bind(
+                (RemoteFunction if tag == "function" else RemoteModule)(_name(fields[1])), handle
+            )
         raise ValueError("unknown tag")
 
     def _class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> Any:

@@ -42,7 +42,11 @@ def library_name(value: object) -> tuple[str, str] | None:
 
 def lent_operators(value: object) -> list[str]:
     kind = type(value)
-    own = [name for name in _UNIVERSAL if getattr(kind, f"__{name}__", None) is not getattr(object, f"__{name}__", None)]
+    own = [
+        name
+        for name in _UNIVERSAL
+        if getattr(kind, f"__{name}__", None) is not getattr(object, f"__{name}__", None)
+    ]
     # A function's repr would show the test's name for it, and a mock's its whole set-up.
     return operators_of(kind) + [name for name in own if name != "repr" or not callable(value)]
 
@@ -77,7 +81,9 @@ def may_use(target: Any, name: str, graders: Path, *, writing: bool = False) -> 
     owner = next((ancestor for ancestor in ancestors if name in vars(ancestor)), None)
     if owner is None or _is_the_tests(owner, graders):
         return True
-    return not writing and (owner.__module__ in _HARMLESS_MODULES or owner in (list, tuple, dict, set, str, int))
+    return not writing and (
+        owner.__module__ in _HARMLESS_MODULES or owner in (list, tuple, dict, set, str, int)
+    )
 
 
 def _is_the_tests(kind: type, graders: Path) -> bool:

@@ -88,7 +88,12 @@ class Narrator:
             self.results.append(value)
             # Reading one item of a returned collection is the test's business, not a step to repeat.
             minor = text.startswith("<")
-            if is_remote(value) and not self._has_a_name(value) and id(value) not in self._labels and not minor:
+            if (
+                is_remote(value)
+                and not self._has_a_name(value)
+                and id(value) not in self._labels
+                and not minor
+            ):
                 mention = self._labels[id(value)] = self._transcript.mention(type(value).__name__)
                 self._transcript.record(text, "", made=mention)
             else:
@@ -121,4 +126,6 @@ class Narrator:
 
     def _has_a_name(self, value: Any) -> bool:
         talk = self._session.conversation
-        return issubclass(type(value), RemoteClass | RemoteModule) or bool(talk and id(value) in talk.codec.member_names)
+        return issubclass(type(value), RemoteClass | RemoteModule) or bool(
+            talk and id(value) in talk.codec.member_names
+        )

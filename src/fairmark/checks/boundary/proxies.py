@@ -18,7 +18,15 @@ if TYPE_CHECKING:
 # pytest and the standard library probe for other special names all the time; those are answered here.
 _SPECIAL_NAMES_THAT_CROSS = frozenset(
     [f"__{name}__" for name in OPERATORS]
-    + ["__name__", "__qualname__", "__version__", "__author__", "__members__", "__abstractmethods__", "__slots__"]
+    + [
+        "__name__",
+        "__qualname__",
+        "__version__",
+        "__author__",
+        "__members__",
+        "__abstractmethods__",
+        "__slots__",
+    ]
 )
 
 
@@ -94,7 +102,9 @@ def _calculate(name: str) -> Callable[..., Any]:
             reflected = name.startswith("r") and name != "rshift"
             action = divmod if name.endswith("divmod") else getattr(operator, f"__{name[reflected:]}__")
             return action(*operands, view[0]) if reflected else action(view[0], *operands)
-        return getattr(view[0], f"__{name}__", lambda *_: NotImplemented)(*operands) if view else NotImplemented
+        return (
+            getattr(view[0], f"__{name}__", lambda *_: NotImplemented)(*operands) if view else NotImplemented
+        )
 
     return calculate
 

@@ -92,7 +92,9 @@ class Session:
         talk = self.conversation
         if talk and not talk.host.closed and not talk.is_decoding and id(target) in talk.codec.handles:
             try:
-                text = talk.request("operate", "str" if self.attempt.transcript.java else "repr", target, quiet=True)
+                text = talk.request(
+                    "operate", "str" if self.attempt.transcript.java else "repr", target, quiet=True
+                )
                 return text if type(text) is str else None
             except Exception:
                 return None
@@ -137,7 +139,11 @@ class Session:
                 return self._request("import", name, quiet=quiet)
             return self._request("getattr", parent, name, quiet=type(parent) is RemoteModule)
         except Fault as fault:
-            if self.attempt.importing and fault.status == "timeout" and (parent is None or id(parent) in self.stand_ins.origins):
+            if (
+                self.attempt.importing
+                and fault.status == "timeout"
+                and (parent is None or id(parent) in self.stand_ins.origins)
+            ):
                 self.stand_ins.broken[key] = fault
             raise
 

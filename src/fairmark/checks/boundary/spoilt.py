@@ -50,7 +50,9 @@ def _install(names: set[str] | frozenset[str], method: Callable[..., Any]) -> No
 
 
 _DERIVING = ARITHMETIC | {"call", "getitem", "setitem", "setattr", "neg", "abs", "round"}
-_install(OPERATORS - {"iter"} | {"eq", "ne", "bool", "str", "format", "instancecheck", "subclasscheck"}, _refuse)
+_install(
+    OPERATORS - {"iter"} | {"eq", "ne", "bool", "str", "format", "instancecheck", "subclasscheck"}, _refuse
+)
 _install(_DERIVING, _derive)
 
 
@@ -62,7 +64,11 @@ def spoilt_globals(function: object) -> Iterator[Fault]:
             value = found.__globals__.get(name)
             if type(value) is Spoilt:
                 yield fault_of(value)
-            elif type(value) is FunctionType and value.__globals__ is found.__globals__ and value not in pending:
+            elif (
+                type(value) is FunctionType
+                and value.__globals__ is found.__globals__
+                and value not in pending
+            ):
                 pending.append(value)
 
 

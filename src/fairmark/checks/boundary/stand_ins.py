@@ -55,7 +55,9 @@ class StandIns:
             self.origins[id(module)] = (module, None, name)
         return self.modules[name]
 
-    def new_class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> Any:
+    def new_class(
+        self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]
+    ) -> Any:
         if name in _LIBRARY_ERRORS.get(module, "").split():
             return getattr(importlib.import_module(module), name)
         parents = [base for base in bases if isinstance(base, RemoteClass)] or [RemoteObject]

@@ -13,7 +13,9 @@ _SIGNS = {
 }  # fmt: skip
 
 
-def failure(source: str, sign: str, left: object, right: object, literal_left: bool, *message: object) -> AssertionError:
+def failure(
+    source: str, sign: str, left: object, right: object, literal_left: bool, *message: object
+) -> AssertionError:
     error = AssertionError(*message)
     vars(error)["operands"] = (source, sign, left, right, literal_left)
     return error
@@ -36,10 +38,20 @@ class _Rewriter(ast.NodeTransformer):
             operands, sign = [test.left, test.comparators[0]], _SIGNS[type(test.ops[0])]
             condition = ast.Compare(left, test.ops, [right])
         elif isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-            operands, sign, condition = [test.operand, ast.Constant(False)], "not", ast.UnaryOp(ast.Not(), left)
+            operands, sign, condition = (
+                [test.operand, ast.Constant(False)],
+                "not",
+                ast.UnaryOp(ast.Not(), left),
+            )
         else:
             operands, sign, condition = [test, ast.Constant(True)], "true", left
-        facts = [ast.Constant(ast.unparse(test)), ast.Constant(sign), left, right, ast.Constant(_is_literal(operands[0]))]
+        facts = [
+            ast.Constant(ast.unparse(test)),
+            ast.Constant(sign),
+            left,
+            right,
+            ast.Constant(_is_literal(operands[0])),
+        ]
         error = ast.Call(ast.Name(FAILURE, ast.Load()), [*facts, *([message] if message else [])], [])
         return [
             ast.Assign([ast.Name(_LEFT, ast.Store())], operands[0]),

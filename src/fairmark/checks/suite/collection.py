@@ -55,7 +55,9 @@ class Collection:
             self._index(self._session.genitems(pytest.Module.from_parent(old.parent, path=old.path)))  # type: ignore[arg-type]
 
     def failure_for(self, test: str) -> Fault | None:
-        return next((f for node, f in self.failures.items() if node in ("", ".") or test.startswith(node)), None)
+        return next(
+            (f for node, f in self.failures.items() if node in ("", ".") or test.startswith(node)), None
+        )
 
     def _index(self, items: Iterable[pytest.Item]) -> None:
         for item in items:
@@ -88,8 +90,14 @@ class Collection:
         if attempt.examination.is_reference:
             raise CourseError(self._complaint(error, narrator.error_text(error), attempt))
         fault = error if isinstance(error, Fault) else narrator.fault_for(error)
-        sentence = say("The tests could not be loaded with your code: {error}", error=narrator.error_text(error))
-        return Fault("blocked", *fault.reason, frames=fault.frames, detail=fault.detail) if fault else Fault("blocked", sentence)
+        sentence = say(
+            "The tests could not be loaded with your code: {error}", error=narrator.error_text(error)
+        )
+        return (
+            Fault("blocked", *fault.reason, frames=fault.frames, detail=fault.detail)
+            if fault
+            else Fault("blocked", sentence)
+        )
 
     def _complaint(self, error: BaseException, text: str, attempt: Attempt) -> str:
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]

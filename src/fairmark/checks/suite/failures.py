@@ -44,13 +44,16 @@ def explain(error: BaseException) -> Outcome:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     line = _test_line(error, str(attempt.examination.assignment.graders))
     if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception | unittest.SkipTest):
-        return Outcome("failed", (say("The test could not run on your code: {why}", why=_text(error)),), skipped=True)
+        return Outcome(
+            "failed", (say("The test could not run on your code: {why}", why=_text(error)),), skipped=True
+        )
     if isinstance(error, AssertionError):
         return _assertion(error, frames, line, session)
     if isinstance(error, pytest.fail.Exception):
         return Outcome("failed", (_declared_failure(_text(error), session),), Evidence(assertion=line))
     sentence = say(
-        "The test could not use what your code gave it: {error}", error=f"{type(error).__name__}: {_text(error)}"
+        "The test could not use what your code gave it: {error}",
+        error=f"{type(error).__name__}: {_text(error)}",
     )
     return Outcome("failed", (sentence,), Evidence(assertion=line))
 
@@ -87,7 +90,9 @@ def _assertion(error: AssertionError, frames: list[FrameType], line: str, sessio
     elif not own_words:
         shown = [_shown(side, session, 200) for side in (left, right)]
         reason.append(say("This should be true, but is not: {claim}", claim=f"{shown[0]} {sign} {shown[1]}"))
-    return Outcome("failed", tuple(reason), Evidence(assertion=storable(shortened(source, 400)), differences=differences))
+    return Outcome(
+        "failed", tuple(reason), Evidence(assertion=storable(shortened(source, 400)), differences=differences)
+    )
 
 
 def _unittest_operands(frames: list[FrameType], line: str) -> tuple[str, str, Any, Any, bool] | None:
@@ -129,7 +134,10 @@ def _mismatch(difference: Difference, sign: str) -> Text:
     if expected == actual:
         if sign == "is":
             return say("Expected the very same object, but got another one that looks like it.")
-        return say("Got {actual}, which looks like the expected value but is not equal to it.", actual=shortened(actual, 200))
+        return say(
+            "Got {actual}, which looks like the expected value but is not equal to it.",
+            actual=shortened(actual, 200),
+        )
     if max(len(expected), len(actual)) <= _ONE_LINE and "\n" not in expected + actual:
         if difference.subject == "text":
             expected, actual = repr(expected), repr(actual)

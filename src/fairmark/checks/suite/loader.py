@@ -14,7 +14,9 @@ NOT_TESTS = ("drivers", "provided", "starter", "faulty")
 
 
 def python_files(graders: Path) -> list[Path]:
-    return sorted(path for path in graders.rglob("*.py") if path.relative_to(graders).parts[0] not in NOT_TESTS)
+    return sorted(
+        path for path in graders.rglob("*.py") if path.relative_to(graders).parts[0] not in NOT_TESTS
+    )
 
 
 class GraderImporter(MetaPathFinder):

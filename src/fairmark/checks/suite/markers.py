@@ -20,7 +20,9 @@ _FOREIGN = ("parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarn
 def listed(item: pytest.Item, key: str, test: str, ordinal: int, kind: str) -> Listed:
     function = getattr(item, "function", None)
     docstring = inspect.cleandoc(getattr(function, "__doc__", None) or "")
-    settings = Settings(title=docstring.partition("\n")[0].strip() or getattr(item, "originalname", item.name))
+    settings = Settings(
+        title=docstring.partition("\n")[0].strip() or getattr(item, "originalname", item.name)
+    )
     callspec = getattr(item, "callspec", None)
     own_marks = callspec.marks if callspec else []
     shares_points = False
@@ -39,10 +41,17 @@ def _settings(mark: pytest.Mark, place: str) -> Settings:
         return Settings(limits={"seconds": seconds, "wall_seconds": seconds}) if seconds else Settings()
     if name not in MARKERS:
         # A misspelt `hidden` would hand the test to the students.
-        if name not in _FOREIGN and (near := closest(name, MARKERS)) and abs(len(near) - len(name)) <= 1 and name[0] == near[0]:
+        if (
+            name not in _FOREIGN
+            and (near := closest(name, MARKERS))
+            and abs(len(near) - len(name)) <= 1
+            and name[0] == near[0]
+        ):
             raise CourseError(f"{place}: the marker '{name}' is unknown. Did you mean '{near}'?")
         return Settings()
-    keys: dict[str, Any] = {key: list(value) if type(value) is tuple else value for key, value in mark.kwargs.items()}
+    keys: dict[str, Any] = {
+        key: list(value) if type(value) is tuple else value for key, value in mark.kwargs.items()
+    }
     if name == "limits":
         keys = {"limits": keys}
     elif name == "hidden" or len(mark.args) == 1:

@@ -26,13 +26,15 @@ from fairmark.text import say
 
 _UNUSED_PLUGINS = (
     "cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly", "setupplan", "stepwise",
-    "terminal", "terminalprogress", "threadexception", "unraisableexception", "helpconfig",
+    "terminal", "terminalprogress", "threadexception", "unraisableexception",
 )  # fmt: skip
 # pytest-timeout guards the instructor's own code. Students' limits come first, even on a busy machine.
 _TEST_PATIENCE, _PATIENCE_PER_SECOND = 60, 30
 
 
-def within_pytest(assignment: Assignment, modules: tuple[str, ...], serve: Callable[["PytestSuite"], None]) -> None:
+def within_pytest(
+    assignment: Assignment, modules: tuple[str, ...], serve: Callable[["PytestSuite"], None]
+) -> None:
     """Start pytest, and call `serve` at the point where it would collect."""
 
     class Entry:
@@ -93,7 +95,9 @@ class PytestSuite(Kind):
         os.chdir(attempt.examination.runtime.sandbox.scratch.work)
         self._submission.forget()
         self._refresh(test, attempt)
-        items = self._collection.items.get(test, [])[int(ordinal) - 1 : None if order.last_case else int(ordinal)]
+        items = self._collection.items.get(test, [])[
+            int(ordinal) - 1 : None if order.last_case else int(ordinal)
+        ]
         if not items:
             sentence = say("This check is made from values in your code, and yours do not give it.")
             raise self._collection.failure_for(test) or Fault("failed", sentence)
@@ -113,7 +117,9 @@ class PytestSuite(Kind):
 
     def _run_item(self, item: pytest.Item, attempt: Attempt) -> Outcome:
         self._outcome, self._expected_to_fail, self._ran = None, False, False
-        patience = _TEST_PATIENCE + _PATIENCE_PER_SECOND * attempt.limits.seconds + attempt.limits.idle_seconds
+        patience = (
+            _TEST_PATIENCE + _PATIENCE_PER_SECOND * attempt.limits.seconds + attempt.limits.idle_seconds
+        )
         item.add_marker(pytest.mark.timeout(patience), append=False)
         # pytest's rendering of a traceback takes longer than most checks.
         vars(item)["repr_failure"] = vars(item)["_repr_failure_py"] = lambda *args, **named: ""
@@ -130,7 +136,9 @@ class PytestSuite(Kind):
         if self._outcome is None and not self._ran:
             return Outcome("failed", (say("The test did not run to its end."),))
         outcome = self._outcome or Outcome("passed")
-        return Outcome(outcome.status, outcome.reason, outcome.evidence, outcome.skipped or self._expected_to_fail)
+        return Outcome(
+            outcome.status, outcome.reason, outcome.evidence, outcome.skipped or self._expected_to_fail
+        )
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> Any:

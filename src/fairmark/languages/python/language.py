@@ -1,6 +1,5 @@
 """Python: a warm interpreter waits in the sandbox, and each check gets a fork of it."""
 
-import importlib.util
 import re
 import sys
 import time
@@ -60,7 +59,9 @@ class Python(Language):
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
         path = layout.find_program(build.files, assignment.main)
         if path is None:
-            problem = f"names '{assignment.main[0]}', which the reference lacks. Set it to the program to run."
+            problem = (
+                f"names '{assignment.main[0]}', which the reference lacks. Set it to the program to run."
+            )
             raise CourseError(f"{assignment.file}: key 'main' {problem}")
         in_package = f"{path.rpartition('/')[0]}/__init__.py" in build.files
         target = ["-m", path.removesuffix(".py").replace("/", ".")] if in_package else [path]
