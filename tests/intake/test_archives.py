@@ -47,6 +47,8 @@ def flagged_encrypted(archive):
         ("a.tgz", zipped(LAB)),
         ("a.zip", zipped({"b.tgz": tarred({"c.zip": zipped(LAB)}, "gz")})),
         ("a/work.zip", zipped(LAB)),
+        ("a/work.jar", zipped(LAB)),
+        ("a/work.gz", tarred(LAB, "gz")),
         ("a/lab\\main.py", CODE),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -172,6 +174,11 @@ def test_a_backup_does_not_replace_the_loose_file(tmp_path):
 def test_the_references_data_archive_stays_packed(tmp_path):
     files = {"lab/data/words.zip": zipped({"words.txt": b"a"})}
     assert loaded(tmp_path, "a.zip", zipped(files), expected_files=["data/words.zip"]).files == files
+
+
+def test_a_library_beside_the_code_stays_packed(tmp_path):
+    files = {"Main.java": CODE, "lib.jar": zipped({"Lib.java": CODE})}
+    assert loaded(tmp_path, "a.zip", zipped(files)).files == files
 
 
 def test_links_are_never_followed(tmp_path):

@@ -77,6 +77,24 @@ def test_canvas_lateness_is_never_guessed(tmp_path):
     assert policy.late_penalty(handins[0], Fraction(8), Fraction(10))[0] == 2
 
 
+@pytest.mark.parametrize(
+    "time",
+    [
+        "Sunday, 1 November 2026, 8:01 PM",
+        "Sunday, November 1, 2026, 8:01\u202fPM",
+        "domingo, 1 de noviembre de 2026, 20:01",
+        "dilluns, 2 de novembre 2026, 12:00 AM",
+        "2-Nov-2026 20:00",
+    ],
+)
+def test_moodles_worksheet_gives_the_times(tmp_path, time):
+    worksheet = f'Identifier,Last modified (submission)\nParticipant 1,"{time}"\nParticipant 2,-\n'
+    policy = policy_in(tmp_path, TENTH, roster=worksheet)
+    [late] = policy.enrol([handin("A_1", name="A", lms_ids={"moodle": "1"})]).handins
+    assert late.late
+    assert policy.late_penalty(late, Fraction(8), Fraction(10))[0] == 2
+
+
 def test_an_ambiguous_date_needs_an_order(tmp_path):
     marks = "id,handed in\na,02/11/2026 10:00\n"
     with pytest.raises(CourseError, match=r"row 2, column 'handed in'.*more than one way"):

@@ -53,6 +53,11 @@ def test_no_typed_cell_is_ignored_or_misread(tmp_path, sheet, message):
         marks_of(policy_in(tmp_path, marks=sheet), "student-a")
 
 
+def test_own_columns_and_totals_are_ignored_unless_a_student_has_that_id(tmp_path):
+    sheet = "id,report,Remarks,comment\nsum,1,checked,👩‍🔬\nAverage,1,,\n"
+    assert marks_of(policy_in(tmp_path, marks=sheet), "sum") == {"sum": Marks({REPORT: 1}, comment="👩‍🔬")}
+
+
 def test_a_row_for_the_partner_marks_the_pair(tmp_path):
     policy = policy_in(tmp_path, roster="id,team\na,1\nb,1\n", marks="id,report\nb,2\n")
     assert marks_of(policy, "a")["a"].checks == {REPORT: 2}

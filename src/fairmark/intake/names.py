@@ -14,7 +14,7 @@ _JUNK = frozenset(
     {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", ".gitkeep"}
     | {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints"}
     | {".idea", ".vscode", ".settings", ".metadata", ".history", ".gradle", ".tox"}
-    | {"node_modules", "site-packages"}
+    | {"node_modules", "site-packages", ".fairmark"}
 )
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {"bin", "etc", "include", "lib", "lib64", "scripts", "share"}
@@ -41,6 +41,12 @@ def escapes(path: str) -> bool:
 
 def is_archive(name: str) -> bool:
     return bool(_ARCHIVE.search(name))
+
+
+def is_disguised_archive(name: str, data: bytes) -> bool:
+    """Such as an exported .jar, or a zip that lost its extension. Office documents are zips too."""
+    packed = data.startswith((b"PK\x03\x04", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"))
+    return packed and not name.lower().endswith((".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages"))
 
 
 def without_archive_extension(name: str) -> str:

@@ -18,6 +18,11 @@ def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequen
     reader = _Reader(expected_files)
     try:
         files = reader.folder(nodes, "", 0)
+        if not any(map(names.is_source, files)):
+            disguised = {path for path, data in files.items() if names.is_disguised_archive(path, data)}
+            if disguised:
+                reader = _Reader(expected_files, disguised)
+                files = reader.folder(nodes, "", 0)
         _refuse_file_and_folder_of_one_name(files)
     except Refusal as refusal:
         return Contents(problem=refusal.reason)
@@ -38,7 +43,8 @@ def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequen
 
 
 class _Reader:
-    def __init__(self, expected_files: Collection[str]) -> None:
+    def __init__(self, expected_files: Collection[str], disguised: Collection[str] = ()) -> None:
+        self.disguised = disguised
         self.expected_names = {path.rpartition("/")[2] for path in expected_files}
         self.kept = Allowance(limits.KEPT_MB, limits.KEPT_FILES)
         self.packed = Allowance(limits.ARCHIVE_MB, limits.ARCHIVE_ENTRIES)
@@ -61,7 +67,7 @@ class _Reader:
                 self.notes.append(say("{name} is a link, and was not followed.", name=path))
             elif node.kind == "special":
                 self.notes.append(say("{name} is not an ordinary file, and was left out.", name=path))
-            elif names.is_archive(node.name) and not wanted:
+            elif (names.is_archive(node.name) or path in self.disguised) and not wanted:
                 archives.append(node)
             elif names.is_compiled(node.name) and not wanted:
                 self.saw_compiled = True

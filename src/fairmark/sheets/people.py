@@ -28,8 +28,8 @@ _IDENTIFYING = set().union(*_ID_HEADINGS.values(), _STUDENT, _FULL_NAME)
 PERSONAL_HEADINGS = _IDENTIFYING | _GIVEN_NAME | _SURNAME | _TEAM | _GROUP | {"section"}
 
 _NO_VALUE = re.compile(r"|[-–—?]+|#?n/a|null|none", re.IGNORECASE)
-_NOT_A_PERSON = re.compile(
-    r"(grand |sub)?totals?\b.*|average|mean|count|sum|media|points possible.*|muted|manual posting|end of .*",
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|average|mean|count|sum|media|points possible|muted|manual posting)(:.*)?",
     re.IGNORECASE,
 )
 
@@ -44,6 +44,8 @@ class Person:
     team: str = ""
     # A team, or a whole teaching group: the heading does not say.
     group: str = ""
+    # A totals row, or one set aside with #. It counts only if a hand-in really has that id.
+    aside: bool = False
 
 
 def names_people(headings: Sequence[str]) -> int:
@@ -74,7 +76,7 @@ def name_column(sheet: Sheet) -> int | None:
 
 
 def read_people(sheet: Sheet) -> Iterator[Person]:
-    """A row that names nobody gives a person whose id is empty; totals and the like give none."""
+    """A row that names nobody gives a person whose id is empty."""
     columns = {kind: sheet.column(spellings) for kind, spellings in _ID_HEADINGS.items()}
     student, full, given, surname, team, group = map(
         sheet.column, (_STUDENT, _FULL_NAME, _GIVEN_NAME, _SURNAME, _TEAM, _GROUP)
@@ -91,10 +93,12 @@ def read_people(sheet: Sheet) -> Iterator[Person]:
             ids = {"id": ids.pop("moodle")} | ids
         parts = _value(sheet, row, given if given is not None else full), _value(sheet, row, surname)
         name = " ".join(" ".join(parts).split()) or _value(sheet, row, student)
-        first_cell = next(filter(None, (sheet.cell(row, column) for column in range(len(sheet.headings)))))
-        if not _NOT_A_PERSON.fullmatch(first_cell.rstrip(":")):
-            own_id = next(iter(ids.values()), name)
-            yield Person(row, own_id, name, ids, _value(sheet, row, team), _value(sheet, row, group))
+        own_id = next(iter(ids.values()), name)
+        if own_id.startswith("#"):
+            yield Person(row, own_id, "", {"id": own_id}, aside=True)
+        else:
+            aside = any(_SUMMARY.fullmatch(label) for label in (own_id, name, sheet.cell(row, 0)))
+            yield Person(row, own_id, name, ids, _value(sheet, row, team), _value(sheet, row, group), aside)
 
 
 def _is_canvas(sheet: Sheet) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from fairmark.errors import CourseError
 
@@ -17,8 +17,10 @@ HeaderTest: TypeAlias = Callable[[Sequence[str]], int]
 # New text by (row, column), both from 0; either may lie past the end.
 Changes: TypeAlias = Mapping[tuple[int, int], str]
 
+_Value = TypeVar("_Value")
+
 _MOST_TITLE_ROWS = 50
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 # The two ways to keep a spreadsheet from reading text as a number or a formula.
 _GUARDED = re.compile(r"""="(.*)"|'([=+\-@\d].*)""", re.DOTALL)
 
@@ -78,6 +80,12 @@ class Sheet:
 
     def cell(self, row: int, column: int | None) -> str:
         return cleaned(self.grid[row][column]) if column is not None and column < len(self.grid[row]) else ""
+
+    def parsed(self, row: int, column: int, parse: Callable[[str], _Value]) -> _Value:
+        try:
+            return parse(self.cell(row, column))
+        except ValueError as error:
+            raise self.error(row, column, str(error)) from None
 
     def error(self, row: int, column: int | None, fix: str) -> CourseError:
         place = f", column '{self.headings[column]}'" if column is not None else ""

@@ -6,7 +6,30 @@ from fractions import Fraction
 from typing import Literal
 
 DateOrder = Literal["day-first", "month-first"]
+Moment = datetime | date
 
+# The first three letters, in English, Spanish and Catalan.
+_MONTHS = (
+    "jan ene gen",
+    "feb",
+    "mar",
+    "apr abr",
+    "may mai",
+    "jun",
+    "jul",
+    "aug ago",
+    "sep set",
+    "oct",
+    "nov",
+    "dec dic des",
+)
+_MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+_WEEKDAY = r"(?:[^\W\d]+\.?,? )?"
+_MONTH = r"(?P<month>[^\W\d]{3,})\.?"
+_IN_WORDS = (
+    re.compile(rf"{_WEEKDAY}(?P<day>\d\d?)[ -](?:de |d['’])?{_MONTH},?[ -](?:del? )?(?P<year>\d{{4}})"),
+    re.compile(rf"{_WEEKDAY}{_MONTH} (?P<day>\d\d?),? (?P<year>\d{{4}})"),
+)
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})([eE][+-]?\d{1,2})?")
 _MOMENT = re.compile(
     r"(?P<a>\d{1,4})[-/.](?P<b>\d{1,2})[-/.](?P<c>\d{1,4})"
@@ -28,8 +51,8 @@ def may_mean_thousands(text: str) -> bool:
     return bool(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text))
 
 
-def parse_moment(text: str, order: DateOrder | None) -> datetime | date:
-    found = _MOMENT.fullmatch(text.strip())
+def parse_moment(text: str, order: DateOrder | None) -> Moment:
+    found = _MOMENT.fullmatch(_in_figures(" ".join(text.split())))
     unreadable = ValueError(f"'{text}' is not a date. Write it as 2026-03-01 23:59.")
     if not found:
         raise unreadable
@@ -45,6 +68,14 @@ def parse_moment(text: str, order: DateOrder | None) -> datetime | date:
         return datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{clock}{zone}")
     except ValueError:
         raise unreadable from None
+
+
+def _in_figures(text: str) -> str:
+    """Turns the date in `Sunday, 1 March 2026, 11:10 PM`, as Moodle writes it, into 2026-3-1."""
+    for spelling in _IN_WORDS:
+        if (found := spelling.match(text)) and (month := _MONTH_NUMBERS.get(found["month"][:3].lower())):
+            return f"{found['year']}-{month}-{found['day']}{text[found.end() :]}"
+    return text
 
 
 def _year_month_day(found: re.Match[str], order: DateOrder | None) -> tuple[int, int, int]:

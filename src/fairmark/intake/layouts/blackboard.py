@@ -18,7 +18,9 @@ from fairmark.text import say
 _ENTRY = re.compile(r"(?P<prefix>.+?_.+?)_[^\W\d_]+_(?P<stamp>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 # A receipt's labels are translated, so only their shape is matched.
 _NAME_LINE = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\)")
-_FILE_LINES = re.compile(r"^[ \t]+[^:\n]+: *(?P<original>.+)\n[ \t]+[^:\n]+: *(?P<stored>.+)$", re.MULTILINE)
+_FILE_LINES = re.compile(
+    r"^[ \t]++[^:\n]++: *+(?P<original>.++)\n[ \t]++[^:\n]++: *+(?P<stored>.+)$", re.MULTILINE
+)
 
 
 @dataclass

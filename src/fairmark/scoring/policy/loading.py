@@ -11,10 +11,10 @@ from typing import cast, get_args
 from fairmark.course.table import Table
 from fairmark.errors import CourseError
 from fairmark.scoring.policy.lateness import Clock, LateRule
-from fairmark.scoring.policy.marks import MarksSheet, Moment
+from fairmark.scoring.policy.marks import MarksSheet
 from fairmark.scoring.policy.model import Policy
 from fairmark.scoring.policy.roster import Roster
-from fairmark.sheets.values import DateOrder, parse_moment
+from fairmark.sheets.values import DateOrder, Moment, parse_moment
 from fairmark.spelling import closest
 
 _EXTRA_TIME = re.compile(r"\+?\s*(\d{1,4})\s*(day|hour)s?", re.IGNORECASE)
@@ -49,7 +49,7 @@ def load_policy(
     return Policy(
         origin,
         marks_path,
-        Roster(roster) if roster else None,
+        Roster(roster, order) if roster else None,
         MarksSheet(marks_path, order) if marks_path.exists() else None,
         clock,
         deadline,

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeAlias
 
 from fairmark.errors import CourseError
 from fairmark.sheets.matching import Directory, Identified, aliases, key
 from fairmark.sheets.people import PERSONAL_HEADINGS, Person, is_blank, names_people, read_people
 from fairmark.sheets.sheet import plain
 from fairmark.sheets.storage import read_sheet
-from fairmark.sheets.values import DateOrder, may_mean_thousands, parse_moment, parse_number
-from fairmark.spelling import suggestion
+from fairmark.sheets.values import DateOrder, Moment, may_mean_thousands, parse_moment, parse_number
+from fairmark.spelling import closest
 
 _COLUMNS = {
     "total": {"total", "override", "totaloverride"},
@@ -25,8 +23,6 @@ _COLUMNS = {
 }
 _PRIVATE = {"note", "notes"}
 _REASON_FOR = re.compile(r"(.+?)[ _]reason", re.IGNORECASE)
-
-Moment: TypeAlias = datetime | date
 
 
 @dataclass(frozen=True)
@@ -108,30 +104,35 @@ class MarksSheet:
         for person in self._people:
             if person.row in claimed:
                 self._validate_row(person, limits, items)
-            elif self._typed_columns(person) and not person.id.startswith("#"):
+            elif self._typed_columns(person) and not person.aside:
                 raise self._stranger(person, [owner.id for owner in owners])
         for owner in owners:
             self.marks(owner, columns)
 
     def _validate_row(self, person: Person, limits: Mapping[int, Fraction], checks: Collection[str]) -> None:
         for column in self._typed_columns(person):
-            text, heading = self.sheet.cell(person.row, column), self.sheet.headings[column]
             if column in limits:
                 self._validate_mark(person.row, column, limits[column])
             elif column in (self._columns["deadline"], self._columns["handed in"]):
                 self._moment(person.row, column)
             elif column in self._mark_columns:
-                advice = suggestion(heading, [*checks, *_COLUMNS]) if heading else ""
-                advice = advice if advice.startswith("Did") else "Head it with a check's id."
-                fix = f"'{text}' is under no check. {advice} A heading that starts with # is ignored."
-                raise self.sheet.error(person.row, column, fix)
-            elif (
-                text.isdigit()
-                and self.sheet.delimiter == ","
-                and self.sheet.cell(person.row, column - 1).isdigit()
-            ):
+                self._validate_stray(person.row, column, checks)
+            elif self.sheet.delimiter == "," and self._follows_digits(person.row, column):
+                text = self.sheet.cell(person.row, column)
                 fix = f"'{text}' looks like the decimals of the cell before it. Write decimals with a point."
                 raise self.sheet.error(person.row, column, fix)
+
+    def _follows_digits(self, row: int, column: int) -> bool:
+        return self.sheet.cell(row, column).isdigit() and self.sheet.cell(row, column - 1).isdigit()
+
+    def _validate_stray(self, row: int, column: int, checks: Collection[str]) -> None:
+        """Words under an unknown heading are harmless; a mark or a time there would be lost."""
+        text = self.sheet.cell(row, column)
+        near = closest(self.sheet.headings[column], [*checks, *_COLUMNS])
+        if near or re.search(r"\d", text):
+            advice = f"Did you mean '{near}'?" if near else "Head it with a check's id."
+            fix = f"'{text}' is under no check. {advice} A heading that starts with # is ignored."
+            raise self.sheet.error(row, column, fix)
 
     def _validate_mark(self, row: int, column: int, maximum: Fraction) -> None:
         text, points = self.sheet.cell(row, column), self._number(row, column)
@@ -147,8 +148,8 @@ class MarksSheet:
             return self.sheet.error(
                 person.row, None, "it has marks but no id. Give it one, or clear the row."
             )
-        advice = suggestion(person.id, ids)
-        advice = advice if advice.startswith("Did") else "Correct the id, or add the student to the roster."
+        near = closest(person.id, ids)
+        advice = f"Did you mean '{near}'?" if near else "Correct the id, or add the student to the roster."
         fix = f"no student has the id '{person.id}'. {advice} A row whose id starts with # is ignored."
         return self.sheet.error(person.row, None, fix)
 
@@ -166,16 +167,10 @@ class MarksSheet:
         return rows[0], column
 
     def _number(self, row: int, column: int) -> Fraction:
-        try:
-            return parse_number(self.sheet.cell(row, column))
-        except ValueError as error:
-            raise self.sheet.error(row, column, str(error)) from None
+        return self.sheet.parsed(row, column, parse_number)
 
     def _moment(self, row: int, column: int) -> Moment:
-        try:
-            return parse_moment(self.sheet.cell(row, column), self._date_order)
-        except ValueError as error:
-            raise self.sheet.error(row, column, str(error)) from None
+        return self.sheet.parsed(row, column, lambda text: parse_moment(text, self._date_order))
 
 
 def _check_named(heading: str, check_ids: Collection[str]) -> str | None:

@@ -117,7 +117,11 @@ class Policy:
     def _arrival(self, handin: Handin) -> datetime | None:
         if self.sheet and (typed := self.sheet.moment(handin, "handed in")):
             return self._clock().arrival(typed)
-        return self.clock.arrival(handin.submitted_at) if self.clock and handin.submitted_at else None
+        if self.clock and handin.submitted_at:
+            return self.clock.arrival(handin.submitted_at)
+        if self.clock and self.roster:
+            return max(map(self.clock.arrival, self.roster.hand_in_times(handin)), default=None)
+        return None
 
     def _clock(self) -> Clock:
         if self.clock is None:
@@ -148,6 +152,7 @@ class Policy:
             who = "any student" if len(untimed) == len(handins) > 3 else listed(untimed)
             warnings.append(
                 f"The download does not give the hand-in time of {who}, so no late penalty was taken. "
-                f"Put the times of late work in a column 'handed in' of {self.marks_path}."
+                f"Put the times of late work in a column 'handed in' of {self.marks_path}, "
+                "or give Moodle's grading worksheet as the roster."
             )
         return warnings

@@ -3,23 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.intake import Contents, Handin
 from fairmark.sheets.matching import MEMBER_NAMES, SEPARATOR, Directory, ids_of, key
-from fairmark.sheets.people import Person, names_people, read_people
-from fairmark.sheets.sheet import plain
+from fairmark.sheets.people import Person, is_blank, names_people, read_people
+from fairmark.sheets.sheet import Sheet, plain
 from fairmark.sheets.storage import read_sheet
+from fairmark.sheets.values import DateOrder, Moment, parse_moment
 
 # A column called "group" whose groups are larger lists teaching groups, who do not share a mark.
 _LARGEST_TEAM = 5
+_HANDED_IN = {"handedin", "lastmodifiedsubmission", "ultimamodificacionentrega", "darreramodificaciotramesa"}
 
 
 class Roster:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, date_order: DateOrder | None) -> None:
         self.path = path
-        self.directory = Directory(_read(path))
+        self._sheet = read_sheet(path, names_people, "a column called id, username, email or name")
+        self._parse_time = partial(parse_moment, order=date_order)
+        self._time_column = self._sheet.column(_HANDED_IN)
+        self.directory = Directory(_students(self._sheet))
         sizes = Counter(plain(person.group) for person in self.directory.people if not person.team)
         self._groups_are_teams = all(size <= _LARGEST_TEAM for label, size in sizes.items() if label)
 
@@ -40,13 +46,23 @@ class Roster:
                 covered.update(person.row for person in partners)
                 enrolled.append(self._filled(handin, authors[handin.id] + partners))
         taken = {handin.id for handin in handins}
-        absent = [_absent(person, taken) for person in self.directory.people if person.row not in covered]
+        students = [person for person in self.directory.people if not person.aside]
+        absent = [_absent(person, taken) for person in students if person.row not in covered]
         return sorted(enrolled, key=_id), sorted(absent, key=_id), warnings
 
     def with_team(self, handin: Handin) -> Handin:
         """One hand-in with its people, when the rest of the class is not known yet."""
         people = self.directory.match([handin])[0][handin.id]
         return self._filled(handin, people + [mate for mate in self._team(people) if mate not in people])
+
+    def hand_in_times(self, handin: Handin) -> list[Moment]:
+        """Moodle's download has no times, but its worksheet has: one for each member who handed in."""
+        column = self._time_column
+        if column is None:
+            return []
+        rows = [person.row for person in self.directory.by_ids(handin) if _has_ids_of(handin, person)]
+        filled = [row for row in rows if not is_blank(self._sheet.cell(row, column))]
+        return [self._sheet.parsed(row, column, self._parse_time) for row in filled]
 
     def _team(self, people: list[Person]) -> list[Person]:
         labels = [person.team or (person.group if self._groups_are_teams else "") for person in people]
@@ -108,11 +124,11 @@ def listed(ids: Iterable[str]) -> str:
     return ", ".join(ids)
 
 
-def _read(path: Path) -> list[Person]:
-    sheet = read_sheet(path, names_people, "a column called id, username, email or name")
+def _students(sheet: Sheet) -> list[Person]:
     people: dict[str, Person] = {}
     for person in read_people(sheet):
-        if person.id.startswith("#"):
+        if person.aside:
+            people.setdefault(key(person.id), person)
             continue
         if not person.id:
             raise sheet.error(person.row, None, "it has no id. Give it one, or delete the row.")
@@ -120,8 +136,13 @@ def _read(path: Path) -> list[Person]:
         if replace(earlier, row=person.row) != person:
             raise sheet.error(person.row, None, f"'{person.id}' is also in row {earlier.row + 1}. Keep one.")
     if not people:
-        raise CourseError(f"{path} lists no students. Add a row for each under the header.")
+        raise CourseError(f"{sheet.path} lists no students. Add a row for each under the header.")
     return list(people.values())
+
+
+def _has_ids_of(handin: Handin, person: Person) -> bool:
+    """Enrolling gives a hand-in every id of its people, and none of anyone else's."""
+    return all(value in ids_of(handin, kind) for kind, value in person.ids.items())
 
 
 def _absent(person: Person, taken: set[str]) -> Handin:
