@@ -40,6 +40,8 @@ class Launch:
 
     limits: Limits
     argv: tuple[str, ...] = ()
+    # The names of a runtime's own threads, such as its compiler's. Their CPU time is also reported apart.
+    spared_threads: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Usage:
     running: bool = False
     # Negative for a signal; None while it lives.
     exit_status: int | None = None
+    # The part of `seconds` that the launch's spared threads took.
+    spared_seconds: float = 0
 
 
 class Capture:

@@ -72,7 +72,12 @@ class Confined(Sandbox):
 
     def start(self, launch: Launch) -> Process:
         process = _Supervised(self, next(self._keys))
-        details = {"argv": launch.argv, "folder": str(self.scratch.work), "rlimits": self._rlimits(launch)}
+        details = {
+            "argv": launch.argv,
+            "folder": str(self.scratch.work),
+            "rlimits": self._rlimits(launch),
+            "spared": launch.spared_threads,
+        }
         with process.far_end as wire:
             files = [capture.descriptor for capture in (process.stdout, process.stderr, process.trace)]
             self.tell(("start", process.key, details), [wire.fileno(), *files])

@@ -62,6 +62,25 @@ def measure(pids: list[int]) -> tuple[float, int, int, bool]:
     return ticks / _TICKS, memory, unlinked, running
 
 
+class SparedThreads:
+    """The first thread of each name. A runtime starts its own before any student code can take their names."""
+
+    def __init__(self, pid: int, names: tuple[str, ...]) -> None:
+        self.tasks = f"/proc/{pid}/task"
+        self.awaited = {f"{name}\n".encode() for name in names}
+        self.ticks: dict[str, int] = {}
+
+    def seconds(self) -> float:
+        for task in _entries(self.tasks) if self.awaited else ():
+            if (name := _read(f"{self.tasks}/{task}/comm")) in self.awaited:
+                self.awaited.remove(name)
+                self.ticks[task] = 0
+        for task, before in self.ticks.items():
+            # A thread that has ended keeps its last reading.
+            self.ticks[task] = max(before, sum(map(int, _stat(f"{self.tasks}/{task}")[11:13])))
+        return sum(self.ticks.values()) / _TICKS
+
+
 def _memory(pid: int, alone: bool) -> int:
     # Forks share pages. Only the slower roll-up counts each page once.
     share = b"" if alone else _read(f"/proc/{pid}/smaps_rollup").partition(b"\nPss:")[2]

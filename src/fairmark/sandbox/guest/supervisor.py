@@ -27,6 +27,7 @@ class Supervisor:
         self.setup = setup
         self.pids: dict[int, int] = {}
         self.ended: dict[int, tuple[int, float]] = {}
+        self.spared: dict[int, family.SparedThreads] = {}
         self.ruleset: int | None = None
         if setup["landlock"]:
             attributes, rules = setup["landlock"]
@@ -45,6 +46,7 @@ class Supervisor:
         if pid == 0:
             self._become(launch, descriptors)
         self.pids[key] = pid
+        self.spared[key] = family.SparedThreads(pid, launch["spared"])
 
     def _become(self, launch: dict[str, Any], descriptors: list[int]) -> NoReturn:
         status = _COULD_NOT_START
@@ -81,26 +83,27 @@ class Supervisor:
             allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
             resource.setrlimit(kind, (allowed, allowed))
 
-    def usage(self, key: int) -> tuple[float, int, int, int, bool, int | None]:
+    def usage(self, key: int) -> tuple[float, int, int, int, bool, int | None, float]:
         pid = self.pids[key]
         self._reap(pid, os.WNOHANG)
         status, spent = self.ended.get(pid, (None, 0.0))
         members = family.with_descendants(self._strays() + ([] if pid in self.ended else [pid]))
         seconds, memory, unlinked, running = family.measure(members)
-        return spent + seconds, memory, unlinked, len(members), running, status
+        return spent + seconds, memory, unlinked, len(members), running, status, self.spared[key].seconds()
 
     def interrupt(self, key: int) -> None:
         if self.pids[key] not in self.ended:
             family.send_signal(self.pids[key], _signal.SIGUSR1)
 
-    def stop(self, key: int) -> tuple[float, int, int, int, bool, int | None]:
+    def stop(self, key: int) -> tuple[float, int, int, int, bool, int | None, float]:
         pid = self.pids.pop(key)
+        spared = self.spared.pop(key).seconds()
         if pid not in self.ended:
             family.send_signal(-pid, family.SIGKILL)
             family.send_signal(pid, family.SIGKILL)
             self._reap(pid, 0)
         status, spent = self.ended.pop(pid)
-        return spent + self.end_strays(), 0, 0, 0, False, status
+        return spent + self.end_strays(), 0, 0, 0, False, status, spared
 
     def end_strays(self) -> float:
         """Orphans become our children, so killing those until none is left ends every descendant."""
