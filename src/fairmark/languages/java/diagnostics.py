@@ -1,0 +1,73 @@
+"""The compiler's errors, put into words for a student."""
+
+import re
+from collections.abc import Sequence
+
+from fairmark.languages import faults
+from fairmark.languages.faults import Fault
+from fairmark.languages.java.compiled import Compiled, Problem
+from fairmark.languages.java.sources import Source
+from fairmark.results import Frame
+from fairmark.text import Text, say, shortened, storable
+
+_MOST_NOTES = 5
+_LONGEST_QUOTE = 200
+_SYMBOL = re.compile(r"^\s*symbol:\s+(\w+ (?:<.*?>)?([\w$]+).*)$", re.MULTILINE)
+_LOCATION = re.compile(r"^\s*location:\s+(?:variable \S+ of type|\w+) ([\w$.]+)", re.MULTILINE)
+_JDK_PACKAGE = re.compile(r"\bjava\.(?:lang|util|io)\.(?=[A-Z])")
+
+
+def students_fault(problem: Problem, sources: Sequence[Source]) -> Fault:
+    text = next(source.text for source in sources if source.path == problem.path)
+    line = "".join(text.split("\n")[problem.line - 1 : problem.line])
+    detail = _explained(problem)
+    if problem.column and problem.column <= len(line) <= _LONGEST_QUOTE:
+        indent = re.sub(r"\S", " ", line[: problem.column])
+        detail += f"\n\n{line}\n{indent}^"
+    return faults.does_not_compile((Frame(problem.path, problem.line),), storable(detail))
+
+
+def callers_fault(problem: Problem, sources: Sequence[Source]) -> Fault:
+    """A driver or a test does not compile against this submission. Its code may be hidden, so none is quoted."""
+    if symbol := _SYMBOL.search(problem.message):
+        location = _LOCATION.search(problem.message)
+        owner = location[1].rpartition(".")[2] if location and not symbol[1].startswith("class") else ""
+        names = {name for source in sources for name in _declared_names(source, symbol[1].split()[0])}
+        if owner in ("", *(source.stem for source in sources)):
+            fault = faults.missing(owner, symbol[2], sorted(names - {symbol[2]}))
+            fault.detail = storable(_explained(problem))
+            return fault
+    sentence = say("The test does not compile against your code: {error}", error=f"{_summary(problem)}.")
+    return Fault("blocked", sentence, detail=storable(_explained(problem)))
+
+
+def notes(compiled: Compiled) -> tuple[Text, ...]:
+    return tuple(map(_note, list(compiled.problems.values())[:_MOST_NOTES]))
+
+
+def _note(problem: Problem) -> Text:
+    if problem.spare:
+        return say("{file} was left out, because another file defines the same class.", file=problem.path)
+    return say(
+        "{file}, line {line}, does not compile: {error}",
+        file=problem.path,
+        line=problem.line,
+        error=f"{_summary(problem)}.",
+    )
+
+
+def _declared_names(source: Source, kind: str) -> list[str]:
+    if kind == "method":
+        return re.findall(r"(?<![\w$.])([\w$]++)\s*+\(", source.code)
+    return re.findall(r"\b[A-Z][\w$]*", source.code) if kind == "variable" else [source.stem]
+
+
+def _summary(problem: Problem) -> str:
+    first = problem.message.partition("\n")[0].rstrip(";:.")
+    symbol = _SYMBOL.search(problem.message)
+    return shortened(_JDK_PACKAGE.sub("", f"{first}: {symbol[1]}" if symbol else first), 300)
+
+
+def _explained(problem: Problem) -> str:
+    more = [line for line in problem.message.splitlines()[1:] if not _SYMBOL.match(line)]
+    return shortened("\n".join([_summary(problem), *(_JDK_PACKAGE.sub("", line) for line in more)]), 3000)

@@ -1,0 +1,48 @@
+package fairmark.compiler;
+
+import java.net.URI;
+import javax.tools.SimpleJavaFileObject;
+
+/** One source file. Repairs change its text but never move a line. */
+final class Unit extends SimpleJavaFileObject {
+    final String path;
+    String text;
+    boolean takesAnyName;
+    int rounds;
+
+    Unit(int number, String path, String text) {
+        super(URI.create("memory:/" + number + ".java"), Kind.SOURCE);
+        this.path = path;
+        this.text = text;
+    }
+
+    String stem() {
+        return path.substring(path.lastIndexOf('/') + 1, path.length() - ".java".length());
+    }
+
+    void replace(int start, int end, String replacement) {
+        StringBuilder lineEnds = new StringBuilder();
+        for (int i = start; i < end; i++) {
+            if (text.charAt(i) == '\n') {
+                lineEnds.append('\n');
+            }
+        }
+        text = text.substring(0, start) + replacement + lineEnds + text.substring(end);
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+        return text;
+    }
+
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind kind) {
+        boolean special = simpleName.equals("module-info") || simpleName.equals("package-info");
+        return kind == Kind.SOURCE && (simpleName.equals(stem()) || takesAnyName && !special);
+    }
+
+    @Override
+    public String getName() {
+        return path;
+    }
+}

@@ -1,0 +1,74 @@
+package fairmark.host;
+
+import java.io.File;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Defines the student's classes afresh for one check, so that every static field starts anew. */
+final class Loader extends ClassLoader {
+    /** Asking the parent in vain is slow, and its answer never changes. */
+    private static final Set<String> UNKNOWN_TO_PARENT = ConcurrentHashMap.newKeySet();
+
+    private final Map<String, byte[]> code;
+    private final List<Object> resourceFolders;
+    private final Set<String> instructorsNames = new HashSet<>();
+
+    Loader(Submission submission) {
+        super(Loader.class.getClassLoader());
+        code = new HashMap<>(submission.code);
+        resourceFolders = submission.resourceFolders;
+    }
+
+    /** The instructor's classes share this loader, so that they can reach package-private members. */
+    void add(Map<String, byte[]> instructors) {
+        code.putAll(instructors);
+        instructorsNames.addAll(instructors.keySet());
+        for (String name : instructors.keySet()) {
+            setClassAssertionStatus(name, true);
+        }
+    }
+
+    boolean isInstructors(String className) {
+        return instructorsNames.contains(className);
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        if (!UNKNOWN_TO_PARENT.contains(name)) {
+            return super.loadClass(name, resolve);
+        }
+        Class<?> loaded = findLoadedClass(name);
+        return loaded == null ? findClass(name) : loaded;
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] bytes = code.get(name);
+        if (bytes == null) {
+            throw new ClassNotFoundException(name);
+        }
+        UNKNOWN_TO_PARENT.add(name);
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    @Override
+    protected URL findResource(String name) {
+        for (Object folder : resourceFolders) {
+            File file = new File(folder + name);
+            try {
+                if (file.exists()) {
+                    return file.toURI().toURL();
+                }
+            } catch (MalformedURLException impossible) {
+                throw new IllegalStateException(impossible);
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,31 @@
+package fairmark.host;
+
+import fairmark.wire.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Map;
+
+/** A request cannot be carried out. {@code fault} is the message that says why. */
+final class Refusal extends Error {
+    private static final long serialVersionUID = 1L;
+
+    final transient Map<String, Object> fault;
+
+    Refusal(Map<String, Object> fault) {
+        super(null, null, false, false);
+        this.fault = fault;
+    }
+
+    static Refusal missing(String owner, String name, Collection<String> candidates) {
+        return new Refusal(Json.object(
+                "fault", "missing", "owner", owner, "name", name, "candidates", new ArrayList<>(candidates)));
+    }
+
+    static Refusal signature(String name, String detail) {
+        return new Refusal(Json.object("fault", "signature", "name", name, "detail", detail));
+    }
+
+    static Refusal unsupported(String what) {
+        return new Refusal(Json.object("fault", "unsupported", "detail", what));
+    }
+}

@@ -1,0 +1,72 @@
+package fairmark.host;
+
+import fairmark.wire.Json;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Lists and runs an instructor's JUnit tests. */
+final class Tests {
+    /** A message to send as it is. */
+    record Report(Map<String, Object> message) {}
+
+    private final List<Framework> frameworks = new ArrayList<>();
+
+    Tests(List<Object> classNames) throws ReflectiveOperationException {
+        for (Object name : classNames) {
+            Framework framework = (Framework) Class.forName((String) name).getConstructor().newInstance();
+            framework.run(framework.probe(), "passes", new Framework.Tally());
+            frameworks.add(framework);
+        }
+    }
+
+    Report list(Check check, String className) throws ClassNotFoundException {
+        Class<?> type = check.load(className);
+        Map<String, String> titles = new TreeMap<>();
+        for (Framework framework : frameworks) {
+            titles.putAll(Modifier.isAbstract(type.getModifiers()) ? Map.of() : framework.list(type));
+        }
+        return new Report(Json.object("tests", titles));
+    }
+
+    /** The judge believes a pass only with its {@code secret}, which no field holds and no failure shows. */
+    Report run(Check check, String className, String method, String secret) throws Throwable {
+        Class<?> type = check.load(className);
+        check.requireNotLost(type, method);
+        Framework.Tally tally = new Framework.Tally();
+        for (Framework framework : frameworks) {
+            framework.run(type, method, tally);
+        }
+        if (tally.failure() != null) {
+            return new Report(describe(check, tally.failure()));
+        }
+        boolean passed = tally.finished > 0 && !tally.skipped && check.fault == null;
+        return new Report(passed ? Json.object("passed", secret) : Json.object("skipped", true));
+    }
+
+    private Map<String, Object> describe(Check check, Throwable failure) throws Throwable {
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < Check.MOST_CAUSES; depth++, cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError || cause instanceof LinkageError) {
+                throw cause;
+            }
+        }
+        List<Object> callers = new ArrayList<>();
+        for (StackTraceElement frame : failure.getStackTrace()) {
+            if (check.loader.isInstructors(frame.getClassName())) {
+                callers.add(Json.array(frame.getClassName(), frame.getLineNumber()));
+            }
+        }
+        List<Object> compared = null;
+        for (Framework framework : frameworks) {
+            String[] texts = framework.compared(failure);
+            compared = texts == null ? compared : Json.array(texts[0], texts[1]);
+        }
+        return Json.object(
+                "error", Encoder.nameOf(failure.getClass()), "message", Encoder.messageOf(failure),
+                "assertion", failure instanceof AssertionError, "compared", compared,
+                "frames", check.framesOf(failure), "callers", callers);
+    }
+}

@@ -1,0 +1,94 @@
+package fairmark.host;
+
+import fairmark.wire.Json;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/**
+ * Notes where the student's code is, in the file that the judge reads after a limit or an exit. A line holds the
+ * frames of a slow request, or of a call to System.exit; only the last line counts.
+ */
+final class Tracer extends Thread {
+    private static final long PERIOD_MILLISECONDS = 100;
+
+    private final Host host;
+    private final Thread main = Thread.currentThread();
+    private final String file = System.getenv("FAIRMARK_TRACE");
+    private volatile long requests;
+    private volatile boolean busy;
+    private boolean written;
+
+    Tracer(Host host) {
+        super(Thread.currentThread().getThreadGroup().getParent(), "tracer");
+        this.host = host;
+        setDaemon(true);
+        Runtime.getRuntime().addShutdownHook(new Thread(getThreadGroup(), "exit") {
+            @Override
+            public void run() {
+                noteExit();
+            }
+        });
+    }
+
+    void beginRequest() {
+        requests++;
+        busy = true;
+    }
+
+    synchronized void endRequest() {
+        busy = false;
+        if (written) {
+            note("running", List.of());
+            written = false;
+        }
+    }
+
+    @Override
+    public void run() {
+        for (long seen = -1; ; seen = seen == requests ? sample() : requests) {
+            try {
+                sleep(PERIOD_MILLISECONDS);
+            } catch (InterruptedException | OutOfMemoryError notOurs) {
+                continue;
+            }
+        }
+    }
+
+    private synchronized long sample() {
+        try {
+            if (busy) {
+                note("running", host.check().frames(main.getStackTrace()));
+            }
+        } catch (OutOfMemoryError studentsDoing) {
+            written = true;
+        }
+        return requests;
+    }
+
+    private synchronized void noteExit() {
+        busy = false;
+        for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+            for (StackTraceElement frame : stack) {
+                if (frame.getClassName().equals("java.lang.Runtime") && frame.getMethodName().equals("exit")) {
+                    note("exit", host.check().frames(stack));
+                }
+            }
+        }
+        host.beforeExit();
+    }
+
+    private void note(String event, List<Object> frames) {
+        StringBuilder line = new StringBuilder();
+        Json.write(Json.object("event", event, "frames", frames), line);
+        try (OutputStream trace = new FileOutputStream(file == null ? "/proc/self/fd/3" : file, true)) {
+            trace.write(line.append('\n').toString().getBytes(StandardCharsets.ISO_8859_1));
+            written = true;
+        } catch (IOException unreachable) {
+            // The report will lack a line number, and nothing else.
+            written = false;
+        }
+    }
+}

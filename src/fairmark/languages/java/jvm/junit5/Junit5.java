@@ -1,0 +1,98 @@
+package fairmark.junit;
+
+import fairmark.host.Framework;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.engine.JupiterTestEngine;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherConfig;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.opentest4j.AssertionFailedError;
+
+/** JUnit Jupiter. It takes no engine, listener or setting from the class path, which a student's files are on. */
+public final class Junit5 implements Framework {
+    private final Launcher launcher = LauncherFactory.create(LauncherConfig.builder()
+            .enableTestEngineAutoRegistration(false)
+            .enableTestExecutionListenerAutoRegistration(false)
+            .addTestEngines(new JupiterTestEngine())
+            .build());
+
+    @Override
+    public Map<String, String> list(Class<?> type) {
+        Map<String, String> titles = new TreeMap<>();
+        TestPlan plan = launcher.discover(request(type).build());
+        for (TestIdentifier root : plan.getRoots()) {
+            for (TestIdentifier test : plan.getDescendants(root)) {
+                String method = methodOf(test.getSource().orElse(null), type);
+                if (method != null) {
+                    titles.put(method, test.getDisplayName().startsWith(method + "(") ? method : test.getDisplayName());
+                }
+            }
+        }
+        return titles;
+    }
+
+    @Override
+    public void run(Class<?> type, String method, Tally tally) {
+        PostDiscoveryFilter only = test -> FilterResult.includedIf(method.equals(methodOf(test.getSource().orElse(null), type)));
+        launcher.execute(request(type).filters(only).build(), new TestExecutionListener() {
+            @Override
+            public void executionSkipped(TestIdentifier test, String reason) {
+                tally.skipped = true;
+            }
+
+            @Override
+            public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+                tally.finished += test.isTest() ? 1 : 0;
+                tally.skipped |= result.getStatus() == TestExecutionResult.Status.ABORTED;
+                if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+                    tally.fail(result.getThrowable().orElseGet(AssertionError::new));
+                }
+            }
+        });
+    }
+
+    @Override
+    public String[] compared(Throwable failure) {
+        return failure instanceof AssertionFailedError values && values.isExpectedDefined() && values.isActualDefined()
+                ? new String[] {values.getExpected().getStringRepresentation(), values.getActual().getStringRepresentation()}
+                : null;
+    }
+
+    @Override
+    public Class<?> probe() {
+        return Probe.class;
+    }
+
+    private static LauncherDiscoveryRequestBuilder request(Class<?> type) {
+        return LauncherDiscoveryRequestBuilder.request()
+                .enableImplicitConfigurationParameters(false)
+                .selectors(DiscoverySelectors.selectClass(type));
+    }
+
+    /** A nested class's tests are listed under that class, and not twice. */
+    private static String methodOf(TestSource source, Class<?> type) {
+        return source instanceof MethodSource method && method.getClassName().equals(type.getName())
+                ? method.getMethodName()
+                : null;
+    }
+
+    static final class Probe {
+        @Test
+        void passes() {
+            Assertions.assertEquals("", "");
+        }
+    }
+}

@@ -1,0 +1,143 @@
+"""Our own Java code, compiled on first use into the cache, and the commands that start it."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairmark.course.location import cache_folder
+from fairmark.errors import MachineError
+from fairmark.files import fingerprint, read_tree, replacing, write_whole
+from fairmark.languages.java import options, rehearsal
+from fairmark.languages.java.jars import Framework
+from fairmark.languages.java.jdk import Jdk, clean_environment
+
+_SOURCES = Path(__file__).with_name("jvm")
+_COMPILER, _HOST = "fairmark.compiler.Server", "fairmark.host.Host"
+
+
+@dataclass(frozen=True)
+class Tools:
+    jdk: Jdk
+    folder: Path
+    frameworks: tuple[Framework, ...]
+    # What the host's class path holds after our own jars.
+    libraries: tuple[Path, ...]
+
+    @classmethod
+    def prepare(cls, jdk: Jdk, frameworks: tuple[Framework, ...], libraries: tuple[Path, ...]) -> "Tools":
+        identity = identity_of([jdk.home / "lib" / "modules"]).encode()
+        folder = cache_folder() / "java" / fingerprint({**read_tree(_SOURCES), "jdk": identity})[:16]
+        tools = cls(jdk, folder, frameworks, libraries)
+        try:
+            if not tools._variant("ready").exists():
+                with tools._locked():
+                    tools._make_what_is_missing()
+        except OSError as error:
+            raise MachineError(
+                f"{error.filename}: the cache cannot be written: {error.strerror}. "
+                "Set FAIRMARK_CACHE to a folder that can."
+            ) from None
+        return tools
+
+    def compiler_command(self) -> tuple[str, ...]:
+        archive = options.sharing(self.folder / "compiler.jsa")
+        return self._java((*options.COMPILER, *archive), [self._jar], _COMPILER)
+
+    def host_command(self, heap_mb: float, temporary: Path, guard_descriptors: bool) -> tuple[str, ...]:
+        chosen = options.for_host(heap_mb, temporary, guard_descriptors)
+        return self._java((*chosen, *options.sharing(self._variant("jsa"))), self._host_classpath, _HOST)
+
+    @property
+    def _jar(self) -> Path:
+        return self.folder / "fairmark.jar"
+
+    @property
+    def _host_classpath(self) -> list[Path]:
+        return [self._jar, *([self._variant("jar")] if self.frameworks else []), *self.libraries]
+
+    def _variant(self, suffix: str) -> Path:
+        """A file that depends on the assignment's jars."""
+        identity = identity_of(self.libraries) + " ".join(known.name for known in self.frameworks)
+        return self.folder / f"host-{fingerprint({'': identity.encode()})[:12]}.{suffix}"
+
+    def _java(self, chosen: Sequence[str], classpath: Sequence[Path], *rest: str) -> tuple[str, ...]:
+        joined = os.pathsep.join(map(str, classpath))
+        return (self.jdk.program("java"), *options.SHARED, *chosen, "-cp", joined, *rest)
+
+    def _make_what_is_missing(self) -> None:
+        if self._variant("ready").exists():
+            return
+        self._make_jar(self._jar, ("wire", "compiler", "host"), ())
+        if self.frameworks:
+            parts = [known.package for known in self.frameworks]
+            self._make_jar(self._variant("jar"), parts, (self._jar, *self.libraries))
+        sample = self.folder / "rehearsal.json"
+        if not sample.exists():
+            request = rehearsal.for_compiler(_SOURCES / "rehearsal" / "Rehearsal.java")
+            archive = self.folder / "compiler.jsa"
+            write_whole(
+                sample, self._make_archive(archive, options.COMPILER, [self._jar], _COMPILER, request)
+            )
+        session = rehearsal.for_host(sample.read_bytes(), [known.adapter for known in self.frameworks])
+        self._make_archive(self._variant("jsa"), options.HOST, self._host_classpath, _HOST, session)
+        self._variant("ready").touch()
+
+    def _make_jar(self, jar: Path, parts: Sequence[str], classpath: Sequence[Path]) -> None:
+        if jar.exists():
+            return
+        sources = [str(path) for part in parts for path in sorted((_SOURCES / part).glob("*.java"))]
+        with tempfile.TemporaryDirectory() as classes:
+            places = ["-d", classes, "-cp", os.pathsep.join(map(str, (classes, *classpath)))]
+            self._run([self.jdk.program("javac"), *options.JAVAC, *places, *sources])
+            with replacing(jar) as stream, zipfile.ZipFile(stream, "w") as archive:
+                for name, data in read_tree(Path(classes)).items():
+                    archive.writestr(name, data)
+        # The sandbox may run as another user.
+        jar.chmod(0o644)
+
+    def _make_archive(
+        self, archive: Path, chosen: Sequence[str], classpath: Sequence[Path], main: str, session: bytes
+    ) -> bytes:
+        """Run `main` through a session, archive the classes that it loaded, and return what it answered."""
+        with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+            listing, draft = Path(scratch, "classes.txt"), Path(scratch, "classes.jsa")
+            command = self._java((*chosen, f"-XX:DumpLoadedClassList={listing}"), classpath, main)
+            answers = self._run(command, session, FAIRMARK_STDOUT=os.path.join(scratch, "stdout"))
+            dump = ("-Xshare:dump", f"-XX:SharedClassListFile={listing}", f"-XX:SharedArchiveFile={draft}")
+            # Some JVMs cannot share classes. They only start more slowly.
+            with contextlib.suppress(MachineError, FileNotFoundError):
+                self._run(self._java((*options.DUMP, *dump), classpath))
+                draft.chmod(0o644)
+                draft.replace(archive)
+        return answers
+
+    def _run(self, command: Sequence[str], stdin: bytes = b"", **variables: str) -> bytes:
+        done = subprocess.run(command, input=stdin, capture_output=True, env=clean_environment() | variables)
+        if done.returncode:
+            complaint = (done.stderr + done.stdout).decode(errors="replace").strip()[:500]
+            raise MachineError(f"The JDK in {self.jdk.home} cannot build the grader's Java side: {complaint}")
+        return done.stdout
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Workers start together, and only one of them should do the work."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.chmod(0o755)
+        with (self.folder / "lock").open("w") as lock:
+            if sys.platform != "win32":
+                with contextlib.suppress(ImportError, OSError):
+                    import fcntl
+
+                    fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def identity_of(paths: Sequence[Path]) -> str:
+    """Changes when any of the files does."""
+    return " ".join(f"{path}:{path.stat().st_size}:{path.stat().st_mtime_ns}" for path in paths)
