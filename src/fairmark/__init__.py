@@ -1,6 +1,6 @@
 """fairmark grades programming assignments.
 
-The names in `__all__`, and those of `fairmark.structure`, are for tests to use. All other modules are internal.
+The names in `__all__`, and those of `fairmark.structure`, are for tests to use. The rest is internal.
 """
 
 import importlib

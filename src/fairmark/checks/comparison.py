@@ -1,10 +1,11 @@
 """Compares expected text with actual text, and keeps the region that differs."""
 
-import os
 import re
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import takewhile
+from operator import eq
 
 from fairmark.course.model import Comparison
 from fairmark.results import Difference
@@ -77,7 +78,7 @@ def focused(difference: Difference) -> Difference:
     wanted, got = _window(wanted, start), _window(got, start)
     for number, (a, b) in enumerate(zip(wanted, got, strict=False)):
         if max(len(a), len(b)) > _COLUMNS_KEPT and a != b:
-            skip = len(os.path.commonprefix([a, b])) - _COLUMNS_BEFORE
+            skip = sum(takewhile(bool, map(eq, a, b))) - _COLUMNS_BEFORE
             if skip > 0:
                 wanted[number], got[number] = "…" + a[skip:], "…" + b[skip:]
     return replace(

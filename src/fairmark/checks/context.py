@@ -36,7 +36,7 @@ class Examination:
 
 
 class Attempt:
-    """One run of one check, or the import of the tests. It keeps the first fault, whatever the test catches."""
+    """One run of one check, or the import of the tests. It keeps the first fault, even a caught one."""
 
     def __init__(self, examination: Examination, limits: Limits, allowances: set[str]) -> None:
         self.examination = examination

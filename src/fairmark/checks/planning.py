@@ -163,5 +163,5 @@ def _validate(everything: list[tuple[Listed, Settings, bool]], assignment: Assig
         if not any(settings.group == group.name for _, settings, _ in everything):
             raise CourseError(
                 f"{assignment.file}: key 'groups.{group.name}' has no checks. "
-                f'List them with checks = ["test_*.py"], or mark them with @pytest.mark.group("{group.name}").'
+                f'List them with checks = ["test_*.py"], or use @pytest.mark.group("{group.name}").'
             )

@@ -158,6 +158,11 @@ class Dialogue:
             reply = self._record("^D")
         return reply
 
+    def close(self) -> None:
+        """Stop the program where it is. What it would have done next is not judged."""
+        if late := self._program.host.close():
+            raise self._attempt.keep(late)
+
     def blame(self, step: int) -> None:
         """If the check fails, open the report at this step (0 is the opening), and not at the latest."""
         self._attempt.steps = self._steps

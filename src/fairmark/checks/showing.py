@@ -8,7 +8,7 @@ from typing import Any
 from fairmark.text import shortened
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
+_BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 _LONGEST_INTEGER_BITS = 10_000
 
 
@@ -38,7 +38,8 @@ def show(value: object, name_remote: Callable[[Any], str | None], room: int) -> 
         "defaultdict",
     ):
         inner: Any = value
-        return f"{kind.__name__}({show(dict(inner) if isinstance(inner, dict) else list(inner), name_remote, room)})"
+        items = dict(inner) if isinstance(inner, dict) else list(inner)
+        return f"{kind.__name__}({show(items, name_remote, room)})"
     try:
         return shortened(without_addresses(repr(value)), room).replace("\0", "")
     except Exception:

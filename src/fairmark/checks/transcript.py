@@ -41,7 +41,7 @@ class Transcript:
     def record(
         self, text: str, result: str, *, raised: bool = False, made: str = "", minor: bool = False
     ) -> None:
-        """`made` is the mention of the object that it returned. A minor call is shown only if it is the last."""
+        """`made` is the mention of the object that it returned. A minor call shows only if it is last."""
         self._count += not minor
         if self._entries and self._entries[-1].minor:
             self._entries.pop()

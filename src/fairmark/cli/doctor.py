@@ -23,9 +23,7 @@ from fairmark.sandbox import backends
 def command(course: Path | None) -> None:
     """Say what this machine can do, and how to get what is missing."""
     course = options.open_course(course)
-    print_line(
-        f"fairmark {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"
-    )
+    print_line(f"fairmark {__version__}, Python {platform.python_version()}, {platform.platform(terse=True)}")
     print_line(f"Cache: {cache_folder()}")
     for works, line in _findings(course):
         print_line(f"{'✓' if works else '✗'} {line}", "green" if works else "yellow")

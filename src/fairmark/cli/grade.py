@@ -75,7 +75,7 @@ def command(
             advice = f"{path} holds no submissions. It needs one folder or archive for each student."
             raise CourseError("\n".join([advice, *download.warnings]))
         terminal.print_line(f"Hand-ins: {len(download.handins)} ({download.layout})")
-        links = {}
+        links: dict[str, str] = {}
         writes_sheet = marks is not None or assignment.course != bundled_course()
         request = Request(out, not no_cache, only, expression, writes_sheet, links)
         with closing(_judges(assignment, [out, path], jobs, scheduler, no_sandbox)) as judges:

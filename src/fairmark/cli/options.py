@@ -1,6 +1,7 @@
 """Options and set-up that several commands share."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,8 +37,7 @@ def open_course(given: Path | None) -> Path:
 
 def announce(course: Path, errors: bool = False) -> None:
     line = f"Course: {course}" + " (bundled)" * (course == bundled_course())
-    stream = click.get_text_stream("stderr" if errors else "stdout")
-    encoding = getattr(stream, "encoding", None) or "ascii"
+    encoding = (sys.stderr if errors else sys.stdout).encoding or "ascii"
     click.echo(line.encode(encoding, "backslashreplace").decode(encoding), err=errors)
 
 

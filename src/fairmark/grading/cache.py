@@ -54,7 +54,7 @@ def _engine() -> str:
 
 
 def grader_digest(assignment: Assignment) -> str:
-    """All that decides what a check finds. Points, titles, hints and policy decide only what that is worth."""
+    """All that decides what a check finds. Points, hints and policy decide only what that is worth."""
     sheets = {Path(value).as_posix() for value in assignment.policy.values() if isinstance(value, str)}
     left_out = {"assignment.toml", "handout.md", *sheets}
     graders = {path: data for path, data in read_tree(assignment.graders).items() if path not in left_out}

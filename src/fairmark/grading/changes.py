@@ -25,7 +25,7 @@ class _Before:
 
 
 def earlier_results(out: Path, assignment: str) -> Iterator[SubmissionResult]:
-    """Raises CourseError rather than let a run overwrite what it cannot read, or another assignment's marks."""
+    """Refuses to let a run overwrite what it cannot read, or another assignment's marks."""
     path = out / "results.json"
     if not path.is_file():
         return iter(())

@@ -47,7 +47,7 @@ def _outputs(assignment: Assignment, runs: list[Findings]) -> dict[str, Output]:
         if outcome.status != "passed":
             folder = assignment.course / "reference" / assignment.name
             raise CourseError(
-                f"{folder}: nothing was recorded, because the reference fails {key}: {in_english(outcome.reason)}\n"
+                f"{folder}: nothing was recorded. The reference fails {key}: {in_english(outcome.reason)}\n"
                 f"Mend the reference, or check 'main' and the case's table in {assignment.file}."
             )
     recorded = {name: output for run in runs for name, output in run.recorded.items()}

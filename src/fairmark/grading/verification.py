@@ -76,7 +76,7 @@ def _second_run(assignment: Assignment, plan: Plan, judges: Judges) -> Verdict:
 
 def _empty_submissions(assignment: Assignment, plan: Plan, judges: Judges) -> Iterator[Verdict]:
     language = reference_language(assignment.reference_paths) or ""
-    # One stray source file, so that the tests really run; then the reference's files, each with nothing in it.
+    # One stray source file, so that the tests really run; then the reference's files, emptied.
     empty = {f"empty{LANGUAGES[language]}": b""}
     hollow = dict.fromkeys(assignment.reference, b"")
     orders = tuple(replace(order, option=None) for order in plan.orders)

@@ -93,11 +93,13 @@ def _not_reached(line: Line, stage: str, is_next: bool) -> Line:
 
 def _superseded(line: Line, heirs: list[Line]) -> Line:
     heirs = [heir for heir in heirs if heir.check.void is None]
-    total = sum(heir.check.points for heir in heirs)
+    total = sum((heir.check.points for heir in heirs), NOTHING)
     share = sum(heir.earned for heir in heirs) / total if total else NOTHING
     remark = say("A later stage replaces this rule, so it earns what the checks that replace it earn.")
     outcome = Outcome("passed") if share >= 1 else Outcome("blocked", (remark,))
-    return Line(line.check, outcome, line.check.points * min(share, 1), (remark,) if share >= 1 else ())
+    return Line(
+        line.check, outcome, line.check.points * min(share, Fraction(1)), (remark,) if share >= 1 else ()
+    )
 
 
 def _with_groups(lines: list[Line], groups: Sequence[Group]) -> list[Line]:
