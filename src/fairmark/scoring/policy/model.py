@@ -74,9 +74,9 @@ class Policy:
             self._columns = self.sheet.check_columns(items)
 
     def marks_for(self, handin: Handin) -> Marks:
-        if self.sheet is None:
+        # When the machine cannot even list the checks, no mark can be validated, so none is used.
+        if self.sheet is None or self._items is None:
             return Marks()
-        assert self._items is not None, "validate_marks tells which check each column is"
         marks = self.sheet.marks(handin, self._columns)
         # Validation lets a maximum of 2/3 be typed as 0.67.
         return replace(
