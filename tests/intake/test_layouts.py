@@ -101,7 +101,7 @@ def test_canvas(download):
             "bstudent_1002_50005_part-1.py": CODE,
             "team_2_1003_50006_01_intro.py": CODE,
             "LATE_anon_Ab3xZ_50007_work-1.zip": zipped(MAIN),
-            "cstudent_1004_link.html": b"",
+            "C-Student_1004_link.html": b"",
             "dstudent_1005_50008_main-1.py": OTHER,
             "dstudent_1005_50009_main-2.py": CODE,
         },
@@ -111,7 +111,7 @@ def test_canvas(download):
         "anon_Ab3xZ": ["main.py"],
         "astudent_1001": ["Main.java"],
         "bstudent_1002": ["main.py", "my_tools.py", "part-1.py"],
-        "cstudent_1004": [],
+        "C-Student_1004": [],
         "dstudent_1005": ["main.py"],
         "team_2_1003": ["01_intro.py"],
     }

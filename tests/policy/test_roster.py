@@ -72,6 +72,21 @@ def test_ids_that_a_spreadsheet_made_into_numbers(tmp_path):
     assert enrolled(tmp_path, "id\n7\n8.0\n", handin("007"), handin("8")).missing == ()
 
 
+def test_any_of_several_id_columns_matches(tmp_path):
+    roster = "ID,Student ID,Username,User ID,Role\n1,s1,a,u1,Student\n2,s2,b,u2,Student\n3,s3,c,u3,Student\n"
+    enrolment = enrolled(tmp_path, roster, handin("s1"), handin("b"))
+    assert ([each.id for each in enrolment.missing], enrolment.warnings) == (["3"], ())
+
+
+def test_a_canvas_gradebook_is_a_roster(tmp_path):
+    roster = "Student,ID,SIS Login ID,Section\nPoints Possible,,,\nA,1,a,1\nB,2,b,1\n"
+    enrolment = enrolled(tmp_path, roster, handin("a_1", lms_ids={"canvas": "1"}))
+    assert ([each.name for each in enrolment.handins], [each.id for each in enrolment.missing]) == (
+        ["A"],
+        ["b"],
+    )
+
+
 def test_strangers_are_graded_and_reported(tmp_path):
     enrolment = enrolled(tmp_path, ROSTER, handin("z"))
     assert [each.id for each in enrolment.handins] == ["z"]

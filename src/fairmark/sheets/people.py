@@ -60,15 +60,16 @@ def is_blank(cell: str) -> bool:
     return bool(_NO_VALUE.fullmatch(cell))
 
 
+def is_canvas(headings: Sequence[str]) -> bool:
+    spellings = set(map(plain, headings))
+    return {"id", "section"} <= spellings and bool({"student", "lastname"} & spellings)
+
+
 def id_column(sheet: Sheet) -> int | None:
     """Where any id may be written."""
-    kinds = [
-        kind for kind in ("id", "login", "github", "sid", "email") if kind != "id" or not _is_canvas(sheet)
-    ]
-    columns = [sheet.column(_ID_HEADINGS[kind]) for kind in kinds]
-    if all(sheet.column(spellings) is None for spellings in _ID_HEADINGS.values()):
-        columns.append(sheet.column(_STUDENT))
-    return next((column for column in columns if column is not None), None)
+    return next(
+        (column for kind, column in _id_columns(sheet).items() if kind not in ("moodle", "canvas")), None
+    )
 
 
 def name_column(sheet: Sheet) -> int | None:
@@ -77,14 +78,10 @@ def name_column(sheet: Sheet) -> int | None:
 
 def read_people(sheet: Sheet) -> Iterator[Person]:
     """A row that names nobody gives a person whose id is empty."""
-    columns = {kind: sheet.column(spellings) for kind, spellings in _ID_HEADINGS.items()}
+    columns = _id_columns(sheet)
     student, full, given, surname, team, group = map(
         sheet.column, (_STUDENT, _FULL_NAME, _GIVEN_NAME, _SURNAME, _TEAM, _GROUP)
     )
-    if _is_canvas(sheet):
-        columns["id"], columns["canvas"] = None, columns["id"]
-    elif all(column is None for column in columns.values()):
-        columns["id"] = student
     for row in sheet.rows():
         ids = {kind: value for kind, column in columns.items() if (value := _id(sheet, row, column))}
         if "moodle" in ids and (number := re.fullmatch(r"\D*?(\d+)", ids["moodle"])):
@@ -101,9 +98,19 @@ def read_people(sheet: Sheet) -> Iterator[Person]:
             yield Person(row, own_id, name, ids, _value(sheet, row, team), _value(sheet, row, group), aside)
 
 
-def _is_canvas(sheet: Sheet) -> bool:
-    headings = set(map(plain, sheet.headings))
-    return {"id", "section"} <= headings and bool({"student", "lastname"} & headings)
+def _id_columns(sheet: Sheet) -> dict[str, int]:
+    """By kind, the best id first. A second column of one kind goes by its own heading."""
+    columns: dict[str, int] = {}
+    present = list(map(plain, sheet.headings))
+    for kind, spellings in _ID_HEADINGS.items():
+        for spelling in sorted(spellings.intersection(present), key=lambda text: (text != kind, text)):
+            column = sheet.column([spelling])
+            assert column is not None
+            columns[spelling if kind in columns else kind] = column
+    if is_canvas(sheet.headings):
+        columns["canvas"] = columns.pop("id")
+    student = sheet.column(_STUDENT)
+    return columns or ({} if student is None else {"id": student})
 
 
 def _value(sheet: Sheet, row: int, column: int | None) -> str:

@@ -54,7 +54,8 @@ def _parsed(node: Node, expected: Collection[str]) -> _Entry | None:
     readings = [("", _ANONYMOUS.fullmatch(node.name))]
     for underscore in re.finditer("_", node.name):
         name = node.name[: underscore.start()]
-        if re.fullmatch(r"\w*", name) and not re.search("[A-Z]", name):
+        # Canvas's own spelling is required only of archives, which could also be a plain class's.
+        if not is_archive(node.name) or re.fullmatch(r"[^\WA-Z]*", name):
             readings.append((name, _AFTER_NAME.fullmatch(node.name, underscore.start())))
     entries = [
         _Entry(node, name, found["user"], bool(found["late"]), int(found["upload"] or 0), found["file"] or "")

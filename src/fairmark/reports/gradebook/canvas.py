@@ -1,14 +1,14 @@
 """Fills in one column of a Canvas gradebook export."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.reports.gradebook import entries
 from fairmark.results import Header, SubmissionResult
-from fairmark.sheets.people import PERSONAL_HEADINGS
+from fairmark.sheets.people import PERSONAL_HEADINGS, is_canvas
 from fairmark.sheets.sheet import Sheet, plain
 from fairmark.sheets.storage import read_sheet
 
@@ -20,9 +20,7 @@ _COMPUTED = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Gr
 def fill_gradebook(
     header: Header, results: Iterable[SubmissionResult], path: Path, heading: str | None = None
 ) -> entries.Export:
-    sheet = read_sheet(
-        path, _is_header, "the columns Student, ID and Section: export it from Canvas's grades"
-    )
+    sheet = read_sheet(path, is_canvas, "the columns Student, ID and Section: export it from Canvas's grades")
     column = _assignment_column(sheet, header, heading)
     points_row = next((row for row in sheet.rows() if _is_points_row(sheet, row)), None)
     like = sheet.cell(points_row, column) if points_row is not None else ""
@@ -41,11 +39,6 @@ def fill_gradebook(
     entries.warn(warnings, "A different grade was replaced", replaced)
     summary = f"grades filled in under '{sheet.headings[column]}': {len(changes)}"
     return entries.Export(entries.for_upload(sheet, changes), summary, tuple(warnings))
-
-
-def _is_header(headings: Sequence[str]) -> bool:
-    spellings = set(map(plain, headings))
-    return {"id", "section"} <= spellings and bool({"student", "lastname"} & spellings)
 
 
 def _is_points_row(sheet: Sheet, row: int) -> bool:
