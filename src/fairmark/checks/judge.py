@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import BinaryIO, NoReturn
 
-from fairmark.checks import examiner
+from fairmark.checks import examiner, junit
 from fairmark.checks.client import JudgeDied
 from fairmark.checks.golden import GoldenCases
 from fairmark.checks.kinds import Kind
@@ -54,7 +54,7 @@ class Judge:
 
     def _serve_jobs(self, suite: Kind) -> NoReturn:
         try:
-            kinds = [suite, GoldenCases(self._assignment)]
+            kinds = [suite, *junit.kinds_for(self._assignment), GoldenCases(self._assignment)]
             gc.freeze()
             while True:
                 job = pickle.load(self._requests)

@@ -14,6 +14,7 @@ from fairmark.course.location import assignment_names, cache_folder
 from fairmark.course.model import Assignment
 from fairmark.errors import FairmarkError
 from fairmark.languages import registry
+from fairmark.languages.java import jars
 from fairmark.reports.terminal import print_line
 from fairmark.sandbox import backends
 
@@ -37,6 +38,7 @@ def _findings(course: Path) -> Iterator[tuple[bool, str]]:
         yield False, "With no sandbox, `check` and `demo` still run; `grade` needs --no-sandbox."
     blank = Assignment("", course, "")
     yield _toolchain("JDK", "java", blank)
+    yield from _junit()
     for name in assignment_names(course):
         try:
             assignment = load_assignment(course, name)
@@ -45,6 +47,14 @@ def _findings(course: Path) -> Iterator[tuple[bool, str]]:
             continue
         for package in assignment.requires:
             yield _toolchain(f"{name} requires {package}", "python", replace(blank, requires=(package,)))
+
+
+def _junit() -> Iterator[tuple[bool, str]]:
+    for framework in jars.FRAMEWORKS:
+        try:
+            yield True, f"{framework.name}: {jars.of_framework(framework)[0]}"
+        except FairmarkError as error:
+            yield False, f"{error} (only for assignments that have such tests)"
 
 
 def _toolchain(label: str, language: str, assignment: Assignment) -> tuple[bool, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from fairmark.checks import junit
 from fairmark.checks.model import Findings, Job, Listed, Outcome, Plan
 from fairmark.checks.planning import make_checks, settle
 from fairmark.course.loading import reference_language
@@ -24,7 +25,8 @@ class Survey:
 
     def plan(self, assignment: Assignment) -> Plan:
         skipped = frozenset(key for key, outcome in self.outcomes.items() if outcome.skipped)
-        return Plan(make_checks(self.listed, skipped, assignment), self.import_allowances)
+        caveats = (junit.caveat(),) if any(found.kind == junit.KIND for found in self.listed) else ()
+        return Plan(make_checks(self.listed, skipped, assignment), self.import_allowances, caveats=caveats)
 
     def failures(self) -> dict[str, Outcome]:
         fine = ("passed", "pending")

@@ -28,7 +28,7 @@ def students_fault(problem: Problem, sources: Sequence[Source]) -> Fault:
 
 
 def callers_fault(problem: Problem, sources: Sequence[Source]) -> Fault:
-    """A driver or a test does not compile against this submission. Its code may be hidden, so none is quoted."""
+    """A driver or a test does not compile against this submission. It may be hidden, so it is not quoted."""
     if symbol := _SYMBOL.search(problem.message):
         location = _LOCATION.search(problem.message)
         owner = location[1].rpartition(".")[2] if location and not symbol[1].startswith("class") else ""

@@ -1,7 +1,7 @@
 """Decides whether one JVM may serve all of a submission's checks.
 
-A new class loader resets the student's own classes, and the host resets what the common parts of the JDK let a
-program change. Code that reaches further gets a new JVM for each check: slower, with the same marks.
+A new class loader resets the student's own classes, and the host resets what the common parts of the JDK let
+a program change. Code that reaches further gets a new JVM for each check: slower, with the same marks.
 """
 
 import re

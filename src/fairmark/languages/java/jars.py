@@ -88,7 +88,7 @@ def of_framework(framework: Framework, given: Sequence[Path] = ()) -> tuple[Path
     if downloaded := next(_in_maven_repository(framework), ()):
         return downloaded
     raise MachineError(
-        f"The tests need {framework.name}, which was not found. Install it with: "
+        f"{framework.name} was not found. Install it with: "
         f"apt install {framework.package} (or list its jars under 'classpath' in assignment.toml)"
     )
 

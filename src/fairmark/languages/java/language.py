@@ -1,15 +1,19 @@
 """Java's side of the language interface."""
 
+import base64
+import glob
 from functools import cached_property
 from pathlib import Path
 
 from fairmark.course.model import Assignment
-from fairmark.files import Files, fingerprint
+from fairmark.errors import CourseError
+from fairmark.files import Files, fingerprint, write_tree
 from fairmark.languages.base import Build, Language, Runtime
 from fairmark.languages.java import diagnostics, jars, jdk, sources
+from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.compiler import Compiler
-from fairmark.languages.java.runtime import JavaBuild, JavaRuntime
+from fairmark.languages.java.runtime import JavaRuntime
 from fairmark.languages.java.tools import Tools
 from fairmark.sandbox.backends import Backend
 
@@ -25,7 +29,19 @@ class Java(Language):
         return sources.top_level_names(reference)
 
     def build(self, files: Files, assignment: Assignment) -> Build:
-        return self._workshop(assignment).build(sources.arrange(files, assignment))
+        build = self._workshop(assignment).build(sources.arrange(files, assignment))
+        if files == assignment.reference:
+            _require_no_errors(build, assignment)
+        return build
+
+    def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
+        assert isinstance(build, JavaBuild)
+        if (main := build.find_program(assignment.main)) is None:
+            problem = f"names '{assignment.main[0]}', which the reference lacks. Set it to the class to run."
+            raise CourseError(f"{assignment.file}: key 'main' {problem}")
+        classes = {f"{name.replace('.', '/')}.class": one.code for name, one in build.own.classes.items()}
+        write_tree(folder, {path: base64.b64decode(code) for path, code in classes.items()})
+        return build.tools.plain_command([folder / inner for inner in build.resource_folders], main)
 
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
         assert isinstance(build, JavaBuild)
@@ -39,6 +55,25 @@ class Java(Language):
         if assignment.graders not in self._workshops:
             self._workshops[assignment.graders] = _Workshop(assignment)
         return self._workshops[assignment.graders]
+
+
+def _require_no_errors(build: JavaBuild, assignment: Assignment) -> None:
+    """Only a student's code is repaired. The instructor is told instead."""
+    parts = [(assignment.course / "reference" / assignment.name, build.own, "")]
+    # What was written for an early stage need not fit the last one.
+    if not assignment.stages:
+        against = " against the reference"
+        parts += [
+            (assignment.graders / "drivers", build.drivers, against),
+            (assignment.graders, build.tests, against),
+        ]
+    for folder, compiled, context in parts:
+        for problem in compiled.problems.values():
+            file = next(folder.rglob(glob.escape(problem.path)), folder / problem.path)
+            raise CourseError(
+                f"{file}, line {problem.line}: it does not compile{context}: {problem.message}\n"
+                f"Mend it, or list the jar that it needs under 'classpath' in {assignment.file.name}."
+            )
 
 
 class _Workshop:

@@ -37,4 +37,5 @@ def for_host(compilers_reply: bytes, frameworks: Sequence[str]) -> bytes:
         "paths": dict.fromkeys(code, "Rehearsal.java"),
         "frameworks": list(frameworks),
     }
-    return b"".join(map(frames.pack, [submission, *({"op": op, "args": args} for op, *args in requests)]))
+    asked = (frames.pack({"op": op, "args": args}) for op, *args in requests)
+    return frames.pack(submission) + b"".join(asked)

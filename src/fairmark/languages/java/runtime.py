@@ -2,40 +2,24 @@
 
 import json
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from fairmark.course.model import Limits
 from fairmark.errors import MachineError
 from fairmark.languages import faults
-from fairmark.languages.base import Build, Runtime
+from fairmark.languages.base import Runtime
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
 from fairmark.languages.java import diagnostics, footprint
+from fairmark.languages.java.build import JavaBuild, class_name
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.options import SERVICE_THREADS
-from fairmark.languages.java.sources import Source
-from fairmark.languages.java.tools import Tools
 from fairmark.results import Frame
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Process, Usage
-from fairmark.spelling import folded
 
 _START_UP = Limits(seconds=60, wall_seconds=60, memory_mb=math.inf, disk_mb=math.inf)
-
-
-@dataclass(frozen=True, kw_only=True)
-class JavaBuild(Build):
-    tools: Tools
-    sources: tuple[Source, ...]
-    resource_folders: list[str]
-    own: Compiled
-    drivers: Compiled
-    # The class of each of the assignment's drivers.
-    driver_classes: Mapping[str, str]
-    tests: Compiled
-    test_sources: tuple[Source, ...]
 
 
 @dataclass
@@ -92,14 +76,10 @@ class JavaRuntime(Runtime):
     def program(self, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
         if driver:
             return self.build.driver_classes[driver], driver
-        known = sorted(self.build.own.class_names, key=lambda name: (len(name), name))
-        wanted = [main.removesuffix(".py").removesuffix(".java").replace("/", ".") for main in mains]
-        for main in wanted:
-            if matches := [name for name in known if folded(f".{name}").endswith(folded(f".{main}"))]:
-                programs = {source.name for source in self.build.sources if " main" in source.code}
-                return next((name for name in matches if name in programs), matches[0]), None
-        simple = "".join(word[:1].upper() + word[1:] for word in wanted[0].rpartition(".")[2].split("_"))
-        raise faults.missing("", f"{simple}.java", [f"{source.stem}.java" for source in self.build.sources])
+        if main := self.build.find_program(mains):
+            return main, None
+        files = [f"{source.stem}.java" for source in self.build.sources]
+        raise faults.missing("", f"{class_name(mains[0]).replace('.', '/')}.java", files)
 
     def compile_errors(self) -> list[Fault]:
         problems = [problem for problem in self.build.own.problems.values() if not problem.spare]

@@ -53,6 +53,10 @@ class Tools:
         chosen = options.for_host(heap_mb, temporary, guard_descriptors)
         return self._java((*chosen, *options.sharing(self._variant("jsa"))), self._host_classpath, _HOST)
 
+    def plain_command(self, folders: Sequence[Path], main: str) -> list[str]:
+        """For trusted code, on the user's terminal."""
+        return list(self._java((), [*folders, self._jar, *self.libraries], main))
+
     @property
     def _jar(self) -> Path:
         return self.folder / "fairmark.jar"

@@ -63,7 +63,7 @@ def measure(pids: list[int]) -> tuple[float, int, int, bool]:
 
 
 class SparedThreads:
-    """The first thread of each name. A runtime starts its own before any student code can take their names."""
+    """The first thread of each name. A runtime starts its own before student code can take their names."""
 
     def __init__(self, pid: int, names: tuple[str, ...]) -> None:
         self.tasks = f"/proc/{pid}/task"

@@ -8,7 +8,7 @@ import java.io.OutputStream;
 
 /** What {@code new FileInputStream(FileDescriptor.in)} is compiled as, since the real one is the wire. */
 public final class RawInput extends FileInputStream {
-    private final InputStream input = Host.instance().streams.input;
+    private final InputStream input = Streams.standardInput();
 
     public RawInput() {
         super(new FileDescriptor());

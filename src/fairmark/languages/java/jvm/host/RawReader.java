@@ -9,7 +9,7 @@ import java.nio.CharBuffer;
 
 /** What {@code new FileReader(FileDescriptor.in)} is compiled as. */
 public final class RawReader extends FileReader {
-    private final Reader input = new InputStreamReader(Host.instance().streams.input);
+    private final Reader input = new InputStreamReader(Streams.standardInput());
 
     public RawReader() {
         super(new FileDescriptor());

@@ -5,6 +5,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Field;
@@ -51,6 +52,11 @@ final class Streams {
             field.set(standard, field.get(substitute));
         }
         return taken;
+    }
+
+    /** Even if System.in has been replaced. There is no host when a reference is played. */
+    static InputStream standardInput() {
+        return Host.instance() == null ? System.in : Host.instance().streams.input;
     }
 
     /** New streams, since the last check may have replaced or closed its own. */
