@@ -1,0 +1,140 @@
+"""The read-only view of a type, with what it inherits within the submission."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from fairmark.checks import verdict
+from fairmark.results import Frame
+from fairmark.structure.model import Declaration, Field, Kind, Method, Unit
+from fairmark.structure.program import Lineage, Program
+from fairmark.structure.python_members import ANY_ARGUMENTS
+from fairmark.structure.signatures import override_key
+from fairmark.text import say, shortened
+
+_BASES_WITHOUT_CONSTRUCTOR = {"ABC", "Generic", "Protocol"}
+
+
+class TypeView:
+    """The name and place are always known; the rest blocks the check if a file that it needs is broken."""
+
+    def __init__(self, program: Program, declaration: Declaration) -> None:
+        self._program, self._declaration = program, declaration
+
+    def __repr__(self) -> str:
+        return self.qualified_name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TypeView) and other._declaration is self._declaration
+
+    def __hash__(self) -> int:
+        return id(self._declaration)
+
+    @property
+    def name(self) -> str:
+        return self._declaration.name
+
+    @property
+    def qualified_name(self) -> str:
+        return self._program.qualified_name(self._declaration)
+
+    @property
+    def file(self) -> str:
+        return self._declaration.file
+
+    @property
+    def line(self) -> int:
+        return self._declaration.line
+
+    @property
+    def kind(self) -> Kind:
+        return self._own.kind
+
+    @property
+    def is_documented(self) -> bool:
+        return self._own.is_documented
+
+    @property
+    def enum_members(self) -> tuple[str, ...]:
+        return self._own.enum_members
+
+    @property
+    def is_abstract(self) -> bool:
+        if self._own.marked_abstract or not self._program.is_python:
+            return self._own.marked_abstract
+        return any(each.is_abstract for each in self._methods()) or any(
+            each.is_abstract for each in self.constructors
+        )
+
+    @property
+    def ancestors(self) -> tuple[str, ...]:
+        """Simple names, nearest first."""
+        list(self._family())
+        return self._lineage.ancestors
+
+    @property
+    def methods(self) -> tuple[Method, ...]:
+        return tuple(self._methods())
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return tuple(self._fields())
+
+    @property
+    def constructors(self) -> tuple[Method, ...]:
+        if not self._program.is_python or self.kind == "module":
+            return self._own.constructors
+        inherited = next((each.constructors for each in self._family() if each.constructors), ())
+        if inherited and not inherited[0].is_implicit:
+            return inherited
+        # A generated constructor takes the fields of the dataclasses above it too.
+        generated = [each for owner in self._family() for each in owner.constructors if each.is_implicit]
+        parameters = {each.name: each for method in reversed(generated) for each in method.parameters}
+        from_library = not inherited and set(self._lineage.foreign) - _BASES_WITHOUT_CONSTRUCTOR
+        taken = ANY_ARGUMENTS if from_library else tuple(parameters.values())
+        return (Method("__init__", self.name, self.file, self.line, taken, is_implicit=True),)
+
+    @property
+    def _own(self) -> Declaration:
+        require_read(self._program.units[self.file])
+        return self._declaration
+
+    @cached_property
+    def _lineage(self) -> Lineage:
+        return self._program.lineage(self._own)
+
+    def _family(self) -> Iterator[Declaration]:
+        """Lazy, so that a search which ends early does not need a broken ancestor."""
+        for each in self._lineage.own:
+            require_read(self._program.units[each.file])
+            yield each
+
+    def _methods(self) -> Iterator[Method]:
+        overridden: set[object] = set()
+        for owner in self._family():
+            for each in owner.methods:
+                if self._passes_down(owner, each) and override_key(each) not in overridden:
+                    yield each
+            overridden.update(map(override_key, owner.methods))
+
+    def _fields(self) -> Iterator[Field]:
+        hidden: set[str] = set()
+        for owner in self._family():
+            yield from (each for each in owner.fields if each.name not in hidden)
+            hidden.update(each.name for each in owner.fields)
+
+    def _passes_down(self, owner: Declaration, method: Method) -> bool:
+        return owner is self._declaration or self._program.is_python or method.visibility != "private"
+
+
+def require_read(unit: Unit) -> None:
+    if unit.too_large:
+        reason = say("{file} is too large or too deeply nested to be examined.", file=unit.file)
+        verdict.fail(reason, status="blocked")
+    if unit.error_line is not None:
+        reason = say("{file} has a syntax error near line {line}.", file=unit.file, line=unit.error_line)
+        verdict.fail(reason, status="blocked", frames=(frame_at(unit, unit.error_line),))
+
+
+def frame_at(unit: Unit, line: int) -> Frame:
+    source = "".join(unit.text.split("\n")[line - 1 : line])
+    return Frame(unit.file, line, source=shortened(source.strip(), 200))

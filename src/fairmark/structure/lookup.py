@@ -1,0 +1,53 @@
+"""Finds types in the submission that is being graded."""
+
+import re
+from functools import lru_cache
+
+from fairmark.checks import context, verdict
+from fairmark.spelling import closest
+from fairmark.structure.inheritance import require_read
+from fairmark.structure.program import Program
+from fairmark.structure.requirements import Type
+from fairmark.text import say
+
+
+def types() -> tuple[Type, ...]:
+    """Every type in the submission. Having none blocks the check, so that a loop cannot pass idly."""
+    program = _program()
+    if not program.declarations:
+        for unit in program.units.values():
+            require_read(unit)
+        verdict.fail(say("Your submission has no classes."), status="blocked")
+    found = (Type(program, each) for each in program.declarations)
+    return tuple(sorted(found, key=lambda each: each.qualified_name))
+
+
+def find(name: str, *alternatives: str) -> Type:
+    """The type with the first of these simple or dotted names that exists."""
+    program = _program()
+    for each in (name, *alternatives):
+        if declaration := program.named(each):
+            require_read(program.units[declaration.file])
+            return Type(program, declaration)
+    simple = name.rpartition(".")[2]
+    if elsewhere := program.named(simple):
+        actual = program.qualified_name(elsewhere)
+        reason = say("{name} is missing. You have {actual}, in another package.", name=name, actual=actual)
+        verdict.fail(reason, status="blocked")
+    for unit in program.units.values():
+        if not unit.is_read and re.search(rf"(?:class|enum|interface)\W+{re.escape(simple)}\b", unit.text):
+            require_read(unit)
+    if near := closest(simple, {each.name for each in program.declarations}):
+        reason = say("Your submission has no class {name}. The closest is {near}.", name=name, near=near)
+        verdict.fail(reason, status="blocked")
+    verdict.fail(say("Your submission has no class {name}.", name=name), status="blocked")
+
+
+def _program() -> Program:
+    submission = context.current()
+    return _parsed(tuple(submission.files.items()), submission.language)
+
+
+@lru_cache(maxsize=1)
+def _parsed(files: tuple[tuple[str, bytes], ...], language: str) -> Program:
+    return Program(dict(files), language)

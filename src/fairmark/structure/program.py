@@ -1,0 +1,154 @@
+"""Joins a submission's files: which type a name means, and what each type inherits."""
+
+import builtins
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from fairmark.files import Files
+from fairmark.spelling import folded
+from fairmark.structure.model import Declaration, Unit, dotted
+from fairmark.structure.sources import source_texts
+
+# Far beyond any honest program; they keep cycles and endless chains cheap.
+_MOST_ANCESTORS = 64
+_MOST_LOOKUPS = 256
+
+_JAVA_UNCHECKED = """Arithmetic ArrayIndexOutOfBounds ClassCast ConcurrentModification IllegalArgument
+IllegalState IndexOutOfBounds InputMismatch NegativeArraySize NoSuchElement NullPointer NumberFormat
+StringIndexOutOfBounds UncheckedIO UnsupportedOperation"""
+_JAVA_CHECKED = "ClassNotFound CloneNotSupported EOF FileNotFound Interrupted IO Parse SQL Timeout"
+# RuntimeException has no entry: an author who asks for a subclass of Exception means a checked one.
+JAVA_PARENTS = {
+    **{f"{name}Exception": "RuntimeException" for name in _JAVA_UNCHECKED.split()},
+    **{f"{name}Exception": "Exception" for name in _JAVA_CHECKED.split()},
+}
+
+
+@dataclass(frozen=True)
+class Lineage:
+    # The type itself, then its ancestors within the submission, nearest first.
+    own: tuple[Declaration, ...]
+    # The simple names of its ancestors from libraries.
+    foreign: tuple[str, ...]
+
+    @property
+    def ancestors(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*(each.name for each in self.own[1:]), *self.foreign]))
+
+
+class Program:
+    def __init__(self, files: Files, language: str) -> None:
+        self.is_python = language == "python"
+        self.units = {unit.file: unit for unit in _read(files, language)}
+        self._modules = {unit.namespace: unit for unit in self.units.values() if unit.module}
+        self._addresses: dict[str, Declaration] = {}
+        self._by_name: dict[str, Declaration] = {}
+        self.declarations: list[Declaration] = []
+        everything = [each for unit in self.units.values() for each in unit.declarations]
+        for each in sorted(everything, key=self._precedence):
+            if self._addresses.setdefault(dotted(self.units[each.file].namespace, each.path), each) is each:
+                self._addresses.setdefault(self.qualified_name(each), each)
+                self._by_name.setdefault(each.name, each)
+                self.declarations.append(each)
+
+    def qualified_name(self, declaration: Declaration) -> str:
+        if declaration.kind == "module":
+            return declaration.path
+        namespace = self.units[declaration.file].namespace
+        if self.is_python and _has_own_file(declaration):
+            namespace = namespace.rpartition(".")[0]
+        return dotted(namespace, declaration.path)
+
+    def named(self, name: str) -> Declaration | None:
+        """The type that an author's simple or dotted name means."""
+        package, _, simple = name.rpartition(".")
+        found = self._at(name) if package else self._by_name.get(name)
+        if found or not simple[:1].islower():
+            return found
+        modules = [unit.module for unit in self._modules.values() if unit.module]
+        for each in modules if self.is_python else self.declarations:
+            same_package = package in ("", self.qualified_name(each).rpartition(".")[0])
+            if same_package and folded(each.name) == folded(simple):
+                return each
+        return None
+
+    def lineage(self, declaration: Declaration) -> Lineage:
+        visited: set[int] = set()
+        order: list[Declaration] = []
+        foreign: list[str] = []
+
+        def visit(current: Declaration) -> None:
+            visited.add(id(current))
+            # Reversed twice, so that a shared base comes after all that inherit from it.
+            for written in reversed(current.bases[:_MOST_ANCESTORS]):
+                base = self._base(current, written)
+                if isinstance(base, str):
+                    foreign[:0] = self._library_lineage(base.rpartition(".")[2])
+                elif id(base) not in visited and len(visited) < _MOST_ANCESTORS:
+                    visit(base)
+            order.append(current)
+
+        visit(declaration)
+        return Lineage(tuple(reversed(order)), tuple(foreign))
+
+    def _base(self, child: Declaration, written: str) -> Declaration | str:
+        unit = self.units[child.file]
+        head, _, rest = written.partition(".")
+        imported = dotted(unit.imports.get(head, head), rest)
+        nested = dotted(unit.namespace, child.path.rpartition(".")[0], written)
+        local = dotted(unit.namespace, written)
+        whole = [dotted(each, written) for each in unit.wildcards[:_MOST_ANCESTORS]]
+        for address in (imported, local) if head in unit.imports else (nested, local, *whole, written):
+            if (found := self._at(address)) and found is not child:
+                return found
+        # Python's search path can be bent in ways that no reader of the source can follow.
+        namesake = self._by_name.get(imported.rpartition(".")[2])
+        is_library = imported.startswith(("java.", "javax."))
+        return namesake if namesake and namesake is not child and not is_library else imported
+
+    def _at(self, address: str) -> Declaration | None:
+        """Follow Python's re-exports from a dotted name to the class itself."""
+        waiting = [address]
+        for _, current in zip(range(_MOST_LOOKUPS), waiting, strict=False):
+            if current in self._addresses:
+                return self._addresses[current]
+            module, _dot, name = current.rpartition(".")
+            if unit := self._modules.get(module):
+                targets = [dotted(each, name) for each in unit.wildcards[:_MOST_ANCESTORS]]
+                if target := unit.imports.get(name):
+                    targets = [target, dotted(module, target)]
+                waiting.extend(targets)
+        return None
+
+    def _library_lineage(self, name: str) -> list[str]:
+        if not self.is_python:
+            return [name, JAVA_PARENTS[name]] if name in JAVA_PARENTS else [name]
+        builtin = getattr(builtins, name, None)
+        return [each.__name__ for each in builtin.__mro__[:-1]] if isinstance(builtin, type) else [name]
+
+    def _precedence(self, declaration: Declaration) -> tuple[bool, bool, int, str, int]:
+        """Of two types with one name, prefer the one that is not a stray copy."""
+        file = declaration.file
+        return (
+            "." in declaration.path,
+            not _has_own_file(declaration),
+            file.count("/"),
+            file,
+            declaration.line,
+        )
+
+
+def _has_own_file(declaration: Declaration) -> bool:
+    stem = declaration.file.rpartition("/")[2].rpartition(".")[0]
+    return folded(stem) == folded(declaration.path.partition(".")[0])
+
+
+def _read(files: Files, language: str) -> Iterator[Unit]:
+    if language == "java":
+        from fairmark.structure.java import read, skim
+    else:
+        from fairmark.structure.python import read, skim
+
+    texts, too_large = source_texts(files, language)
+    for file, text in texts.items():
+        yield replace(skim(file, text), too_large=True) if file in too_large else read(file, text)

@@ -1,0 +1,181 @@
+"""What an author can require of a type. Each requirement returns nothing or ends the check."""
+
+from collections.abc import Iterable, Sequence
+from typing import NoReturn, TypeVar
+
+from fairmark.checks import verdict
+from fairmark.spelling import closest
+from fairmark.structure import signatures
+from fairmark.structure.inheritance import TypeView, frame_at
+from fairmark.structure.method_rules import MethodRules
+from fairmark.structure.model import Declaration, Field, Method
+from fairmark.structure.signatures import Choices, choices, listed, same_name, visibilities
+from fairmark.text import Text, say, shortened
+
+_Member = TypeVar("_Member", Method, Field)
+_MOST_LISTED = 8
+
+
+class Type(TypeView):
+    """A class, interface or enum of the submission."""
+
+    def has_method(self, name: Choices) -> bool:
+        return any(self._is_called(each, name) for each in self._methods())
+
+    def require_abstract(self) -> None:
+        if self.is_abstract:
+            return
+        if self._program.is_python:
+            self._fail(say("{name} must be abstract: list ABC among its bases.", name=self.name))
+        self._fail(say("{name} must be abstract.", name=self.name))
+
+    def require_concrete(self) -> None:
+        if self.is_abstract:
+            self._fail(say("{name} must not be abstract.", name=self.name))
+
+    def require_extends(self, name: str, *alternatives: str) -> None:
+        """It is one of these, directly or not; implementing an interface counts."""
+        wanted = {each.rpartition(".")[2] for each in (name, *alternatives)}
+        if wanted.isdisjoint(self._lineage.ancestors) and wanted.isdisjoint(self.ancestors):
+            self._fail(say("{name} must inherit from {base}.", name=self.name, base=name))
+
+    def require_enum(self, *members: str, exactly: bool = False) -> None:
+        """It is an enum with these members; with `exactly`, with no others and in this order."""
+        if self.kind != "enum":
+            self._fail(say("{name} must be an enum.", name=self.name))
+        if missing := [each for each in members if each not in self.enum_members]:
+            self._fail(say("The enum {name} lacks {members}.", name=self.name, members=_some(missing)))
+        if exactly and self.enum_members != members:
+            wanted = ", ".join(members)
+            self._fail(say("{name} must have just {members}, in this order.", name=self.name, members=wanted))
+
+    def require_method(
+        self,
+        name: Choices,
+        parameters: Sequence[str] | None = None,
+        *,
+        returns: str | None = None,
+        visibility: Choices | None = None,
+        static: bool | None = None,
+        abstract: bool | None = None,
+        throws: Sequence[str] | None = None,
+    ) -> None:
+        """It declares or inherits this method. Whatever is left out is not asked."""
+        rules = MethodRules(self._program, parameters, visibility, returns, static, abstract, throws)
+        namesakes = []
+        for each in self._methods():
+            if self._is_called(each, name):
+                if rules.fault(each, self._lineage) is None:
+                    return
+                namesakes.append(each)
+        if not namesakes:
+            self._missing(choices(name)[0], self.methods)
+        self._require_one(rules, namesakes)
+
+    def require_constructor(
+        self,
+        parameters: Sequence[str] | None = None,
+        *,
+        visibility: Choices | None = None,
+        throws: Sequence[str] | None = None,
+    ) -> None:
+        rules = MethodRules(self._program, parameters, visibility, throws=throws, is_constructor=True)
+        if not self.constructors:
+            self._fail(say("{name} has no constructor.", name=self.name))
+        self._require_one(rules, self.constructors)
+
+    def require_constant(
+        self,
+        name: Choices,
+        *,
+        visibility: Choices | None = None,
+        type: str | None = None,
+        final: bool = False,
+    ) -> None:
+        allowed, python = visibilities(visibility), self._program.is_python
+        module = self._program.units[self.file].module
+        # Nobody outside reaches a private constant, and Python's usual place for one is the module.
+        nearby = module.fields if module and allowed != ("public",) else ()
+        found = next((each for each in nearby if self._is_called(each, name)), None)
+        found = next((each for each in self._own.fields if self._is_called(each, name)), found)
+        found = found or next((each for each in self._fields() if self._is_called(each, name)), None)
+        if found is None:
+            self._missing(choices(name)[0], self.fields)
+        label = f"{found.owner}.{found.name}"
+        if not found.is_static:
+            self._fail(say("{name} must belong to the class, not to each object.", name=label), found)
+        if not signatures.is_visible_as(found.visibility, allowed, python):
+            self._fail(signatures.wrong_visibility(label, allowed, python), found)
+        if type and not python and not signatures.same_type(type, found.type):
+            self._fail(say("{name} must have the type {type}.", name=label, type=type), found)
+        if final and not python and not found.is_final:
+            self._fail(say("{name} must be declared {modifier}.", name=label, modifier="final"), found)
+
+    def require_private_fields(self, allow: Sequence[str] = ()) -> None:
+        """The fields that it declares itself are private, apart from constants and those in `allow`."""
+        allow = listed(allow, "allow")
+        exposed = [each for each in self._own.fields if self._is_exposed(each, allow)]
+        if not exposed:
+            return
+        values = {"name": self.name, "fields": _some([each.name for each in exposed])}
+        if self._program.is_python:
+            reason = say("These attributes of {name} must start with an underscore: {fields}.", **values)
+        else:
+            reason = say("These fields of {name} must be private: {fields}.", **values)
+        self._fail(reason, exposed[0])
+
+    def require_documented(self, *, fields: bool = False) -> None:
+        """It and the methods that it declares have a Javadoc comment or a docstring."""
+        own, python = self._own, self._program.is_python
+        asked: list[Declaration | Method | Field] = [own, *(own.fields if fields and not python else ())]
+        asked += [each for each in own.constructors + own.methods if self._needs_comment(each)]
+        if not (bare := [each for each in asked if not each.is_documented]):
+            return
+        values = {"file": self.file, "names": _some([each.name for each in bare])}
+        if python:
+            self._fail(say("In {file}, these have no docstring: {names}.", **values), bare[0])
+        self._fail(say("In {file}, these have no Javadoc comment: {names}.", **values), bare[0])
+
+    def _is_called(self, member: Method | Field, names: Choices) -> bool:
+        return any(same_name(each, member.name, self._program.is_python) for each in choices(names))
+
+    def _is_exposed(self, field: Field, allow: Sequence[str]) -> bool:
+        is_constant = field.is_static and (field.is_final or field.name[0].isupper())
+        if field.visibility == "private" or is_constant or self._is_called(field, allow):
+            return False
+        if not self._program.is_python:
+            return True
+        # Assigning to what an ancestor declares makes no new attribute; a frozen one cannot be assigned.
+        above = (each.name for owner in self._lineage.own[1:] for each in (*owner.fields, *owner.methods))
+        return not field.is_final and field.name not in above
+
+    def _needs_comment(self, method: Method) -> bool:
+        if method.is_implicit or not self._program.is_python:
+            return not method.is_implicit
+        above = (each for owner in self._lineage.own[1:] for each in owner.methods)
+        inherits_one = any(each.name == method.name and each.is_documented for each in above)
+        return not method.name.startswith("_") and not inherits_one
+
+    def _missing(self, name: str, members: Iterable[_Member]) -> NoReturn:
+        spelt = signatures.python_name(name) if self._program.is_python else signatures.java_name(name)
+        known = {each.name: each for each in members}
+        values = {"owner": self.name, "name": spelt}
+        if near := closest(spelt, known):
+            self._fail(say("{owner} has no {name}. The closest is {near}.", near=near, **values), known[near])
+        self._fail(say("{owner} has no {name}.", **values))
+
+    def _require_one(self, rules: MethodRules, overloads: Sequence[Method]) -> None:
+        nearest = max(
+            overloads, key=lambda each: (not rules.fault(each, self._lineage), rules.nearness(each))
+        )
+        if fault := rules.fault(nearest, self._lineage):
+            self._fail(fault, nearest)
+
+    def _fail(self, reason: Text, place: Declaration | Method | Field | None = None) -> NoReturn:
+        place = place or self._declaration
+        verdict.fail(reason, status="failed", frames=(frame_at(self._program.units[place.file], place.line),))
+
+
+def _some(names: Sequence[str]) -> str:
+    shown = [shortened(name, 60) for name in names[:_MOST_LISTED]]
+    return ", ".join(shown + ["…"] * (len(names) > _MOST_LISTED))
