@@ -17,7 +17,7 @@ BROKEN_RULES = {
 def create(kind, argument):
     """Classes are loaded by name, so a broken one costs only the scripts that use it."""
     package, name = kind.split(".")
-    return getattr(__import__(f"model.{package}", fromlist=[name]), name)(argument)
+    return getattr(__import__(f"model.{package}", None, None, [name]), name)(argument)
 
 
 def cell(numbers):
