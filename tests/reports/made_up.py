@@ -100,6 +100,7 @@ DIALOGUE = check(
     "failed",
     "The board after the move is not the expected one.",
     hint="Files are lettered from a.",
+    group="board",
     evidence=Evidence(
         steps=(
             Step(None, board(0)),

@@ -67,7 +67,7 @@ def test_a_long_output_is_cut_to_the_region_that_differs():
     lines = [f"line {number}\n" for number in range(5000)]
     changed = [*lines[:4000], "oops\n", *lines[4001:]]
     rows = compare(Difference("stdout", "".join(lines), "".join(changed), first_line=11)).rows
-    assert len(rows) < 20
+    assert len(rows) < 30
     assert [row.actual.number for row in rows if row.differs] == [4011]
 
 

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
-from fairmark.reports.findings import findings, optional_findings
+from fairmark.reports.findings import findings, in_group_order, optional_findings, withheld
 from fairmark.reports.patterns import Pattern, find_patterns
 from fairmark.reports.redaction import for_student
 from fairmark.results import Evidence, Frame
 from fairmark.text import say
-from reports.made_up import CANARY, CRASH, SECRET, check, submission, write_class, wrong_output
+from reports.made_up import CANARY, CRASH, HEADER, SECRET, check, submission, write_class, wrong_output
 
 
 def shape(*checks):
@@ -47,6 +47,23 @@ def test_excused_pending_and_optional_checks_are_nothing_to_fix():
     result = submission("s", voided, extra, check("report", "pending"))
     assert findings(result) == []
     assert [finding.lead for finding in optional_findings(result)] == [extra]
+
+
+def test_what_a_scoring_rule_takes_is_told_once_and_last():
+    later = [check(f"later{n}", "blocked", hidden=n > 0, remarks=(say("A later stage."),)) for n in range(9)]
+    assert shape(*later, SECRET, CRASH)[1:] == [("hidden", "Far cells", 1), ("rule", "Later0", 9)]
+    spoiled = check("spoiled", score=0, remarks=(say("All or nothing."),))
+    assert [finding.lost for finding in withheld(submission("s", spoiled, check("fine"), CRASH))] == [1]
+
+
+def test_failures_follow_the_authors_order_of_groups():
+    result = submission("s", wrong_output("loose", "1", "2"), wrong_output("basic", "1", "2", group="board"))
+    assert [finding.lead.title for finding in findings(in_group_order(HEADER, result))] == ["Basic", "Loose"]
+
+
+def test_one_checks_hint_is_not_offered_for_a_cause_that_stops_many():
+    blocked = [check(name, "blocked", "No parse.", hint=f"Mind {name}.") for name in "ab"]
+    assert [findings(submission("s", *some))[0].hint for some in (blocked, blocked[:1])] == ["", "Mind a."]
 
 
 def test_redaction_keeps_title_verdict_points_and_hint_alone():

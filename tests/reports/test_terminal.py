@@ -9,6 +9,7 @@ import pytest
 
 from fairmark.reports import terminal
 from fairmark.results import SubmissionResult
+from fairmark.text import say
 from reports.made_up import (
     CANARY,
     HEADER,
@@ -64,8 +65,10 @@ def test_a_shared_fault_is_shown_once(capsys):
 
 
 def test_work_that_was_not_graded_gets_its_cause_and_no_score(capsys):
-    checks = (check("a", "not_graded", "No JDK."), check("b", "not_graded", "No JDK."))
-    terminal.print_self_check(HEADER, SubmissionResult("s", state="not_graded", checks=checks))
+    checks = tuple(check(name, "not_graded", reason=(say("No JDK."),)) for name in "ab")
+    terminal.print_self_check(
+        HEADER, SubmissionResult("s", state="not_graded", checks=checks, notes=checks[0].reason)
+    )
     printed = capsys.readouterr().out
     assert printed.count("No JDK.") == 1
     assert "Score" not in printed

@@ -22,8 +22,8 @@ from fairmark.text import Text, say
 
 # An output this short is shown whole, so that a board is never cut.
 _WHOLE_LINES = 40
-_CONTEXT_LINES = 6
-_MOST_ROWS = 80
+_CONTEXT_LINES = 10
+_MOST_ROWS = 100
 # Matching is quadratic, and the text is the student's.
 _MOST_LINES_MATCHED = 240
 _MOST_CELLS_MATCHED = 120

@@ -1,11 +1,11 @@
 """Sorts a submission's checks into the few things that there are to fix, the most useful first."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from fairmark.results import CheckResult, Header, SubmissionResult
-from fairmark.text import Text, say
+from fairmark.text import Text, in_english, say
 
 Outcome = Literal["passed", "failed", "crashed", "limit", "blocked", "pending", "neutral"]
 FAULTS: frozenset[Outcome] = frozenset({"failed", "crashed", "limit", "blocked"})
@@ -17,12 +17,12 @@ _OUTCOMES: dict[str, Outcome] = {
     "pending": "pending",
     "not_graded": "neutral",
 }
-Kind = Literal["cause", "cases", "hidden"]
+Kind = Literal["cause", "cases", "hidden", "rule"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    """Checks that failed for one cause, or as cases of one test, or whose causes are withheld."""
+    """Checks that lost points for one cause, as cases of one test, while hidden, or by one scoring rule."""
 
     kind: Kind
     checks: tuple[CheckResult, ...]
@@ -40,6 +40,12 @@ class Finding:
         return self.kind == "cause" and len(self.checks) > 1
 
     @property
+    def hint(self) -> str:
+        """A hint about one check would mislead about a cause that stops many."""
+        misleads = self.shared and any(check.hint != self.lead.hint for check in self.checks)
+        return "" if misleads else self.lead.hint
+
+    @property
     def extent(self) -> Text | None:
         count = len(self.checks)
         if self.kind == "hidden":
@@ -48,6 +54,8 @@ class Finding:
             return None
         if self.kind == "cause":
             return say("One cause, {count} checks", count=count)
+        if self.kind == "rule":
+            return say("{count} checks", count=count)
         return say("{count} cases of one test", count=count)
 
 
@@ -70,8 +78,26 @@ def outcome(check: CheckResult) -> Outcome:
     return "neutral" if kind in FAULTS and (check.optional or _excused(check)) else kind
 
 
+def in_group_order(header: Header, result: SubmissionResult) -> SubmissionResult:
+    """Authors list their groups basics first, whereas test files come in the order of their names."""
+    rank = {group.name: index for index, group in enumerate(header.groups)}
+    return replace(result, checks=tuple(sorted(result.checks, key=lambda c: rank.get(c.group, len(rank)))))
+
+
 def findings(result: SubmissionResult) -> list[Finding]:
     return _grouped(check for check in result.checks if outcome(check) in FAULTS)
+
+
+def withheld(result: SubmissionResult) -> list[Finding]:
+    """Checks that passed and still lost points, as in an all-or-nothing group."""
+    return _grouped(c for c in result.checks if c.status == "passed" and is_ruled(c) and not c.optional)
+
+
+def is_ruled(check: CheckResult) -> bool:
+    """Whether scoring took the points, for the reason in the remarks, rather than the check's own run."""
+    if check.status == "passed":
+        return bool(check.remarks) and check.score < check.max_score
+    return check.status == "blocked" and bool(check.remarks) and check.evidence is None
 
 
 def optional_findings(result: SubmissionResult) -> list[Finding]:
@@ -114,6 +140,8 @@ def _grouped(failures: Iterable[CheckResult]) -> list[Finding]:
 
 
 def _cause(check: CheckResult) -> tuple[Kind, Hashable]:
+    if is_ruled(check):
+        return "rule", in_english(check.remarks)
     if check.hidden and not (check.message or check.evidence):
         return "hidden", None
     if check.status == "failed":
@@ -127,7 +155,7 @@ def _cause(check: CheckResult) -> tuple[Kind, Hashable]:
             frame.file,
             frame.line if check.status == "crashed" else frame.function,
         )
-    if check.status == "blocked" or check.status == "crashed":
+    if check.status in ("blocked", "crashed"):
         return "cause", (check.status, check.message, evidence.detail if evidence else "")
     # Nothing says where the limit was met, so nothing shows that two tests met it for one cause.
     return "cases", (check.status, check.id.partition("[")[0])
@@ -135,6 +163,6 @@ def _cause(check: CheckResult) -> tuple[Kind, Hashable]:
 
 def _urgency(finding: Finding) -> tuple[int, float]:
     """What keeps checks from running comes first. The rest keep the author's order, basics first."""
-    if finding.kind == "hidden":
-        return 2, 0
+    if finding.kind in ("hidden", "rule"):
+        return (2 if finding.kind == "hidden" else 3), 0
     return (0, -finding.lost) if finding.shared or finding.lead.status == "blocked" else (1, 0)

@@ -24,7 +24,10 @@ def notices(header: Header, result: SubmissionResult, words: Wording) -> list[Te
                 points=words.number(header.uncounted_points),
             )
         )
-    return [*found, *result.notes]
+    found += result.notes
+    if result.state == "not_graded":
+        found += (cause for check in result.checks if check.status == "not_graded" for cause in check.reason)
+    return list({str(sentence): sentence for sentence in found}.values())
 
 
 def tally(result: SubmissionResult) -> Text | None:

@@ -11,6 +11,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from fairmark.course.location import cache_folder
 from fairmark.reports import findings, markup, notices
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
@@ -37,9 +38,13 @@ def render(template: str, locale: str = "en", /, **context: object) -> Iterator[
 def _submission_page(
     template: str, header: Header, result: SubmissionResult, locale: str, **context: str
 ) -> bytes:
+    result = findings.in_group_order(header, result)
     graded = result.score is not None
     to_fix = findings.findings(result) if graded else []
+    to_fix += findings.withheld(result) if to_fix else []
     optional = findings.optional_findings(result) if graded else []
+    explained = {check.id for finding in (*to_fix, *optional) for check in finding.checks}
+    explained.update(check.id for check in result.checks if check.status == "pending")
     pieces = render(
         template,
         locale,
@@ -49,7 +54,7 @@ def _submission_page(
         tally=notices.tally(result) if graded else None,
         findings=to_fix,
         optional_findings=optional,
-        explained={check.id for finding in (*to_fix, *optional) for check in finding.checks},
+        explained=explained,
         parts=findings.parts(header, result) if graded else [],
         **context,
     )
@@ -57,7 +62,7 @@ def _submission_page(
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
-    """Jinja's private cache in the temporary folder. It only saves time, so it may fail."""
+    """Saves a tenth of a second at each start, and nothing else, so it may fail."""
 
     def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with suppress(OSError):
@@ -68,11 +73,11 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
             super().load_bytecode(bucket)
 
 
-def _compiled_templates() -> jinja2.BytecodeCache | None:
-    try:
-        return _CompiledTemplates(pattern=f"fairmark-jinja-{jinja2.__version__}-%s.cache")
-    except (OSError, RuntimeError):
-        return None
+def _compiled_templates() -> jinja2.BytecodeCache:
+    folder = cache_folder() / f"templates-jinja-{jinja2.__version__}"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return _CompiledTemplates(str(folder))
 
 
 @cache

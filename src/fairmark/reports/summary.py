@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fairmark.reports.findings import FAULTS, Outcome, outcome
+from fairmark.reports.findings import FAULTS, Outcome, is_ruled, outcome
 from fairmark.reports.patterns import signature
 from fairmark.results import State, SubmissionResult
 
@@ -105,7 +105,7 @@ class Roll:
         for check in result.checks if result.score is not None else ():
             column, kind = self._columns[check.id], outcome(check)
             letters[column] = LETTERS[kind]
-            if kind in FAULTS:
+            if kind in FAULTS and not is_ruled(check):
                 signatures[column] = signature(check)
         self._rows.append(
             Row(

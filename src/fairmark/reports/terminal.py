@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from fairmark.reports.findings import Finding, findings, optional_findings
+from fairmark.reports.findings import Finding, findings, in_group_order, optional_findings, withheld
 from fairmark.reports.notices import notices, tally
 from fairmark.reports.redaction import for_student
 from fairmark.reports.screen import Screen
@@ -87,10 +88,11 @@ def print_class_summary(header: Header, summary: "ClassSummary") -> None:
 
 def print_self_check(header: Header, result: SubmissionResult) -> None:
     """One submission as its student may see it. The score comes last, where the eye rests."""
-    result = for_student(result)
+    result = in_group_order(header, for_student(result))
     screen, words = Screen(), wording(header.locale)
     screen.show(screen.text(header.title or header.assignment, "bold"))
     found = findings(result) if result.score is not None else []
+    found += withheld(result) if found else []
     for index, finding in enumerate(found):
         screen.show()
         _show_finding(screen, words, finding, in_full=index < _MOST_IN_FULL)
@@ -117,6 +119,10 @@ def print_failure(check: CheckResult) -> None:
 
 def _show_finding(screen: Screen, words: Wording, finding: Finding, *, in_full: bool) -> None:
     lead, extent = finding.lead, finding.extent
+    if finding.kind == "rule":
+        size = f"  {words(extent) if extent else lead.title}, −{words.share(finding.lost)}"
+        screen.show(screen.text(f"- {words.paragraph(lead.remarks)}", "yellow"), screen.text(size, "dim"))
+        return
     title = words(extent) if extent and finding.kind != "cases" else lead.title
     facts = [words.verdict(lead)] if finding.kind != "hidden" else []
     facts += [words(extent)] if extent and finding.kind == "cases" else []
@@ -127,7 +133,7 @@ def _show_finding(screen: Screen, words: Wording, finding: Finding, *, in_full: 
             screen.show(f"- {check.title} ({words.verdict(check)})", indent=4)
             _show_reason(screen, words, check, indent=6)
         return
-    _show_reason(screen, words, lead)
+    _show_reason(screen, words, replace(lead, hint=finding.hint))
     if in_full and lead.evidence:
         EvidencePrinter(screen, words, _BRIEF).show(lead.evidence)
     named = finding.checks if finding.shared else finding.checks[1:]
@@ -139,7 +145,7 @@ def _show_finding(screen: Screen, words: Wording, finding: Finding, *, in_full: 
 
 
 def _show_reason(screen: Screen, words: Wording, check: CheckResult, indent: int = 4) -> None:
-    for text in (words.reason(check), words.paragraph(check.remarks)):
+    for text in dict.fromkeys((words.reason(check), words.paragraph(check.remarks))):
         if text:
             screen.show(text, indent=indent)
     if check.hint:
@@ -159,9 +165,6 @@ def _show_score(screen: Screen, words: Wording, header: Header, result: Submissi
         )
     for notice in (*notices(header, result, words), *header.caveats):
         screen.show(screen.text(words(notice), "yellow"))
-    if result.state == "not_graded":
-        for reason in dict.fromkeys(words.reason(c) for c in result.checks if c.status == "not_graded"):
-            screen.show(reason)
 
 
 def _label(row: "Row") -> str:

@@ -60,7 +60,7 @@ class Wording:
 
     def share(self, points: float) -> str:
         """A part of the score, short enough to read at a glance."""
-        return self.number(round(points, 2) if abs(points) >= 0.1 else round(points, 4))
+        return self.number(round(points, 2 if abs(points) >= 0.1 else 3) or round(points, 4))
 
     def change(self, points: float) -> str:
         return ("−" if points < 0 else "+" if points > 0 else "") + self.number(abs(points))

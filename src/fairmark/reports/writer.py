@@ -8,6 +8,7 @@ from types import MappingProxyType, TracebackType
 from typing import Self
 
 from fairmark.files import replacing, write_whole
+from fairmark.reports.findings import in_group_order
 from fairmark.reports.naming import page_name
 from fairmark.reports.page_store import FOLDERS, PageStore
 from fairmark.reports.pages import render, student_page
@@ -48,7 +49,8 @@ class ClassReport:
 
     def add(self, result: SubmissionResult) -> None:
         record = encoded(result)
-        self._roll.add(result, self._pages.write(result, record), self._record.append(record))
+        name = self._pages.write(result, record)
+        self._roll.add(in_group_order(self._header, result), name, self._record.append(record))
 
     def finish(self, extra_links: Mapping[str, str] = MappingProxyType({})) -> ClassSummary:
         """Write the class's own files. `extra_links` maps a label to a path relative to the folder."""
