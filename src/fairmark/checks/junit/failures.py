@@ -12,12 +12,13 @@ from fairmark.text import Text, say, shortened, storable
 
 _ONE_LINE = 70
 _COMPARED = re.compile(r"(?:(.*?) (?:==> )?)?expected: ?<(.*)> but was: ?<(.*)>", re.DOTALL)
+_WRONG_EXCEPTION = re.compile(r"Unexpected exception[^<]*<([\w.$]+)> but was[^<]*<([\w.$]+)>")
 
 
 def explain(report: Mapping[str, Any], line: str) -> Outcome:
     """Raises an ordinary error if the host's report is malformed."""
     error, message = (storable(shortened(str(report[key]), 2000)) for key in ("error", "message"))
-    if not report["assertion"]:
+    if not report["assertion"] or _WRONG_EXCEPTION.fullmatch(message):
         return _exception(error, shortened(message, 500), faults.read_frames(report), line)
     found = _COMPARED.fullmatch(message)
     if not (compared := report["compared"] or (found and found.groups()[1:])):
@@ -38,6 +39,10 @@ def _exception(error: str, message: str, frames: tuple[Frame, ...], line: str) -
     if error in ("TestTimedOutException", "TimeoutException"):
         sentence = say("Your code ran past the test's own time limit: {message}", message=f"{message}.")
         return Outcome("timeout", (sentence,), evidence)
+    if wrong := _WRONG_EXCEPTION.fullmatch(message):
+        wanted, got = (name.rpartition(".")[2] for name in wrong.groups())
+        sentence = say("Your code should have raised {error}, but it raised {other}.", error=wanted, other=got)
+        return Outcome("failed", (sentence, *faults.where(frames)), evidence)
     text = f"{error}: {message}" if message else error
     if frames:
         sentence = say("Your code raised {error}.", error=text.rstrip("."))

@@ -15,6 +15,8 @@ class JavaBuild(Build):
     tools: Tools
     sources: tuple[Source, ...]
     resource_folders: list[str]
+    # The folded names of the reference's files. A class with such a name is no misspelling of another.
+    expected: frozenset[str]
     own: Compiled
     drivers: Compiled
     # The class of each of the assignment's drivers.

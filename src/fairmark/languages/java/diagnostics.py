@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from fairmark.languages import faults
 from fairmark.languages.faults import Fault
+from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled, Problem
 from fairmark.languages.java.sources import Source
 from fairmark.results import Frame
+from fairmark.spelling import folded
 from fairmark.text import Text, say, shortened, storable
 
 _MOST_NOTES = 5
@@ -27,14 +29,18 @@ def students_fault(problem: Problem, sources: Sequence[Source]) -> Fault:
     return faults.does_not_compile((Frame(problem.path, problem.line),), storable(detail))
 
 
-def callers_fault(problem: Problem, sources: Sequence[Source]) -> Fault:
+def callers_fault(problem: Problem, build: JavaBuild) -> Fault:
     """A driver or a test does not compile against this submission. It may be hidden, so it is not quoted."""
+    sources = build.sources
     if symbol := _SYMBOL.search(problem.message):
         location = _LOCATION.search(problem.message)
         owner = location[1].rpartition(".")[2] if location and not symbol[1].startswith("class") else ""
         names = {name for source in sources for name in _declared_names(source, symbol[1].split()[0])}
         if owner in ("", *(source.stem for source in sources)):
-            fault = faults.missing(owner, symbol[2], sorted(names - {symbol[2]}))
+            # A name that the tests use too is no misspelling of this one.
+            used = {word for test in build.test_sources for word in re.findall(r"[\w$]+", test.code)}
+            near = [name for name in sorted(names - used - {symbol[2]}) if folded(name) not in build.expected]
+            fault = faults.missing(owner, symbol[2], near)
             fault.detail = storable(_explained(problem))
             return fault
     sentence = say("The test does not compile against your code: {error}", error=f"{_summary(problem)}.")

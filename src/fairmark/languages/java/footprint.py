@@ -1,15 +1,16 @@
 """Decides whether one JVM may serve all of a submission's checks.
 
 A new class loader resets the student's own classes, and the host resets what the common parts of the JDK let
-a program change. Code that reaches further gets a new JVM for each check: slower, with the same marks.
+a program change. A check whose code reaches further is its JVM's last: slower, with the same marks.
 """
 
 import re
+from dataclasses import dataclass
 
 from fairmark.languages.java.compiled import Compiled
 
 _RESETTABLE = re.compile(
-    r"fairmark\.host\.(?:Broken|RawInput|RawReader)"
+    r"fairmark\.host\.(?:Broken|Exit|RawInput|RawReader)"
     r"|java\.(?:io|lang(?:\.annotation|\.invoke|\.runtime)?|math|nio(?:\.charset|\.file)?|text|time[a-z.]*"
     r"|util(?:\.concurrent(?:\.atomic|\.locks)?|\.function|\.random|\.regex|\.stream)?)\.[A-Z][\w$]*"
 )
@@ -21,11 +22,22 @@ _NOT_RESETTABLE = re.compile(
 _OPENS_FILES = re.compile(r"java\.io\.(?:File\w*|RandomAccessFile|PrintWriter)|java\.nio\.file\..*")
 
 
-def outside_classes(compiled: Compiled) -> set[str]:
-    return {name for one in compiled.classes.values() for name in one.uses} - set(compiled.classes)
+@dataclass(frozen=True)
+class Footprint:
+    # Loading one of these classes spends the JVM.
+    far_reaching: list[str]
+    opens_files: bool
+    uses_descriptors: bool
 
 
-def needs_own_jvm(used: set[str], can_list_open_files: bool) -> bool:
-    if not can_list_open_files and any(map(_OPENS_FILES.fullmatch, used)):
-        return True
-    return any(not _RESETTABLE.fullmatch(name) or _NOT_RESETTABLE.fullmatch(name) for name in used)
+def of(compiled: Compiled, can_list_open_files: bool) -> Footprint:
+    outside = {name for one in compiled.classes.values() for name in one.uses} - set(compiled.classes)
+    files = set(filter(_OPENS_FILES.fullmatch, outside))
+    far = {name for name in outside if not _RESETTABLE.fullmatch(name) or _NOT_RESETTABLE.fullmatch(name)}
+    if not can_list_open_files:
+        far |= files
+    return Footprint(
+        far_reaching=[name for name, one in compiled.classes.items() if far.intersection(one.uses)],
+        opens_files=bool(files),
+        uses_descriptors="java.io.FileDescriptor" in outside,
+    )

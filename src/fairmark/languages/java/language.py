@@ -107,6 +107,7 @@ class _Workshop:
             tools=self._tools,
             sources=layout.sources,
             resource_folders=layout.resource_folders,
+            expected=layout.expected,
             own=own,
             drivers=compiler.compile(self._drivers, self._declared, own),
             driver_classes={source.path: source.name for source in self._drivers},

@@ -18,6 +18,7 @@ from fairmark.languages.java.options import SERVICE_THREADS
 from fairmark.results import Frame
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Process, Usage
+from fairmark.spelling import folded
 
 _START_UP = Limits(seconds=60, wall_seconds=60, memory_mb=math.inf, disk_mb=math.inf)
 
@@ -36,8 +37,7 @@ class JavaRuntime(Runtime):
         tools = build.tools
         self.sandbox = backend.open(visible=(*tools.jdk.folders, tools.folder, *tools.libraries))
         self.build = build
-        self._used = footprint.outside_classes(build.own)
-        self.single_use = footprint.needs_own_jvm(self._used, self.sandbox.confined)
+        self._footprint = footprint.of(build.own, can_list_open_files=self.sandbox.confined)
         self._idle: list[_Jvm] = []
 
     def start(self, limits: Limits) -> "JavaHost":
@@ -54,14 +54,14 @@ class JavaRuntime(Runtime):
 
     def _launch(self, fixed: Limits) -> _Jvm:
         build, scratch = self.build, self.sandbox.scratch
-        guarded = "java.io.FileDescriptor" in self._used
-        argv = build.tools.host_command(fixed.memory_mb, scratch.temporary, guarded)
+        argv = build.tools.host_command(fixed.memory_mb, scratch.temporary, self._footprint.uses_descriptors)
         process = self.sandbox.start(Launch(fixed, argv, SERVICE_THREADS))
         submission = {
             **build.own.for_host(),
             "paths": {name: compiled.path for name, compiled in build.own.classes.items()},
             "resources": [f"{scratch.work}/{folder}" for folder in build.resource_folders],
-            "single_use": self.single_use,
+            "far_reaching": self._footprint.far_reaching,
+            "opens_files": self._footprint.opens_files,
             "frameworks": [known.adapter for known in build.tools.frameworks],
         }
         starting = Host(process, _START_UP, scratch)
@@ -78,7 +78,7 @@ class JavaRuntime(Runtime):
             return self.build.driver_classes[driver], driver
         if main := self.build.find_program(mains):
             return main, None
-        files = [f"{source.stem}.java" for source in self.build.sources]
+        files = [f"{one.stem}.java" for one in self.build.sources if folded(one.stem) not in self.build.expected]
         raise faults.missing("", f"{class_name(mains[0]).replace('.', '/')}.java", files)
 
     def compile_errors(self) -> list[Fault]:
@@ -103,13 +103,14 @@ class JavaHost(Host):
         self._runtime = runtime
         self._jvm = jvm
         self._callers = Compiled()
-        self._unanswered = 0
+        self._busy = False
+        self._spent = False
         self._reusable = False
 
     def send(self, message: dict[str, Any]) -> None:
         if message.get("op") == "run" and message["args"][3]:
             message = self.along_with(self.build.drivers, message["args"][0], message)
-        self._unanswered += "op" in message
+        self._busy = True
         super().send(message)
 
     def along_with(self, instructors: Compiled, name: str, message: dict[str, Any]) -> dict[str, Any]:
@@ -121,8 +122,11 @@ class JavaHost(Host):
         return {**message, "extra": self._callers.for_host()}
 
     def receive(self) -> dict[str, Any]:
-        message = super().receive()
-        self._unanswered -= "op" not in message
+        while "spent" in (message := super().receive()):
+            self._spent = True
+        self._busy = False
+        if message.get("fault") == "missing" and type(near := message.get("candidates")) is list:
+            message["candidates"] = [name for name in near if folded(str(name)) not in self.build.expected]
         if message.get("fault") == "broken":
             raise self._compile_fault(message.get("problem"))
         return message
@@ -132,7 +136,7 @@ class JavaHost(Host):
         if type(number) is int and number in build.own.problems:
             return diagnostics.students_fault(build.own.problems[number], build.sources)
         if type(number) is int and number in self._callers.problems:
-            return diagnostics.callers_fault(self._callers.problems[number], build.sources)
+            return diagnostics.callers_fault(self._callers.problems[number], build)
         return self.abort(faults.garbled())
 
     def usage(self) -> Usage:
@@ -145,7 +149,7 @@ class JavaHost(Host):
         return replace(total, seconds=total.seconds - before.seconds - spared)
 
     def release(self) -> Usage:
-        clean = not self._runtime.single_use and not self._unanswered and self._reset()
+        clean = not self._spent and not self._busy and self._reset()
         total = self.process.usage()
         usage = self._of_this_check(total)
         self._reusable = clean and total.processes <= 1 and total.exit_status is None
@@ -158,7 +162,7 @@ class JavaHost(Host):
     def _reset(self) -> bool:
         try:
             self.send({"op": "reset", "args": []})
-            return self.receive().get("return") is True
+            return self.receive().get("return") is True and not self._spent
         except Fault:
             return False
 

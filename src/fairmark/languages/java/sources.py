@@ -20,9 +20,14 @@ _TEST_IMPORT = re.compile(r"\b(?:org\.junit|junit\.framework|org\.testng)\.")
 _TEST_MARK = re.compile(
     r"@[\w.]*?(?:Test|TestFactory|TestTemplate|RunWith|Suite)\b|\bextends\s+[\w.]*TestCase\b"
 )
-_RAW_INPUT = re.compile(
-    r"\bnew\s+(?:java\.io\.)?File(?:(Input)Stream|(Reader))\s*\(\s*(?:java\.io\.)?FileDescriptor\.in\s*\)"
-)
+_STANDARD_INPUT = r"[ \t]*\([ \t]*(?:java\.io\.)?FileDescriptor\.in[ \t]*\)"
+# Descriptor 0 is the wire, and an exit that really ends the JVM makes the next check wait for a new one.
+_STAND_INS = {
+    rf"new[ \t]+(?:java\.io\.)?FileInputStream{_STANDARD_INPUT}": "new fairmark.host.RawInput()",
+    rf"new[ \t]+(?:java\.io\.)?FileReader{_STANDARD_INPUT}": "new fairmark.host.RawReader()",
+    r"System\.exit(?=\()": "fairmark.host.Exit.exit",
+}
+_REPLACED = re.compile(r"(?<![\w$.])(?:" + "|".join(f"({pattern})" for pattern in _STAND_INS) + ")")
 _SOURCE_FOLDER = re.compile(r"(?:^|(?<=/))src/(?:(?:main|test)/(?:java/)?)?$")
 _RESERVED = ("fairmark.", "java.", "junit.", "org.junit.", "org.hamcrest.", "org.opentest4j.")
 _DESCRIPTORS = ("module-info", "package-info")
@@ -65,12 +70,11 @@ class Source:
         return bool(_TEST_IMPORT.search(self.code) and _TEST_MARK.search(self.code))
 
     def for_compiler(self) -> str:
-        """Descriptor 0 is the wire, so code that opens it directly is given System.in instead."""
         text = self.text
-        for found in reversed(list(_RAW_INPUT.finditer(self.code))) if "FileDescriptor" in text else ():
-            line_ends = "\n" * text.count("\n", found.start(), found.end())
-            stand_in = f"new fairmark.host.Raw{found[1] or found[2]}({line_ends})"
-            text = text[: found.start()] + stand_in + text[found.end() :]
+        if "FileDescriptor" in text or "System.exit" in text:
+            for found in reversed(list(_REPLACED.finditer(self.code))):
+                stand_in = list(_STAND_INS.values())[(found.lastindex or 1) - 1]
+                text = text[: found.start()] + stand_in + text[found.end() :]
         return text
 
 
@@ -80,6 +84,7 @@ class Layout:
     # Where two define the same class, the first wins.
     sources: tuple[Source, ...]
     notes: tuple[Text, ...]
+    expected: frozenset[str]
 
     @property
     def resource_folders(self) -> list[str]:
@@ -126,7 +131,7 @@ def arrange(files: Files, assignment: Assignment) -> Layout:
         for path, data in inside.items()
         if not path.endswith(".class") and path not in folders and not path.startswith(in_the_way)
     }
-    return Layout({**kept, **assignment.provided}, (*provided, *sources), _note_on_copies(used, spare))
+    return Layout({**kept, **assignment.provided}, (*provided, *sources), _note_on_copies(used, spare), frozenset(expected))
 
 
 def top_level_names(reference: Files) -> tuple[str, ...]:

@@ -22,7 +22,10 @@ public final class Host {
     private final Tracer tracer;
     /** Held by whichever thread is using the wire. */
     private final Object turn = new Object();
+    private final Thread main = Thread.currentThread();
     private volatile Check check;
+    /** The outermost request that is being carried out. */
+    private volatile String op;
     /** Freed when memory runs out, to leave room for saying so. */
     private byte[] reserve = new byte[1 << 19];
 
@@ -56,11 +59,31 @@ public final class Host {
         Thread.currentThread().setContextClassLoader(check.loader);
     }
 
+    boolean isMainThread() {
+        return Thread.currentThread() == main;
+    }
+
+    boolean runsProgram() {
+        return op.equals("run");
+    }
+
+    /** Says, before any such code can run, that this JVM must serve no other check. */
+    void renounce() {
+        judge.send(Json.object("spent", true));
+    }
+
     private void serve() {
         judge.send(Json.object("return", null));
         Map<String, Object> request = judge.receive();
         while (true) {
-            Object outcome = request.get("op").equals("reset") ? reset() : perform(request);
+            op = (String) request.get("op");
+            Object outcome = op.equals("reset") ? null : perform(request);
+            Exit exit = Exit.take();
+            if (op.equals("reset")) {
+                outcome = reset();
+            } else if (exit != null) {
+                outcome = new Verbatim(exit.replyTo(op, check));
+            }
             synchronized (turn) {
                 reply(outcome);
                 check.fault = null;
@@ -77,18 +100,22 @@ public final class Host {
     }
 
     /** A request in the other direction, from within the student's code. */
-    Object ask(String op, Object... arguments) throws Throwable {
+    Object ask(String action, Object... arguments) throws Throwable {
+        Exit.haltIfPending();
         synchronized (turn) {
             if (check.fault != null) {
                 throw new Refusal(check.fault);
             }
             Map<String, Object> request = check.encoder.newMessage();
-            request.put("op", op);
+            request.put("op", action);
             request.put("args", check.encoder.encodeAll(Json.array(arguments), Object.class, false));
             request.put("frames", check.frames(new Throwable().getStackTrace()));
             judge.send(request);
             Map<String, Object> message = judge.receive();
             for (; message.containsKey("op"); message = judge.receive()) {
+                if (message.get("op").equals("reset")) {
+                    throw abandon();
+                }
                 reply(perform(message));
             }
             if (message.containsKey("raise")) {
@@ -96,6 +123,15 @@ public final class Host {
             }
             return check.decoder.read(message, "return");
         }
+    }
+
+    /** The check is over, though the student's code is waiting for an answer. */
+    private Exit abandon() {
+        if (!Exit.mayUnwind(this)) {
+            Runtime.getRuntime().halt(0);
+        }
+        op = "reset";
+        return Exit.begin(0);
     }
 
     private Object perform(Map<String, Object> request) {
@@ -113,9 +149,9 @@ public final class Host {
         }
     }
 
-    private Object act(String op, List<Object> args) throws Throwable {
+    private Object act(String action, List<Object> args) throws Throwable {
         Object first = args.isEmpty() ? null : args.get(0);
-        return switch (op) {
+        return switch (action) {
             case "import" -> Module.named(check, (String) first);
             case "getattr" -> Members.get(check, first, (String) args.get(1));
             case "setattr" -> Members.set(check, first, (String) args.get(1), args.get(2));
@@ -125,7 +161,7 @@ public final class Host {
             case "run" -> Programs.run(this, (String) first, ((Link) args.get(1)).items(), (byte[]) args.get(2));
             case "list_tests" -> tests.list(check, (String) first);
             case "run_test" -> tests.run(check, (String) first, (String) args.get(1), (String) args.get(2));
-            default -> throw Refusal.unsupported(op);
+            default -> throw Refusal.unsupported(action);
         };
     }
 
@@ -147,8 +183,8 @@ public final class Host {
         if (fault != null) {
             return fault;
         }
-        if (outcome instanceof Tests.Report report) {
-            return report.message();
+        if (outcome instanceof Verbatim verbatim) {
+            return verbatim.message();
         }
         Map<String, Object> reply = check.encoder.newMessage();
         if (error == null) {
@@ -167,6 +203,9 @@ public final class Host {
             judge.send(check.fault);
         }
     }
+
+    /** A reply that is sent as it is. */
+    record Verbatim(Map<String, Object> message) {}
 
     private record Raised(Throwable error) {}
 }

@@ -32,7 +32,11 @@ final class JvmState {
         main.setPriority(Thread.NORM_PRIORITY);
         main.setName("main");
         Thread.interrupted();
-        return GROUP.activeCount() == 1 && !holdsScratchFile();
+        return isAlone() && !holdsScratchFile();
+    }
+
+    static boolean isAlone() {
+        return GROUP.activeCount() == 1;
     }
 
     /** A thread that would keep a JVM alive after main has returned, or null. */

@@ -70,6 +70,7 @@ final class LineInput extends InputStream {
     }
 
     private boolean hasMore() throws IOException {
+        Exit.haltIfPending();
         if (closed) {
             throw new IOException("Stream closed");
         }

@@ -15,14 +15,15 @@ final class Loader extends ClassLoader {
     /** Asking the parent in vain is slow, and its answer never changes. */
     private static final Set<String> UNKNOWN_TO_PARENT = ConcurrentHashMap.newKeySet();
 
+    volatile boolean reachesFar;
     private final Map<String, byte[]> code;
-    private final List<Object> resourceFolders;
+    private final Submission submission;
     private final Set<String> instructorsNames = new HashSet<>();
 
     Loader(Submission submission) {
         super(Loader.class.getClassLoader());
         code = new HashMap<>(submission.code);
-        resourceFolders = submission.resourceFolders;
+        this.submission = submission;
     }
 
     /** The instructor's classes share this loader, so that they can reach package-private members. */
@@ -54,12 +55,16 @@ final class Loader extends ClassLoader {
             throw new ClassNotFoundException(name);
         }
         UNKNOWN_TO_PARENT.add(name);
+        if (!reachesFar && submission.farReaching.contains(name)) {
+            reachesFar = true;
+            Host.instance().renounce();
+        }
         return defineClass(name, bytes, 0, bytes.length);
     }
 
     @Override
     protected URL findResource(String name) {
-        for (Object folder : resourceFolders) {
+        for (Object folder : submission.resourceFolders) {
             File file = new File(folder + name);
             try {
                 if (file.exists()) {

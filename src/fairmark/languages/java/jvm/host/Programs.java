@@ -25,7 +25,7 @@ final class Programs {
             Thread.interrupted();
             other.join();
         }
-        if (check.submission.endsWithItsProgram) {
+        if (check.loader.reachesFar) {
             // The program may have left work to a shutdown hook.
             System.exit(0);
         }

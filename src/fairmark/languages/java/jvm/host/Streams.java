@@ -76,11 +76,13 @@ final class Streams {
 
         @Override
         public void write(int value) throws IOException {
+            Exit.haltIfPending();
             file.write(value);
         }
 
         @Override
         public void write(byte[] data, int offset, int length) throws IOException {
+            Exit.haltIfPending();
             file.write(data, offset, length);
         }
     }

@@ -17,7 +17,9 @@ final class Submission {
     final Map<String, Object> lost;
     final List<Object> resourceFolders;
     final List<Object> frameworks;
-    final boolean endsWithItsProgram;
+    /** Classes that can change the JVM in ways that cannot be undone. */
+    final List<Object> farReaching;
+    final boolean opensFiles;
     /** Every class that the student wrote, whether or not it compiled. */
     final TreeSet<String> names = new TreeSet<>();
 
@@ -29,7 +31,8 @@ final class Submission {
         lost = Json.asObject(message.get("lost"));
         resourceFolders = Json.asArray(message.get("resources"));
         frameworks = Json.asArray(message.get("frameworks"));
-        endsWithItsProgram = message.get("single_use") == Boolean.TRUE;
+        farReaching = Json.asArray(message.get("far_reaching"));
+        opensFiles = message.get("opens_files") == Boolean.TRUE;
         names.addAll(code.keySet());
         for (String name : lost.keySet()) {
             if (name.indexOf('#') < 0) {

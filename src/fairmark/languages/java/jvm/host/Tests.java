@@ -1,5 +1,6 @@
 package fairmark.host;
 
+import fairmark.host.Host.Verbatim;
 import fairmark.wire.Json;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -9,9 +10,6 @@ import java.util.TreeMap;
 
 /** Lists and runs an instructor's JUnit tests. */
 final class Tests {
-    /** A message to send as it is. */
-    record Report(Map<String, Object> message) {}
-
     private final List<Framework> frameworks = new ArrayList<>();
 
     Tests(List<Object> classNames) throws ReflectiveOperationException {
@@ -22,17 +20,17 @@ final class Tests {
         }
     }
 
-    Report list(Check check, String className) throws ClassNotFoundException {
+    Verbatim list(Check check, String className) throws ClassNotFoundException {
         Class<?> type = check.load(className);
         Map<String, String> titles = new TreeMap<>();
         for (Framework framework : frameworks) {
             titles.putAll(Modifier.isAbstract(type.getModifiers()) ? Map.of() : framework.list(type));
         }
-        return new Report(Json.object("tests", titles));
+        return new Verbatim(Json.object("tests", titles));
     }
 
     /** The judge believes a pass only with its {@code secret}, which no field holds and no failure shows. */
-    Report run(Check check, String className, String method, String secret) throws Throwable {
+    Verbatim run(Check check, String className, String method, String secret) throws Throwable {
         Class<?> type = check.load(className);
         check.requireNotLost(type, method);
         Framework.Tally tally = new Framework.Tally();
@@ -40,10 +38,10 @@ final class Tests {
             framework.run(type, method, tally);
         }
         if (tally.failure() != null) {
-            return new Report(describe(check, tally.failure()));
+            return new Verbatim(describe(check, tally.failure()));
         }
         boolean passed = tally.finished > 0 && !tally.skipped && check.fault == null;
-        return new Report(passed ? Json.object("passed", secret) : Json.object("skipped", true));
+        return new Verbatim(passed ? Json.object("passed", secret) : Json.object("skipped", true));
     }
 
     private Map<String, Object> describe(Check check, Throwable failure) throws Throwable {

@@ -60,6 +60,7 @@ final class Tracer extends Thread {
     private synchronized long sample() {
         try {
             if (busy) {
+                Exit.haltIfPending();
                 note("running", host.check().frames(main.getStackTrace()));
             }
         } catch (OutOfMemoryError studentsDoing) {

@@ -27,7 +27,7 @@ public final class Channel {
         return Json.asObject(Json.parse(new String(read(size), StandardCharsets.ISO_8859_1)));
     }
 
-    public void send(Map<String, Object> message) {
+    public synchronized void send(Map<String, Object> message) {
         StringBuilder text = new StringBuilder(256).append("HEAD");
         Json.write(message, text);
         byte[] frame = text.toString().getBytes(StandardCharsets.ISO_8859_1);
