@@ -41,7 +41,9 @@ def _exception(error: str, message: str, frames: tuple[Frame, ...], line: str) -
         return Outcome("timeout", (sentence,), evidence)
     if wrong := _WRONG_EXCEPTION.fullmatch(message):
         wanted, got = (name.rpartition(".")[2] for name in wrong.groups())
-        sentence = say("Your code should have raised {error}, but it raised {other}.", error=wanted, other=got)
+        sentence = say(
+            "Your code should have raised {error}, but it raised {other}.", error=wanted, other=got
+        )
         return Outcome("failed", (sentence, *faults.where(frames)), evidence)
     text = f"{error}: {message}" if message else error
     if frames:

@@ -47,6 +47,13 @@ def callers_fault(problem: Problem, build: JavaBuild) -> Fault:
     return Fault("blocked", sentence, detail=storable(_explained(problem)))
 
 
+def misdeclared(how: str, member: object) -> Fault:
+    name = shortened(str(member), 300)
+    if how == "private":
+        return Fault("blocked", say("{name} is private, so the test cannot use it.", name=name))
+    return Fault("blocked", say("{name} must be static.", name=name))
+
+
 def notes(compiled: Compiled) -> tuple[Text, ...]:
     return tuple(map(_note, list(compiled.problems.values())[:_MOST_NOTES]))
 

@@ -78,7 +78,9 @@ class JavaRuntime(Runtime):
             return self.build.driver_classes[driver], driver
         if main := self.build.find_program(mains):
             return main, None
-        files = [f"{one.stem}.java" for one in self.build.sources if folded(one.stem) not in self.build.expected]
+        files = [
+            f"{one.stem}.java" for one in self.build.sources if folded(one.stem) not in self.build.expected
+        ]
         raise faults.missing("", f"{class_name(mains[0]).replace('.', '/')}.java", files)
 
     def compile_errors(self) -> list[Fault]:
@@ -127,6 +129,8 @@ class JavaHost(Host):
         self._busy = False
         if message.get("fault") == "missing" and type(near := message.get("candidates")) is list:
             message["candidates"] = [name for name in near if folded(str(name)) not in self.build.expected]
+        if message.get("fault") in ("private", "instance"):
+            raise diagnostics.misdeclared(message["fault"], message.get("name"))
         if message.get("fault") == "broken":
             raise self._compile_fault(message.get("problem"))
         return message

@@ -131,7 +131,12 @@ def arrange(files: Files, assignment: Assignment) -> Layout:
         for path, data in inside.items()
         if not path.endswith(".class") and path not in folders and not path.startswith(in_the_way)
     }
-    return Layout({**kept, **assignment.provided}, (*provided, *sources), _note_on_copies(used, spare), frozenset(expected))
+    return Layout(
+        {**kept, **assignment.provided},
+        (*provided, *sources),
+        _note_on_copies(used, spare),
+        frozenset(expected),
+    )
 
 
 def top_level_names(reference: Files) -> tuple[str, ...]:

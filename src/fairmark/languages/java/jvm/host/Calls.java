@@ -35,7 +35,7 @@ final class Calls {
         }
         if (best == null) {
             check.requireNotLost(function.owner(), callee instanceof Class ? "<init>" : function.name());
-            throw Refusal.signature(function.name(), mismatch(function, arguments));
+            throw refusal(function, arguments);
         }
         return invoke(best.overload(), function.target(), converted(check, best));
     }
@@ -148,12 +148,17 @@ final class Calls {
         return generic.length == overload.getParameterCount() ? generic : overload.getParameterTypes();
     }
 
-    /** The call and the declarations in Java's own notation, which needs no translating. */
-    private static String mismatch(Function function, List<Object> arguments) {
+    /** The detail is in javac's own notation, which students know. */
+    private static Refusal refusal(Function function, List<Object> arguments) {
+        if (function.overloads().isEmpty()) {
+            return Refusal.misdeclared("private", function.name() + "(...)");
+        }
         boolean needsStatic = false;
+        boolean hasStatic = false;
         TreeSet<String> declared = new TreeSet<>();
         for (Executable overload : function.overloads()) {
             needsStatic |= function.target() == null && overload instanceof Method;
+            hasStatic |= Reflection.isStatic(overload);
             StringJoiner line = new StringJoiner(", ", function.name() + "(", ")");
             for (Class<?> parameter : overload.getParameterTypes()) {
                 line.add(parameter.getSimpleName());
@@ -164,7 +169,9 @@ final class Calls {
         for (Object argument : arguments) {
             given.add(Conversion.typeName(argument));
         }
-        String found = declared.isEmpty() ? "private " + function.name() + "(...)" : String.join("\nfound:    ", declared);
-        return "required: " + given + "\nfound:    " + found;
+        String detail = "required: " + given + "\nfound:    " + String.join("\nfound:    ", declared);
+        return needsStatic && !hasStatic
+                ? Refusal.misdeclared("instance", function.owner().getSimpleName() + "." + function.name())
+                : Refusal.signature(function.name(), detail);
     }
 }

@@ -71,7 +71,7 @@ final class Members {
             }
         }
         if (field != null) {
-            throw Refusal.missing(type.getSimpleName(), "static " + field.getName(), List.of());
+            throw Refusal.misdeclared("instance", type.getSimpleName() + "." + field.getName());
         }
         throw absent(check, type, name, alsoNear);
     }
@@ -110,7 +110,7 @@ final class Members {
         String owner = Encoder.nameOf(type);
         for (String hidden : reflection.names(true)) {
             if (Names.match(name, hidden)) {
-                return Refusal.missing(owner, hidden + " (non-private)", List.of());
+                return Refusal.misdeclared("private", owner + "." + hidden);
             }
         }
         TreeSet<String> candidates = reflection.names(false);

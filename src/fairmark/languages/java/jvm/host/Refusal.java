@@ -25,6 +25,11 @@ final class Refusal extends Error {
         return new Refusal(Json.object("fault", "signature", "name", name, "detail", detail));
     }
 
+    /** The member is there, but it is "private", or an "instance" member where a static one is needed. */
+    static Refusal misdeclared(String how, String name) {
+        return new Refusal(Json.object("fault", how, "name", name));
+    }
+
     static Refusal unsupported(String what) {
         return new Refusal(Json.object("fault", "unsupported", "detail", what));
     }

@@ -1,0 +1,44 @@
+"""What the Java tests share."""
+
+import pytest
+
+from fairmark.errors import MachineError
+from fairmark.languages.java import jars, jdk
+
+
+def _skip_unless(find):
+    try:
+        find()
+    except MachineError as error:
+        return pytest.mark.skip(reason=str(error))
+    return pytest.mark.skipif(False, reason="")
+
+
+needs_jdk = _skip_unless(jdk.find)
+needs_junit = _skip_unless(lambda: [jdk.find(), *map(jars.of_framework, jars.FRAMEWORKS)])
+
+
+def edited(files, *changes):
+    """A copy of `files` in which each (old, new) is replaced; the old text must occur exactly once."""
+    files = dict(files)
+    for old, new in changes:
+        (path,) = [path for path, text in files.items() for _ in range(text.count(old))]
+        files[path] = files[path].replace(old, new)
+    return files
+
+
+def under(folder, files):
+    return {f"{folder}/{path}": text for path, text in files.items()}
+
+
+def by_name(record):
+    """Each check by the last part of its id."""
+    return {check["id"].rpartition("::")[2].removeprefix("test_"): check for check in record["checks"]}
+
+
+def failures(record):
+    return {name: check["status"] for name, check in by_name(record).items() if check["status"] != "passed"}
+
+
+def notes(record):
+    return " ".join(note["template"].format(**note["values"]) for note in record["notes"])
