@@ -59,10 +59,8 @@ class TypeView:
 
     @property
     def is_abstract(self) -> bool:
-        if self._own.marked_abstract or not self._program.is_python:
-            return self._own.marked_abstract
-        return any(each.is_abstract for each in self._methods()) or any(
-            each.is_abstract for each in self.constructors
+        return self._own.marked_abstract or any(
+            each.owner == self.name or not each.only_raises for each in self._abstract_methods()
         )
 
     @property
@@ -115,6 +113,14 @@ class TypeView:
                 if self._passes_down(owner, each) and override_key(each) not in overridden:
                     yield each
             overridden.update(map(override_key, owner.methods))
+            if self._program.is_python:
+                overridden.update((each.name,) for each in owner.fields if each.is_static)
+
+    def _abstract_methods(self) -> list[Method]:
+        """In Python these make a class abstract. In Java only the keyword does."""
+        if not self._program.is_python:
+            return []
+        return [each for each in (*self._methods(), *self.constructors) if each.is_abstract]
 
     def _fields(self) -> Iterator[Field]:
         hidden: set[str] = set()

@@ -8,7 +8,7 @@ from fairmark.spelling import closest
 from fairmark.structure.inheritance import require_read
 from fairmark.structure.program import Program
 from fairmark.structure.requirements import Type
-from fairmark.text import say
+from fairmark.text import Text, say
 
 
 def types() -> tuple[Type, ...]:
@@ -29,18 +29,20 @@ def find(name: str, *alternatives: str) -> Type:
         if declaration := program.named(each):
             require_read(program.units[declaration.file])
             return Type(program, declaration)
+    return verdict.fail(_absence(program, name), status="blocked")
+
+
+def _absence(program: Program, name: str) -> Text:
     simple = name.rpartition(".")[2]
     if elsewhere := program.named(simple):
         actual = program.qualified_name(elsewhere)
-        reason = say("{name} is missing. You have {actual}, in another package.", name=name, actual=actual)
-        verdict.fail(reason, status="blocked")
+        return say("{name} is missing. You have {actual}, in another package.", name=name, actual=actual)
     for unit in program.units.values():
         if not unit.is_read and re.search(rf"(?:class|enum|interface)\W+{re.escape(simple)}\b", unit.text):
             require_read(unit)
     if near := closest(simple, {each.name for each in program.declarations}):
-        reason = say("Your submission has no class {name}. The closest is {near}.", name=name, near=near)
-        verdict.fail(reason, status="blocked")
-    verdict.fail(say("Your submission has no class {name}.", name=name), status="blocked")
+        return say("Your submission has no class {name}. The closest is {near}.", name=name, near=near)
+    return say("Your submission has no class {name}.", name=name)
 
 
 def _program() -> Program:

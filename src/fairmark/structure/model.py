@@ -33,6 +33,8 @@ class Method:
     is_static: bool = False
     is_abstract: bool = False
     is_property: bool = False
+    # Abstract by convention alone: its whole body raises NotImplementedError.
+    only_raises: bool = False
     is_documented: bool = False
     # Supplied by the language, like a default constructor, and not written by the student.
     is_implicit: bool = False

@@ -76,6 +76,8 @@ class Members:
             self._attributes(node, positional[0].arg)
         if decorators & {"overload", "setter", "deleter"}:
             return
+        declared_abstract = any(name.startswith("abstract") for name in decorators)
+        only_raises = not declared_abstract and _only_raises(node)
         method = Method(
             node.name,
             self._owner,
@@ -84,7 +86,8 @@ class Members:
             _parameters(node.args)[int(bound) :],
             visibility=_visibility(node.name),
             is_static=static,
-            is_abstract=any(name.startswith("abstract") for name in decorators) or _only_refuses(node),
+            is_abstract=declared_abstract or only_raises,
+            only_raises=only_raises,
             is_property=bool(decorators & _PROPERTIES),
             is_documented=bool(ast.get_docstring(node)),
         )
@@ -167,7 +170,7 @@ def _parameters(arguments: ast.arguments) -> tuple[Parameter, ...]:
     )
 
 
-def _only_refuses(node: _Function) -> bool:
+def _only_raises(node: _Function) -> bool:
     match node.body:
         case [ast.Raise(error)] | [ast.Expr(ast.Constant()), ast.Raise(error)]:
             return last_name(error) == "NotImplementedError"

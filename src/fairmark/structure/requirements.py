@@ -1,7 +1,7 @@
 """What an author can require of a type. Each requirement returns nothing or ends the check."""
 
 from collections.abc import Iterable, Sequence
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from fairmark.checks import verdict
 from fairmark.spelling import closest
@@ -12,7 +12,6 @@ from fairmark.structure.model import Declaration, Field, Method
 from fairmark.structure.signatures import Choices, choices, listed, same_name, visibilities
 from fairmark.text import Text, say, shortened
 
-_Member = TypeVar("_Member", Method, Field)
 _MOST_LISTED = 8
 
 
@@ -30,8 +29,11 @@ class Type(TypeView):
         self._fail(say("{name} must be abstract.", name=self.name))
 
     def require_concrete(self) -> None:
-        if self.is_abstract:
+        if self._own.marked_abstract:
             self._fail(say("{name} must not be abstract.", name=self.name))
+        # An unfinished method that only raises does not keep Python from making objects.
+        if left := [each.name for each in self._abstract_methods() if not each.only_raises]:
+            self._fail(say("{name} must implement {methods}.", name=self.name, methods=_some(left)))
 
     def require_extends(self, name: str, *alternatives: str) -> None:
         """It is one of these, directly or not; implementing an interface counts."""
@@ -156,7 +158,7 @@ class Type(TypeView):
         inherits_one = any(each.name == method.name and each.is_documented for each in above)
         return not method.name.startswith("_") and not inherits_one
 
-    def _missing(self, name: str, members: Iterable[_Member]) -> NoReturn:
+    def _missing(self, name: str, members: Iterable[Method | Field]) -> NoReturn:
         spelt = signatures.python_name(name) if self._program.is_python else signatures.java_name(name)
         known = {each.name: each for each in members}
         values = {"owner": self.name, "name": spelt}

@@ -1,0 +1,98 @@
+"""Reads a class and its earlier years, and ranks their pairs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairmark.course.model import LANGUAGES
+from fairmark.files import Files
+from fairmark.intake import Handin
+from fairmark.similarity.fingerprints import Hashes, Indexes, fingerprints
+from fairmark.similarity.scores import Numbers, Rarity, score_pairs
+from fairmark.structure.sources import source_texts
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Pair i is `handins[first[i]]` and `handins[second[i]]`. The highest score comes first."""
+
+    handins: tuple[Handin, ...]
+    first: Indexes
+    second: Indexes
+    scores: Numbers
+    rarity: dict[str, Rarity]
+    warnings: tuple[str, ...]
+
+    def pairs(self, count: int) -> Iterator[tuple[Handin, Handin, float]]:
+        for first, second, score in zip(self.first[:count], self.second, self.scores, strict=False):
+            yield self.handins[first], self.handins[second], float(score)
+
+    def count_from(self, score: float) -> int:
+        return int(np.count_nonzero(self.scores >= score))
+
+
+def rank(
+    current: Sequence[Handin], earlier: Sequence[Handin] = (), starters: Sequence[Files] = ()
+) -> Ranking:
+    """Every pair with at least one current hand-in."""
+    handins = (*sorted(current, key=lambda each: each.id), *sorted(earlier, key=lambda each: each.id))
+    programs, warnings = _programs(handins, starters)
+    table = np.zeros((len(handins), len(handins)))
+    rarity = {}
+    # Apart, because what all five Java students of a Python class share is common, not rare.
+    for language, written in programs.items():
+        if len(written) > 1:
+            scores, rarity[language] = score_pairs(list(written.values()))
+            cells = np.ix_(list(written), list(written))
+            table[cells] = np.maximum(table[cells], scores, out=scores)
+    first, second = np.triu_indices(len(current), 1, len(handins))
+    scores = table[first, second].round(4)
+    order = np.argsort(-scores, kind="stable")
+    return Ranking(handins, first[order], second[order], scores[order], rarity, tuple(warnings))
+
+
+def clusters(ranking: Ranking, threshold: float) -> list[list[str]]:
+    """Groups of three or more that pairs at or above the threshold join together, largest first."""
+    count = ranking.count_from(threshold)
+    linked = np.zeros((len(ranking.handins),) * 2, dtype=bool)
+    linked[ranking.first[:count], ranking.second[:count]] = True
+    linked |= linked.T
+    free = np.asarray(linked.any(axis=1))
+    groups = []
+    while free.any():
+        group = [int(free.argmax())]
+        free[group[0]] = False
+        for member in group:
+            reached = np.flatnonzero(linked[member] & free)
+            free[reached] = False
+            group.extend(reached.tolist())
+        groups.append([ranking.handins[each].id for each in sorted(group)])
+    return sorted((group for group in groups if len(group) > 2), key=len, reverse=True)
+
+
+def _programs(
+    handins: Sequence[Handin], starters: Sequence[Files]
+) -> tuple[dict[str, dict[int, Hashes]], list[str]]:
+    """In each language, the fingerprints of each hand-in that has any of its own."""
+    given = {
+        language: fingerprints(
+            (t for files in starters for t in source_texts(files, language)[0].values()), language
+        )
+        for language in LANGUAGES
+    }
+    programs: dict[str, dict[int, Hashes]] = {language: {} for language in LANGUAGES}
+    warnings = []
+    for index, handin in enumerate(handins):
+        contents = handin.load()
+        for language, written in programs.items():
+            texts, too_large = source_texts(contents.files, language)
+            if too_large:
+                warnings.append(f"{handin.id}: {min(too_large)} is too large; only its start was compared.")
+            own = fingerprints(texts.values(), language)
+            if len(own := own[~np.isin(own, given[language], assume_unique=True)]):
+                written[index] = own
+        if not any(index in written for written in programs.values()):
+            reason = contents.problem or "It has no Python or Java code beyond the starter code."
+            warnings.append(f"{handin.id} was not compared. {reason}")
+    return programs, warnings
