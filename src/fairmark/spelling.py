@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-_LEAST_LIKENESS = 70
+_LEAST_LIKENESS = 65
 
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:

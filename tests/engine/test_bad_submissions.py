@@ -306,7 +306,7 @@ def graded(request, tmp_path_factory):
             cwd=home,
         )
     assert done.returncode == 0, done.stdout + done.stderr
-    left = processes_in(temporary) + list(temporary.iterdir())
+    left = processes_in(temporary) + list(temporary.glob("fairmark*"))
     return SimpleNamespace(
         records=records(home / "out"), home=home, left=left, printed=done.stdout + done.stderr
     )

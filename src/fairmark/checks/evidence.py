@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 from fairmark.checks.context import Attempt
 from fairmark.checks.model import Outcome
 from fairmark.files import Files
 from fairmark.languages.faults import Fault
 from fairmark.results import Evidence, Frame, Step
-from fairmark.text import from_bytes, shortened
+from fairmark.spelling import folded
+from fairmark.text import Text, from_bytes, shortened
 
 _OUTPUT_KEPT = 3000
 _STEPS_BEFORE, _STEPS_AFTER = 24, 3
@@ -25,6 +28,7 @@ def completed(outcome: Outcome, attempt: Attempt) -> Outcome:
         outcome = outcome_of(attempt.fault, attempt.files)
     if outcome.status == "passed":
         return outcome
+    outcome = replace(outcome, reason=tuple(s for s in outcome.reason if not _misleads(s, attempt)))
     evidence = outcome.evidence or Evidence()
     calls, earlier_calls = attempt.transcript.calls()
     steps, earlier_steps = _steps(attempt.steps)
@@ -43,6 +47,20 @@ def completed(outcome: Outcome, attempt: Attempt) -> Outcome:
         earlier_steps=earlier_steps,
     )
     return replace(outcome, evidence=evidence)
+
+
+def _misleads(sentence: Text, attempt: Attempt) -> bool:
+    """`get_y` is no misspelling of `get_x` when the tests call both."""
+    if not sentence.template.startswith("Did you mean {found}"):
+        return False
+    found, wanted = (folded(sentence.values.get(key, "")) for key in ("found", "name"))
+    return found != wanted and found in _names_called(attempt.examination.assignment.graders)
+
+
+@cache
+def _names_called(graders: Path) -> frozenset[str]:
+    sources = b" ".join(path.read_bytes() for path in graders.rglob("*.py")).decode(errors="replace")
+    return frozenset(map(folded, re.findall(r"(\w+)\(", sources)))
 
 
 def source_text(data: bytes) -> str:

@@ -14,6 +14,7 @@ from fairmark.errors import CourseError
 from fairmark.spelling import suggestion
 
 _SYNTAX_ADVICE = (
+    (r"^\s*```", "Remove that line: it belongs to the page that this was copied from."),
     (r"[“”‘’]", "Use straight quotes (\"), not a word processor's curly ones."),
     (r"[\u00a0\u200b\u202f\ufeff]", "It holds an invisible character; type the line again."),
     (r"=\s*-?\d+,\d", "Write decimals with a point: 2.5."),

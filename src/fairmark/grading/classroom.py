@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 
 from fairmark.checks.model import Plan
@@ -74,7 +75,7 @@ def grade_class(
         plan, breakdown = Plan(()), error
     else:
         maxima = {check.id: check.points for check in plan.checks}
-        policy.validate_marks((), maxima, Scorer(assignment, plan).max_score)
+        policy.validate_marks((), maxima, assignment.cap or sum(maxima.values(), Fraction(0)))
         plan = select(plan, request.expression)
     scorer = Scorer(assignment, plan, policy)
     marker = Marker(assignment, plan, scorer, judges, store, grader)

@@ -58,7 +58,7 @@ def missing(owner: str, name: str, candidates: list[str], frames: tuple[Frame, .
     else:
         reason = [say("{name} is missing from your submission.", name=name)]
     if near := closest(name, candidates):
-        reason.append(say("Did you mean {found}? Rename it to {name}.", found=near, name=name))
+        reason.append(say("Did you mean {found}? If so, rename it to {name}.", found=near, name=name))
     return Fault("blocked", *reason, frames=frames)
 
 

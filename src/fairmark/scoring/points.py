@@ -88,7 +88,7 @@ def _not_reached(line: Line, stage: str, is_next: bool) -> Line:
     if is_next and line.outcome.status not in ("passed", "pending"):
         return replace(line, earned=NOTHING)
     sentence = say("This belongs to a later stage than the one that was graded ({stage}).", stage=stage)
-    return Line(line.check, Outcome("blocked", (sentence,)), NOTHING)
+    return Line(line.check, Outcome("blocked", (sentence,)), NOTHING, (sentence,))
 
 
 def _superseded(line: Line, heirs: list[Line]) -> Line:
