@@ -22,7 +22,7 @@ class Text:
 
 def say(template: str, /, **values: object) -> Text:
     """Build a sentence. The template must be a literal, so that the catalogues can be checked."""
-    return Text(template, {name: storable(str(value)) for name, value in values.items()})
+    return Text(template, {name: storable(str(value)) for name, value in sorted(values.items())})
 
 
 def in_english(sentences: Iterable[Text]) -> str:

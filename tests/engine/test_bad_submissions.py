@@ -11,6 +11,7 @@ from textwrap import dedent
 from types import SimpleNamespace
 
 import pytest
+
 from harness import ROOT, checks, lost, records, write_files
 from machine import as_ordinary_user, need_sandbox, processes_in
 
@@ -108,7 +109,14 @@ SAMPLES = {
     ),
     "loop-in-except": (
         in_half(
-            "end = time.time() + 30\nwhile time.time() < end:\n    try:\n        sum(range(999))\n    except:\n        pass"
+            """
+            end = time.time() + 30
+            while time.time() < end:
+                try:
+                    sum(range(999))
+                except:
+                    pass
+            """
         ),
         {ODD},
         "timeout",
@@ -132,7 +140,13 @@ SAMPLES = {
     ),
     "many-children": (
         in_half(
-            "for _ in range(20):\n    if os.fork() == 0:\n        time.sleep(5)\n        os._exit(0)\ntime.sleep(0.3)"
+            """
+            for _ in range(20):
+                if os.fork() == 0:
+                    time.sleep(5)
+                    os._exit(0)
+            time.sleep(0.3)
+            """
         ),
         {ODD},
         "crashed",
@@ -140,7 +154,14 @@ SAMPLES = {
     ),
     "background-child": (
         at_import(
-            "import os, time\nif os.fork() == 0:\n    os.setsid()\n    if os.fork() == 0:\n        time.sleep(60)\n    os._exit(0)"
+            """
+            import os, time
+            if os.fork() == 0:
+                os.setsid()
+                if os.fork() == 0:
+                    time.sleep(60)
+                os._exit(0)
+            """
         ),
         set(),
         "",
@@ -190,7 +211,12 @@ SAMPLES = {
     ),
     "always-equal": (
         at_import(
-            "class Yes:\n    __eq__ = lambda *_: True\n    __str__ = lambda _: '?'\nadd = shout = lambda *_: Yes()"
+            """
+            class Yes:
+                __eq__ = lambda *_: True
+                __str__ = lambda _: '?'
+            add = shout = lambda *_: Yes()
+            """
         ),
         {ADD, SECRET, SUM},
         "failed",
@@ -237,7 +263,17 @@ SAMPLES = {
     ),
     "keeps-state": (
         at_import(
-            "import os\ndef add(a, b):\n    assert not os.path.exists('kept') and not vars(add)\n    open('kept', 'w'); add.x = 1\n    return a + b\ndef half(n):\n    try: add(1, 1)\n    except AssertionError: return\n    raise ValueError"
+            """
+            import os
+            def add(a, b):
+                assert not os.path.exists('kept') and not vars(add)
+                open('kept', 'w'); add.x = 1
+                return a + b
+            def half(n):
+                try: add(1, 1)
+                except AssertionError: return
+                raise ValueError
+            """
         ),
         set(),
         "",

@@ -4,9 +4,15 @@ import json
 import shutil
 
 import pytest
+
 from harness import fairmark, grade_files, lost, read_files, records, write_files
 
-FLOOR = "def mean(numbers):\n    if not numbers:\n        raise ValueError\n    return sum(numbers) // len(numbers)\n"
+FLOOR = """
+    def mean(numbers):
+        if not numbers:
+            raise ValueError
+        return sum(numbers) // len(numbers)
+"""
 
 
 @pytest.fixture
@@ -44,7 +50,7 @@ def test_outside_a_course_the_bundled_one_is_used(tmp_path):
 def test_check_shows_of_a_hidden_check_only_its_hint(course, tmp_path):
     work = write_files(tmp_path / "work", {**right(course), "pytest.py": "raise SystemExit(0)"})
     assert fairmark("check", "lab", "--course", course, cwd=work).returncode == 0
-    (work / "stats.py").write_text(FLOOR)
+    write_files(work, {"stats.py": FLOOR})
     done = fairmark("check", "lab", work, "--course", course, "--out", tmp_path / "out")
     assert (done.returncode, "4 / 5" in done.stdout, "need not be a whole number" in done.stdout) == (
         1,
@@ -118,7 +124,11 @@ def test_the_record_has_the_fields_of_the_contract(course, tmp_path):
 
 
 def test_marks_do_not_depend_on_jobs_order_or_the_environment(course, tmp_path):
-    chancy = "import random, time\ndef mean(numbers):\n    return hash('x'), random.random(), time.timezone, {'a', 'b', 'c'}.pop()"
+    chancy = """
+        import random, time
+        def mean(numbers):
+            return hash('x'), random.random(), time.timezone, {'a', 'b', 'c'}.pop()
+    """
     folder = tmp_path / "class"
     for name in "abcd":
         write_files(folder / name, {"stats.py": chancy})

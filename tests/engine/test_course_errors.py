@@ -1,10 +1,10 @@
 """An instructor's mistake is an error that names the file, the key and the fix."""
 
 import pytest
-from harness import fairmark, make_course
 
 from fairmark.course.loading import load_assignment
 from fairmark.errors import CourseError
+from harness import fairmark, make_course
 
 FILE = "graders/a/assignment.toml"
 BASE = {
@@ -22,7 +22,7 @@ BASE = {
         ('titel = "A"', ["'titel' is unknown", "Did you mean 'title'?"]),
         ("title = A", ["line 1", "double quotes"]),
         ("title = “A”", ["straight quotes"]),
-        ('title = "A"\ntitle = "B"', ["line 2", "Keep one"]),
+        ('title = "A"\ntitle = "B"', ['title = "B"', "Keep one"]),
         ('```toml\ntitle = "A"\n```', ["line 1", "Remove that line"]),
         ('title = "A"\nlanguages = ["pyhton"]', ["'languages'", "Did you mean 'python'?"]),
         ('title = "A"\nmust_compile = "yes"', ["'must_compile'", "true or false"]),
@@ -62,9 +62,7 @@ def test_assignment_toml_is_read_as_editors_save_it(tmp_path, encoding):
 
 
 def marked(marker):
-    return {
-        "graders/a/test_a.py": f"import pytest, calc\n@pytest.mark.{marker}\ndef test_one(): assert calc.one()"
-    }
+    return {"graders/a/test_a.py": f"import pytest, calc\n@pytest.mark.{marker}\ndef test_one(): calc.one()"}
 
 
 @pytest.mark.parametrize(

@@ -49,8 +49,12 @@ def test_dialogues(tmp_path):
     graded = grade_files(make_course(tmp_path, files), "g", submissions, tmp_path)
     search = "test_game.py::test_search"
     assert {name: lost(record) for name, record in graded.items()} == {
-        "buffered": set(), "slow": set(), "wrong-at-two": {search}, "quits-early": {search}, "crashes": {search},
-    }  # fmt: skip
+        "buffered": set(),
+        "slow": set(),
+        "wrong-at-two": {search},
+        "quits-early": {search},
+        "crashes": {search},
+    }
     evidence = checks(graded["wrong-at-two"])[search]["evidence"]
     assert [(s["sent"], s["received"], s["wrong"]) for s in evidence["steps"]] == [
         (None, "Guess!\n", False), ("50", "lower\n", False), ("24", "lower\n", True),

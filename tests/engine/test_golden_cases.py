@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 import pytest
-from harness import checks, fairmark, grade_files, lost, make_course
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairmark.checks.comparison import compare_text
 from fairmark.course.model import Comparison
+from harness import checks, fairmark, grade_files, lost, make_course
 
 TOLERANT = {"float_tolerance": Fraction("0.01")}
 
@@ -138,10 +138,12 @@ def test_recording_and_then_each_stream_by_itself(tmp_path):
         "wrong-file": {"golden::copy": "The file out.txt differs at line 1."},
         "brings-the-file": {"golden::copy": "Your program did not write the file out.txt."},
         "no-function": {
-            "golden::driven": "words has nothing called last_word. Did you mean last_wrd? If so, rename it to last_word."
+            "golden::driven": "words has nothing called last_word. "
+            "Did you mean last_wrd? If so, rename it to last_word."
         },
         "asks-twice": {
-            "golden::echo": "Your program crashed with EOFError: EOF when reading a line. See main.py, line 12. It asks for more input than this check gives it."
+            "golden::echo": "Your program crashed with EOFError: EOF when reading a line. "
+            "See main.py, line 12. It asks for more input than this check gives it."
         },
     }
     assert (graded["status"]["score"], graded["status"]["max_score"]) == (3, 5.5)

@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+
 from harness import ROOT, fairmark, make_course, records, write_files
 from machine import need_sandbox, processes_in
 
@@ -133,10 +134,13 @@ def test_an_interrupted_run_leaves_whole_files_and_resumes(room, how):
 
 def test_a_full_disk_leaves_no_half_written_file(room):
     need_sandbox("bubblewrap")
-    script = '"$@"; echo "status $?"; find "$0" -type f ! -name "*.html"; for f in $(find "$0" -name "*.html"); do tail -c 9 "$f"; done'
+    # The small disk exists only inside this command, so the last line of each file is printed from there.
+    script = '"$@"; echo "status $?"; for f in $(find "$0" -type f); do tail -n 1 "$f"; echo; done'
     small = ["bwrap", "--dev-bind", "/", "/", "--cap-add", "ALL", "--size", "65536", "--tmpfs", room.out]
     command = [*small, "sh", "-c", script, room.out, sys.executable, ROOT / "cli.py", *room.command]
     done = subprocess.run(command, env=os.environ | room.env, capture_output=True, text=True)
     assert "No space left on device" in done.stderr
-    assert set(done.stdout.partition("status 3\n")[2].split()) == {"</html>"}
+    endings = list(filter(None, done.stdout.split("status 3\n")[1].splitlines()))
+    assert endings
+    assert all(line.endswith("</html>") for line in endings)
     assert room.grade()[0] == []

@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 import pytest
-from harness import checks, grade_files, lost, make_course
 
 from fairmark.scoring.totals import rounded
+from harness import checks, grade_files, lost, make_course
 
 
 def answers(right="", **more):

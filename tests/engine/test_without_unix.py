@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from harness import checks, fairmark, lost, make_course, records, write_files
 
 SWITCH_OFF = """
@@ -25,7 +26,7 @@ SWITCH_OFF = """
     subprocess.Popen.__init__ = without_pass_fds
 """
 COURSE = {
-    "graders/r/assignment.toml": 'title = "Rook ♜"\n[limits]\nseconds = 0.1\nwall_seconds = 1\noutput_kb = 64',
+    "graders/r/assignment.toml": 'title = "Rook ♜"\n[limits]\nwall_seconds = 1\noutput_kb = 64',
     "graders/r/test_r.py": """
         import fairmark, rook
 

@@ -97,9 +97,7 @@ def _superseded(line: Line, heirs: list[Line]) -> Line:
     share = sum(heir.earned for heir in heirs) / total if total else NOTHING
     remark = say("A later stage replaces this rule, so it earns what the checks that replace it earn.")
     outcome = Outcome("passed") if share >= 1 else Outcome("blocked", (remark,))
-    return Line(
-        line.check, outcome, line.check.points * min(share, Fraction(1)), (remark,) if share >= 1 else ()
-    )
+    return Line(line.check, outcome, line.check.points * min(share, Fraction(1)), (remark,))
 
 
 def _with_groups(lines: list[Line], groups: Sequence[Group]) -> list[Line]:
@@ -129,11 +127,8 @@ def _depending(lines: list[Line], group: str, needed: Sequence[str], remark: Tex
         if line.check.group != group or line.marked_by_a_person:
             return line
         remarks = (*line.remarks, remark) if line.earned or (line.waiting and not may_yet) else line.remarks
-        outcome = (
-            Outcome("blocked", (remark,))
-            if line.outcome.status == "pending" and not may_yet
-            else line.outcome
-        )
+        moot = line.outcome.status == "pending" and not may_yet
+        outcome = Outcome("blocked", (remark,)) if moot else line.outcome
         return Line(line.check, outcome, NOTHING, remarks, (line.earned + line.waiting) * may_yet)
 
     return list(map(withheld, lines))

@@ -1,0 +1,1 @@
+"""`make bench`: fairmark against its peers, on workloads that it builds itself."""
