@@ -1,0 +1,51 @@
+"""The manual's example, graded by the real engine."""
+
+import re
+import shutil
+
+import pytest
+
+from harness import ROOT, checks, grade_files, lost, make_course
+
+PYTHON = """
+    from abc import ABC
+    class Shape(ABC): ...
+    class Circle(Shape):
+        def __init__(self, radius): self._radius = radius
+        def get_area(self): return 3 * self._radius ** 2
+"""
+JAVA = """
+    abstract class Shape { }
+    public class Circle extends Shape {
+        private double radius;
+        public Circle(double radius) { this.radius = radius; }
+        public double getArea() { return 3 * radius * radius; }
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "privacy"), [("shapes.py", PYTHON, "self._"), ("Circle.java", JAVA, "private ")]
+)
+def test_the_manuals_example(tmp_path, file, source, privacy):
+    if file.endswith(".java") and not shutil.which("javac"):
+        pytest.skip("needs a JDK")
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/structure.md").read_text("utf-8"), re.DOTALL)[1]
+    course = make_course(
+        tmp_path,
+        {
+            "graders/shapes/assignment.toml": 'title = "Shapes"\nlanguages = ["python", "java"]',
+            "graders/shapes/test_shapes.py": example,
+            "reference/shapes/shapes.py": PYTHON,
+        },
+    )
+    students = {
+        "right": {file: source, "broken" + file[file.index(".") :]: "class Broken {{ :"},
+        "exposed": {file: source.replace(privacy, privacy.replace("_", "").replace("private", "public"))},
+        "blank": {file: ""},
+    }
+    graded = grade_files(course, "shapes", students, tmp_path)
+    assert graded["right"]["score"] == 3
+    assert lost(graded["exposed"]) == {"test_shapes.py::test_encapsulation"}
+    assert "radius" in checks(graded["exposed"])["test_shapes.py::test_encapsulation"]["message"]
+    assert not graded["blank"]["score"]
