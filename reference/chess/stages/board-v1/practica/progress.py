@@ -1,0 +1,1 @@
+STAGE = "board-v1"

@@ -1,0 +1,1 @@
+STAGE = "free-move"

@@ -1,0 +1,4 @@
+from board import ChessBoard
+
+print("Taulell inicial")
+ChessBoard().paint()

@@ -1,0 +1,3 @@
+from pieces import Rook
+
+print("La torre:", Rook("b"))

@@ -1,0 +1,7 @@
+package escacs;
+
+public class PintaFigura {
+    public static void main(String[] args) {
+        System.out.println(new Torre(false));
+    }
+}

@@ -1,0 +1,3 @@
+from escacs import ChessBoard
+
+ChessBoard().paint()

@@ -1,0 +1,3 @@
+from escacs import Rock
+
+print(Rock(True))

@@ -1,0 +1,3 @@
+import figures
+
+figures.ChessBoard().paint()

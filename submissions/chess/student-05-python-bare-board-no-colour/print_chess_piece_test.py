@@ -1,0 +1,3 @@
+import figures
+
+print(figures.Rock())

@@ -1,0 +1,9 @@
+package cat.itb.student06.dam.m03.uf4.practica;
+
+public class ChessBoadApp {
+    public static void main(String[] args) {
+        ChessBoard board = new ChessBoard();
+        board.paint()
+        // TODO: read the moves
+    }
+}

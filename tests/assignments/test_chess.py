@@ -1,0 +1,130 @@
+"""The chess graders on the stages' references, on programs that show nothing, and on the sample class."""
+
+import re
+import shutil
+
+import pytest
+
+from fairmark.course.loading import load_assignment
+from harness import ROOT, checks, grade_files, lost, make_course, read_files
+
+CHESS = load_assignment(ROOT, "chess")
+SAMPLES = ROOT / "submissions" / "chess"
+# The groups' weights up to each stage, and a tenth of a point for each check of names.
+TOTALS = {
+    "piece": 2.2,
+    "board-v1": 3.3,
+    "board-v2": 4.3,
+    "free-move": 5.9,
+    "rook": 7.5,
+    "bishop": 8,
+    "others": 10,
+    "turns": 11,
+    "pawn": 12,
+    "check": 13,
+}
+PINNED = ["--profile", "pinned"]
+needs_java = pytest.mark.skipif(not shutil.which("javac"), reason="javac is not installed")
+
+
+def edited(old, new):
+    files = {path: data.decode() for path, data in CHESS.reference.items()}
+    assert any(old in text for text in files.values()), old
+    return {path: text.replace(old, new) for path, text in files.items()}
+
+
+def sample(number):
+    [folder] = SAMPLES.glob(f"student-{number:02}-*")
+    return read_files(folder)
+
+
+def passed(record):
+    return set(checks(record)) - lost(record)
+
+
+def test_each_reference_earns_all_points_up_to_its_stage(tmp_path):
+    # The pinned profile holds the fair profile's checks too.
+    references = {stage.name: CHESS.reference_at(stage.name) for stage in CHESS.stages}
+    graded = grade_files(ROOT, "chess", references, tmp_path, args=PINNED)
+    assert {name: (record["stage"], record["score"]) for name, record in graded.items()} == {
+        stage: (stage, total) for stage, total in TOTALS.items()
+    }
+    assert {record["max_score"] for record in graded.values()} == {10}
+
+
+def test_a_program_earns_no_rule_that_it_has_not_shown(tmp_path):
+    programs = {
+        "silent": {**CHESS.reference, "chess_boad_app.py": "import sys\nsys.stdin.read()\n"},
+        "refuses-all": edited("if piece is None:", "if True:"),
+        "accepts-all": edited("        if self.objection(origin, target):", "        if False:"),
+    }
+    only = "test_free_move or test_shapes or test_messages or test_turns or test_pawn or test_check"
+    # The last stage is declared so that no result is put aside as belonging to a later one.
+    declared = {name: {**files, "fairmark.toml": 'stage = "check"'} for name, files in programs.items()}
+    graded = grade_files(ROOT, "chess", declared, tmp_path, only=only)
+    assert passed(graded["silent"]) == passed(graded["refuses-all"]) == set()
+    shown = {check for check in passed(graded["accepts-all"]) if not check.startswith("test_free_move.py")}
+    assert shown == {
+        "test_messages.py::test_move_message",
+        "test_turns.py::test_view_follows_the_player",
+        "test_pawn.py::test_en_passant",
+        "test_check.py::test_mate_ends_the_program",
+    }
+
+
+def test_any_yellow_or_blue_counts(tmp_path):
+    right = ["0;33", "1;93", "38;5;226", "38;2;255;215;0", "38:2::0:0:255", "34;48;5;31", "31m\\033[94"]
+    wrong = ["43", "48;5;33", "33;0", "38;5;196", "38;2;200;200;200"]
+    codes = right + wrong
+    programs = {
+        f"s{n}": {"print_chess_piece_test.py": f'print("\\033[{code}m♜")'} for n, code in enumerate(codes)
+    }
+    graded = grade_files(ROOT, "chess", programs, tmp_path, only="test_piece_is_coloured")
+    assert [code for n, code in enumerate(codes) if not lost(graded[f"s{n}"])] == right
+
+
+def test_python_samples(tmp_path):
+    graded = grade_files(ROOT, "chess", {f"s{number}": sample(number) for number in (1, 4, 5)}, tmp_path)
+    assert [(record["stage"], record["score"]) for record in graded.values()] == [
+        ("check", 13),
+        ("others", 9.22),
+        ("board-v1", 2.55),
+    ]
+    assert {check for check in lost(graded["s4"]) if not re.match("test_(turns|pawn|check)", check)} == {
+        "test_free_move.py::test_quit",
+        "test_free_move.py::test_others_go_anywhere",
+        "test_shapes.py::test_knight",
+    }
+
+
+@needs_java
+def test_java_with_a_new_scanner_each_turn_and_a_user_name_in_its_package(tmp_path):
+    only = "test_package or test_piece_text or test_move_says or test_quit or check-black-mates"
+    [record] = grade_files(ROOT, "chess", {"s": sample(2)}, tmp_path, only=only, args=PINNED).values()
+    assert (len(passed(record)), lost(record)) == (5, set())
+
+
+@needs_java
+def test_java_with_its_own_names_loses_only_checks_of_names(tmp_path):
+    only = "test_package or test_piece_names or test_base_class or test_six or test_board_class or test_quit"
+    [record] = grade_files(ROOT, "chess", {"s": sample(3)}, tmp_path, only=only).values()
+    assert len(passed(record)) == 4
+    assert lost(record) == {"test_names.py::test_package", "test_names.py::test_piece_names[fair]"}
+
+
+def test_the_example_in_the_manual(tmp_path):
+    page = (ROOT / "docs" / "stages.md").read_text("utf-8")
+    course = make_course(tmp_path, dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", page, re.DOTALL)))
+    rows = re.findall(r"^\| `(.+)` \| ?(\w*) \| (\w+) \| (\d) \|$", page, re.MULTILINE)
+    assert len(rows) == 4
+    programs = {
+        f"s{n}": {
+            "halves.py": f"def half(number):\n    return {body}\n",
+            **({"fairmark.toml": f'stage = "{declared}"'} if declared else {}),
+        }
+        for n, (body, declared, _, _) in enumerate(rows)
+    }
+    graded = grade_files(course, "halves", programs, tmp_path)
+    assert [(record["stage"], record["score"], record["max_score"]) for record in graded.values()] == [
+        (stage, int(score), 3) for _, _, stage, score in rows
+    ]
