@@ -1,0 +1,77 @@
+"""Faults that users of other graders met in their reports, from a real submission to its pages."""
+
+import re
+from html import unescape
+
+import pytest
+from harness import checks, grade_files, make_course, read_files
+from reports.made_up import CANARY
+
+LONG_LINE = ", ".join(map(str, range(300)))
+PROGRAM = """
+    import sys
+
+    def echo(word):
+        return word
+
+    if __name__ == "__main__":
+        case = input()
+        if case == "names":
+            for _ in range(3):
+                input("Name: ")
+            print(", ".join(map(str, range(300))))
+        else:
+            sys.stdout.buffer.write({"wall": b"#  #\\n", "byte": b"y\\n"}[case])
+"""
+FAULTY = (
+    PROGRAM.replace("return word", "print(word); raise ValueError(word)")
+    .replace("#  #", "#  # ")
+    .replace('b"y', 'b"\\xff')
+    .replace("range(300)))", 'range(300))).replace("250,", "250")')
+)
+COURSE = {
+    "graders/echo/assignment.toml": 'title = "Echo"\nmain = "main"\nlocale = "es"\n',
+    "graders/echo/test_hidden.py": f'''
+        import pytest
+        from main import echo
+
+        @pytest.mark.hidden
+        @pytest.mark.hint("Give the word back.")
+        @pytest.mark.parametrize("word", ["{CANARY}"])
+        def test_echo(word):
+            """Echoes any word"""
+            assert echo(word) == word
+    ''',
+    "reference/echo/main.py": PROGRAM,
+    "fixtures/echo/wall.in": "wall\n",
+    "fixtures/echo/byte.in": "byte\n",
+    "fixtures/echo/names.in": "names\na\nb\nc\n",
+    "expected_output/echo/wall.out": "#  #\n",
+    "expected_output/echo/byte.out": "y\n",
+    "expected_output/echo/names.out": "Name: " * 3 + LONG_LINE + "\n",
+}
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("echo")
+    records = grade_files(make_course(folder, COURSE), "echo", {"s": {"main.py": FAULTY}}, folder)
+    assert (records["s"]["score"], len(checks(records["s"]))) == (0, 4)
+    return read_files(folder / "out")
+
+
+def test_a_bad_byte_a_trailing_space_and_a_far_comma_are_all_marked(written):
+    marks = re.findall("<mark>(.*?)</mark>", written["students/s.html"])
+    assert sorted(unescape(re.sub("<.*?>", "", mark)) for mark in marks) == [",", "\\xff", "y", "·"]
+
+
+def test_a_hidden_value_that_is_printed_and_raised_reaches_only_the_instructor(written):
+    page = written["students/s.html"]
+    assert CANARY not in page
+    assert "Echoes any word" in page and "Give the word back." in page
+    assert CANARY in written["details/s.html"]
+
+
+def test_the_engines_sentences_reach_the_student_translated(written):
+    assert "Tu salida" in written["students/s.html"]
+    assert "Your output" in written["details/s.html"]
