@@ -16,7 +16,7 @@ from fairmark.structure.sources import grammar, syntax_tree
 Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.intp]
 
-RUN_LENGTH = 5
+_RUN_LENGTH = 5
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _CALL = re.compile(rb"\s*\(")
 
@@ -27,7 +27,7 @@ import_statement import_from_statement future_import_statement modifiers type st
 _NAMES = "identifier type_identifier"
 _LITERALS = """string_literal character_literal string_content integer float decimal_integer_literal
 hex_integer_literal octal_integer_literal binary_integer_literal decimal_floating_point_literal"""
-# No run crosses the edge of one of these, so their order in the file does not matter.
+# The page shows these side by side.
 _BLOCKS = """function_definition class_definition method_declaration constructor_declaration
 class_declaration interface_declaration enum_declaration record_declaration"""
 _ROLES = {
@@ -35,33 +35,33 @@ _ROLES = {
     **dict.fromkeys(_NAMES.split(), "name"),
     **dict.fromkeys(_LITERALS.split(), "literal"),
     **dict.fromkeys(_BLOCKS.split(), "block"),
-    "expression_statement": "statement",
+    "expression_statement": "expression",
 }
 
 
 @dataclass(frozen=True)
 class Scan:
-    """One file. Its tokens are grouped by block: a method, or the rest of a class or of the file."""
+    """One file, as arrays with an item for each token. The tokens of a block or statement are together."""
 
     source: bytes
-    # For each token: where it starts in `source`, and the number of its block.
     offsets: Indexes
+    # A block is a method, or the rest of a class or of the file.
     blocks: Indexes
-    # For each fingerprint: its hash, and its first token.
+    # Of the run that starts at this token. It ends with its statement at the latest, so that inserting
+    # or reordering statements destroys none.
     hashes: Hashes
-    starts: Indexes
 
 
 def scan(text: str, language: str) -> Scan:
     source = text.encode()
-    table = np.array(list(_tokens(source, language)), dtype=np.int64).reshape(-1, 3)
-    codes, offsets, blocks = table[np.argsort(table[:, 2], kind="stable")].T
-    count = max(len(codes) - RUN_LENGTH + 1, 0)
-    hashes = np.zeros(count, dtype=np.uint64)
-    for shift in range(RUN_LENGTH):
-        hashes = hashes * _MIXER + codes[shift : shift + count].astype(np.uint64)
-    starts = np.flatnonzero(blocks[:count] == blocks[RUN_LENGTH - 1 :])
-    return Scan(source, offsets, blocks, hashes[starts], starts)
+    table = np.array(list(_tokens(source, language)), dtype=np.int64).reshape(-1, 4)
+    codes, offsets, blocks, statements = table[np.lexsort((table[:, 3], table[:, 2]))].T
+    hashes = np.zeros(len(codes), dtype=np.uint64)
+    for shift in range(_RUN_LENGTH):
+        inside = np.flatnonzero(statements[: max(len(codes) - shift, 0)] == statements[shift:])
+        hashes *= _MIXER
+        hashes[inside] += codes[inside + shift].astype(np.uint64) + np.uint64(1)
+    return Scan(source, offsets, blocks, hashes)
 
 
 def fingerprints(texts: Iterable[str], language: str) -> Hashes:
@@ -69,34 +69,35 @@ def fingerprints(texts: Iterable[str], language: str) -> Hashes:
     return np.unique(np.concatenate([np.zeros(0, np.uint64), *(scan(t, language).hashes for t in texts)]))
 
 
-def _tokens(source: bytes, language: str) -> Iterator[tuple[int, int, int]]:
-    """The code, offset and block of each token."""
+def _tokens(source: bytes, language: str) -> Iterator[tuple[int, int, int, int]]:
+    """The code, offset, block and statement of each token."""
     roles, library = _roles(language), LIBRARY_NAMES[language]
     cursor = syntax_tree(source, language).walk()
-    enclosing: list[int] = []
-    block = last_block = 0
+    enclosing: list[tuple[int, int]] = []
+    block = statement = count = 0
     while node := cursor.node:
         kind = node.kind_id
         role = roles.get(kind)
         if role == "name":
             start, end = node.byte_range
             is_library_call = source[start:end] in library and _CALL.match(source, end)
-            yield zlib.crc32(source[start:end]) if is_library_call else 0, start, block
+            yield zlib.crc32(source[start:end]) if is_library_call else 0, start, block, statement
         elif role == "literal":
-            yield zlib.crc32(source[node.start_byte : node.end_byte]), node.start_byte, block
-        elif role == "ignored" or (role == "statement" and _is_docstring(node)):
+            yield zlib.crc32(source[node.start_byte : node.end_byte]), node.start_byte, block, statement
+        elif role == "ignored" or (role == "expression" and _is_docstring(node)):
             pass
         elif cursor.goto_first_child():
-            enclosing.append(block)
-            if role == "block":
-                block = last_block = last_block + 1
+            enclosing.append((block, statement))
+            if role:
+                statement = count = count + 1
+                block = count if role == "block" else block
             continue
         else:
-            yield kind, node.start_byte, block
+            yield kind, node.start_byte, block, statement
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
                 return
-            block = enclosing.pop()
+            block, statement = enclosing.pop()
 
 
 def _is_docstring(statement: Node) -> bool:
@@ -108,4 +109,9 @@ def _is_docstring(statement: Node) -> bool:
 def _roles(language: str) -> dict[int, str]:
     known = grammar(language)
     names = {kind: known.node_kind_for_id(kind) for kind in range(known.node_kind_count)}
-    return {kind: _ROLES[name] for kind, name in names.items() if name in _ROLES}
+    statements = {
+        kind for kind, name in names.items() if name and name.endswith(("_statement", "_declaration"))
+    }
+    return dict.fromkeys(statements, "statement") | {
+        kind: _ROLES[n] for kind, n in names.items() if n in _ROLES
+    }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairmark.files import Files
-from fairmark.similarity.fingerprints import RUN_LENGTH, Hashes, Indexes, Scan, scan
+from fairmark.similarity.fingerprints import Indexes, Scan, scan
 from fairmark.similarity.scores import Rarity
 from fairmark.structure.sources import source_texts
 from fairmark.text import shortened
@@ -38,8 +38,8 @@ class Block:
     file: str
     language: str
     scan: Scan
-    hashes: Hashes
-    starts: Indexes
+    # Those that start a fingerprint that counts.
+    tokens: Indexes
     weights: dict[int, float]
 
 
@@ -73,19 +73,21 @@ def passages(left: list[Block], right: list[Block]) -> tuple[list[tuple[Excerpt,
 def _blocks(file: str, language: str, scanned: Scan, rarity: Rarity) -> Iterator[Block]:
     weights = rarity.of(scanned.hashes)
     counted = np.flatnonzero(weights)
-    edges = np.flatnonzero(np.diff(scanned.blocks[scanned.starts[counted]])) + 1
+    edges = np.flatnonzero(np.diff(scanned.blocks[counted])) + 1
     for part in np.split(counted, edges) if len(counted) else ():
         by_hash = dict(zip(scanned.hashes[part].tolist(), weights[part].tolist(), strict=True))
-        yield Block(file, language, scanned, scanned.hashes[part], scanned.starts[part], by_hash)
+        yield Block(file, language, scanned, part, by_hash)
 
 
 def _excerpt(block: Block, twin: Block) -> Excerpt:
     scanned = block.scan
     line_ends = np.flatnonzero(np.frombuffer(scanned.source, np.uint8) == ord("\n"))
     line_of = np.searchsorted(line_ends, scanned.offsets)
-    shared = block.starts[np.isin(block.hashes, twin.hashes)]
-    matching = set(line_of[shared[:, None] + np.arange(RUN_LENGTH)].reshape(-1).tolist())
-    inside = scanned.blocks == scanned.blocks[block.starts[0]]
+    is_shared = np.isin(scanned.hashes[block.tokens], twin.scan.hashes[twin.tokens])
+    # Nearly every line shares some short run, such as its last `);`, so it takes most of a line to shade it.
+    balance = np.bincount(line_of[block.tokens], np.where(is_shared, 1, -1))
+    matching = set(np.flatnonzero(balance > 0).tolist())
+    inside = scanned.blocks == scanned.blocks[block.tokens[0]]
     own, foreign = set(line_of[inside].tolist()), set(line_of[~inside].tolist())
     # Comments between a block's lines are shown, as they are often the best evidence; inner blocks are not.
     numbers: list[int] = []
@@ -94,7 +96,7 @@ def _excerpt(block: Block, twin: Block) -> Excerpt:
         between = range(previous + 1, number)
         numbers += [*(between if foreign.isdisjoint(between) else ()), number]
         previous = number
-    start = max(0, min(numbers.index(min(matching)) - 3, len(numbers) - _MOST_LINES))
+    start = max(0, min(numbers.index(min(matching or own)) - 3, len(numbers) - _MOST_LINES))
     texts = scanned.source.decode().split("\n")
     lines = tuple(
         Line(number + 1, shortened(texts[number], _LONGEST_LINE), number in matching)
