@@ -29,6 +29,7 @@ class Examination:
     runtime: Runtime
     is_reference: bool
     recording: bool = False
+    verdict_only: bool = False
     declared_options: frozenset[str] = frozenset()
     import_allowances: set[str] = field(default_factory=set)
     recorded: dict[str, Output] = field(default_factory=dict)

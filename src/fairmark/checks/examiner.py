@@ -44,6 +44,7 @@ def examine(
             runtime,
             is_reference=job.orders is None,
             recording=job.recording,
+            verdict_only=job.verdict_only,
             declared_options=declaration.options,
             import_allowances=set(job.import_allowances),
         )
@@ -84,7 +85,11 @@ def _run_orders(
     for kind in kinds:
         if own := [order for order in due if order.kind == kind.name]:
             kind.prepare(examination, own)
-    return outcomes | {order.key: _run(order, by_name[order.kind], examination)[0] for order in due}
+    for order in due:
+        outcomes[order.key] = _run(order, by_name[order.kind], examination)[0]
+        if examination.verdict_only and outcomes[order.key].is_failure:
+            break
+    return outcomes
 
 
 def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings: Findings) -> Findings:

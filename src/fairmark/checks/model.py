@@ -89,6 +89,10 @@ class Outcome:
     # The part of its points that a check which did not pass has earned.
     share: Fraction = Fraction(0)
 
+    @property
+    def is_failure(self) -> bool:
+        return self.status not in ("passed", "pending", "not_graded")
+
 
 @dataclass(frozen=True)
 class Job:
@@ -101,6 +105,8 @@ class Job:
     recording: bool = False
     # Files made from the reference are graded in its language, even one that students may not use.
     from_the_course: bool = False
+    # Nobody will read why it failed, so the first failed check is the last, and nothing is shrunk.
+    verdict_only: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import hashlib
 import os
 import sys
 import time
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -53,10 +54,13 @@ def _engine() -> str:
     return digest(fairmark.__version__, sys.version, *map(fingerprint, judging))
 
 
-def grader_digest(assignment: Assignment) -> str:
-    """All that decides what a check finds. Points, hints and policy decide only what that is worth."""
+def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
+    """All that decides what a check finds. Points, hints and policy decide only what that is worth.
+
+    `without` are paths in the grader's folder that the caller accounts for itself.
+    """
     sheets = {Path(value).as_posix() for value in assignment.policy.values() if isinstance(value, str)}
-    left_out = {"assignment.toml", "handout.md", *sheets}
+    left_out = {"assignment.toml", "handout.md", "mutants.toml", *sheets, *without}
     graders = {path: data for path, data in read_tree(assignment.graders).items() if path not in left_out}
     fixtures = read_tree(assignment.course / "fixtures" / assignment.name)
     unscored: Any = replace(
