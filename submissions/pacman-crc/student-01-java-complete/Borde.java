@@ -1,0 +1,5 @@
+class Borde extends Figura {
+    void aparecerBorde(int donde) {
+        lugar = donde;
+    }
+}

@@ -1,0 +1,3 @@
+package practicas;
+
+public enum TipoCasilla { MURO, VACIA, PUNTO, PUNTO_ESPECIAL }

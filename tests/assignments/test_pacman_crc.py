@@ -1,0 +1,104 @@
+"""The CRC PacMan grader from both sides, and its golden games against the handout."""
+
+import re
+import shutil
+
+import pytest
+
+from harness import ROOT, fairmark, grade_files, lost, read_files
+
+NAME = "pacman-crc"
+REFERENCE = read_files(ROOT / "reference" / NAME)
+PINNED = ["--profile", "pinned"]
+
+# An edit to the reference, and the games that it must lose.
+BROKEN_RULES = {
+    "short-power": (
+        "DURACION_DEL_PODER = 15",
+        "DURACION_DEL_PODER = 14",
+        "power-speed power-renewed power-flight",
+    ),
+    "reborn-under-pacman": (
+        " or self._pacman.posicion == fantasma.casa",
+        "",
+        "power-rebirth-waits power-ghost-away",
+    ),
+    "lasting-fruit": ("DURACION = 20", "DURACION = 21", "fruit-walk"),
+    "late-bite": ("(huerto[0])\n            self._sirve_fruta()", "(huerto[0])", "fruit-on-pacman"),
+    "no-refill-if-caught": (
+        "if self._vacio:",
+        "if self._vacio and not self._atrapado:",
+        "level-last-pill-caught",
+    ),
+}
+
+
+def sample(name):
+    return read_files(ROOT / "submissions" / NAME / name)
+
+
+def golden(case):
+    return (ROOT / "expected_output" / NAME / f"{case}.out").read_text()
+
+
+def test_the_model_is_matched_loosely_and_each_fault_costs_once(tmp_path):
+    spelt, flawed = "student-02-design-only", "student-03-flawed-model"
+    records = grade_files(ROOT, NAME, {spelt: sample(spelt), flawed: sample(flawed)}, tmp_path)
+    assert (records[spelt]["score"], records[spelt]["max_score"]) == (32, 32)
+    assert records[flawed]["score"] == 28
+    assert lost(records[flawed]) == {
+        "test_design.py::test_abstract_pill",
+        "test_design.py::test_no_other_hierarchy",
+        "test_design.py::test_responsibility[fantasma-cambiacolor]",
+        "test_design.py::test_responsibility[pacman-aumentavelocidad]",
+    }
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs javac")
+def test_a_java_program_can_meet_the_pinned_rules(tmp_path):
+    record = grade_files(ROOT, NAME, {"java": sample("student-01-java-complete")}, tmp_path, args=PINNED)[
+        "java"
+    ]
+    assert (record["score"], record["max_score"]) == (69, 69)
+
+
+def test_a_broken_rule_loses_the_games_about_it(tmp_path):
+    submissions = {
+        name: {path: text.replace(old, new) for path, text in REFERENCE.items()}
+        for name, (old, new, _) in BROKEN_RULES.items()
+    }
+    records = grade_files(ROOT, NAME, submissions, tmp_path, args=PINNED, only="golden and not classic")
+    assert {name: lost(record) for name, record in records.items()} == {
+        name: {f"golden::{case}" for case in cases.split()} for name, (_, _, cases) in BROKEN_RULES.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("case", "sign", "ticks"),
+    [
+        ("power-speed", "Velocidad: 2", range(1, 16)),
+        ("power-renewed", "Velocidad: 2", range(1, 19)),
+        ("power-flight", "azul", range(1, 16)),
+        ("power-rebirth", "Fantasmas: -", range(4, 9)),
+        ("fruit-walk", "#.*F", [*range(30, 50), 60, 61]),
+        ("fruit-lost-life", "#.*F", [*range(30, 35), 60, 61]),
+        ("level-last-pill-caught", "Vidas: 3 Nivel: 2", [2]),
+    ],
+)
+def test_timers_run_as_the_handout_says(case, sign, ticks):
+    frames = golden(case).split("\n\n")
+    assert [tick for tick, frame in enumerate(frames) if re.search(sign, frame)] == list(ticks)
+
+
+def test_the_handouts_maze_and_frame_are_real():
+    handout = (ROOT / "graders" / NAME / "handout.md").read_text(encoding="utf-8")
+    maze, frame = re.findall(r"```text\n(.*?)```", handout, re.DOTALL)
+    assert golden("level-classic").startswith(maze.replace("F", " "))
+    assert frame in golden("level-refill")
+
+
+def test_the_reference_refuses_a_maze_with_nothing_to_eat(tmp_path):
+    (tmp_path / "bare.txt").write_text("####\n#@ #\n####\n")
+    done = fairmark("play", NAME, "--course", ROOT, "--", tmp_path / "bare.txt")
+    assert done.returncode == 1
+    assert "alguna píldora" in done.stderr
