@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-_LEAST_LIKENESS = 65
+_LEAST_LIKENESS = 0.65
 
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:
-    from rapidfuzz import fuzz, process
+    # The library's matcher loads in a millisecond, and each submission's judge would load it afresh.
+    from difflib import get_close_matches
 
-    best = process.extractOne(
-        name, sorted(candidates), scorer=fuzz.ratio, processor=folded, score_cutoff=_LEAST_LIKENESS
-    )
-    return best[0] if best else None
+    spellings = {folded(candidate): candidate for candidate in sorted(candidates, reverse=True)}
+    best = get_close_matches(folded(name), spellings, n=1, cutoff=_LEAST_LIKENESS)
+    return spellings[best[0]] if best else None
 
 
 def folded(name: str) -> str:

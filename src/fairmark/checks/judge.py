@@ -23,7 +23,7 @@ from fairmark.course.model import Assignment
 from fairmark.errors import FairmarkError, InternalError, MachineError
 from fairmark.languages import registry
 from fairmark.languages.base import Language
-from fairmark.sandbox.backends import Backend
+from fairmark.sandbox.backends import NONE, Backend
 
 
 class Judge:
@@ -55,6 +55,7 @@ class Judge:
     def _serve_jobs(self, suite: Kind) -> NoReturn:
         try:
             kinds = [suite, *junit.kinds_for(self._assignment), GoldenCases(self._assignment)]
+            self._import_ahead()
             gc.freeze()
             while True:
                 job = pickle.load(self._requests)
@@ -65,6 +66,15 @@ class Judge:
         except (EOFError, BrokenPipeError):
             pass
         self._leave()
+
+    def _import_ahead(self) -> None:
+        """What each fork would otherwise load for itself."""
+        if self._backend.name != NONE:
+            from fairmark.sandbox import confined
+
+            confined.load_ahead()
+        if any(b"structure" in path.read_bytes() for path in self._assignment.graders.glob("*.py")):
+            import fairmark.structure  # noqa: F401
 
     def _handle(self, job: Job, kinds: list[Kind]) -> bytes:
         assignment = self._assignment

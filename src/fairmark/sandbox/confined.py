@@ -15,9 +15,19 @@ from typing import Any
 
 from fairmark.errors import MachineError
 from fairmark.sandbox import bubblewrap, landlock, seccomp
-from fairmark.sandbox.base import MEGABYTE, Capture, Launch, Process, Sandbox, Usage, boot, environment
+from fairmark.sandbox.base import (
+    MEGABYTE,
+    Capture,
+    Launch,
+    Process,
+    Sandbox,
+    Usage,
+    boot,
+    compiled,
+    environment,
+)
 from fairmark.sandbox.scratch import Scratch
-from fairmark.sandbox.view import View
+from fairmark.sandbox.view import View, system_view
 
 _GUEST = "fairmark.sandbox.guest"
 SUPERVISOR = (_GUEST, f"{_GUEST}.kernel", f"{_GUEST}.family", f"{_GUEST}.supervisor")
@@ -185,6 +195,13 @@ class _Supervised(Process):
             self._final = Usage(*self._sandbox.ask("stop", self.key))
             self._wire.close()
         return self._final
+
+
+def load_ahead() -> None:
+    """For a process that will open sandboxes in forks of itself."""
+    system_view()
+    for module in SUPERVISOR:
+        compiled(module)
 
 
 def _capture() -> Capture:

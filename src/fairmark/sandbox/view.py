@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
@@ -24,10 +25,12 @@ class View:
         return View(self.visible, tuple(dict.fromkeys([*self.hidden, *(path.resolve() for path in paths)])))
 
 
+@cache
 def interpreter() -> str:
     return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 
+@cache
 def library_folders() -> list[str]:
     """Where installed packages are. Entries that lead into a project, such as an editable one, stay out."""
     wanted = ("site-packages", "dist-packages")
@@ -35,6 +38,7 @@ def library_folders() -> list[str]:
     return list(dict.fromkeys(map(os.path.realpath, found)))
 
 
+@cache
 def system_view() -> View:
     python = [os.path.realpath(sys.base_prefix), os.path.realpath(sys.base_exec_prefix), sys.base_prefix]
     paths = [*_SYSTEM, *_SYSTEM_FILES, *python, interpreter(), *library_folders()]
