@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairmark.checks import evidence, planning
+from fairmark.checks import evidence, file_use, planning
 from fairmark.checks.context import Examination, attempting
 from fairmark.checks.declaration import read_declaration
 from fairmark.checks.kinds import Kind
@@ -62,7 +62,9 @@ def examine(
                 findings = replace(findings, gate=evidence.outcome_of(errors[0], build.files))
             if job.orders is None:
                 return _survey(job, examination, kinds, findings)
-            return replace(findings, outcomes=_run_orders(job.orders, examination, kinds))
+            opened = file_use.watch_opened_files() if job.lists_opened else set()
+            outcomes = _run_orders(job.orders, examination, kinds)
+            return replace(findings, outcomes=outcomes, opened=frozenset(opened))
         finally:
             # Windows cannot remove a folder that a process is in.
             os.chdir(runtime.sandbox.scratch.root.anchor)

@@ -107,6 +107,8 @@ class Job:
     from_the_course: bool = False
     # Nobody will read why it failed, so the first failed check is the last, and nothing is shrunk.
     verdict_only: bool = False
+    # Whether to fill in `Findings.opened`.
+    lists_opened: bool = False
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,8 @@ class Findings:
     declared_options: frozenset[str] = frozenset()
     # Why it does not compile, when the assignment demands that it does.
     gate: Outcome | None = None
+    # The absolute paths that the tests opened.
+    opened: frozenset[str] = frozenset()
     # Of a survey only.
     listed: tuple[Listed, ...] = ()
     import_allowances: frozenset[str] = frozenset()

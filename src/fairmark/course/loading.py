@@ -76,6 +76,8 @@ def _load(course: Path, name: str) -> Assignment:
         reference_paths=paths,
         pack=pack,
     )
+    # Its keys are read when the assignment is packed.
+    config.table("pack")
     config.finish()
     if reference_language(paths) is None:
         raise CourseError(f"{folder}: the reference solution is missing. Put its .py or .java files there.")

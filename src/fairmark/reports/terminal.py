@@ -95,7 +95,7 @@ def print_self_check(header: Header, result: SubmissionResult) -> None:
     found += withheld(result) if found else []
     for index, finding in enumerate(found):
         screen.show()
-        _show_finding(screen, words, finding, in_full=index < _MOST_IN_FULL)
+        show_finding(screen, words, finding, in_full=index < _MOST_IN_FULL)
     screen.show()
     if len(found) > _MOST_IN_FULL:
         advice = say("To see any failure in full, choose it with -k, or write the report with --out.")
@@ -117,7 +117,7 @@ def print_failure(check: CheckResult) -> None:
         EvidencePrinter(screen, words, _FULL).show(check.evidence)
 
 
-def _show_finding(screen: Screen, words: Wording, finding: Finding, *, in_full: bool) -> None:
+def show_finding(screen: Screen, words: Wording, finding: Finding, *, in_full: bool) -> None:
     lead, extent = finding.lead, finding.extent
     if finding.kind == "rule":
         size = f"  {words(extent) if extent else lead.title}, −{words.share(finding.lost)}"
