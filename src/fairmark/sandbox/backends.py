@@ -14,6 +14,8 @@ from fairmark.sandbox.view import View, system_view
 from fairmark.spelling import suggestion
 
 CONFINING = ("bubblewrap", "landlock")
+# For a container that serves one student: a uid without rights, kept from secrets by their modes alone.
+OWN_USER = "own-user"
 NONE = "none"
 _PROBE_PATIENCE = 60
 
@@ -37,17 +39,17 @@ class Backend:
         return system_view().showing(visible).hiding([*self.hidden, Path(tempfile.gettempdir())])
 
 
-def choose() -> tuple[str, list[str]]:
+def choose(names: tuple[str, ...] = CONFINING) -> tuple[str, list[str]]:
     """The best sandbox that works here, and why each better one does not."""
     wanted = os.environ.get("FAIRMARK_SANDBOX")
-    if wanted and wanted not in (*CONFINING, NONE):
-        raise CourseError(f"FAIRMARK_SANDBOX cannot be '{wanted}'. {suggestion(wanted, [*CONFINING, NONE])}")
+    if wanted and wanted not in (*names, NONE):
+        raise CourseError(f"FAIRMARK_SANDBOX cannot be '{wanted}'. {suggestion(wanted, [*names, NONE])}")
     problems = []
-    for name in [name for name in CONFINING if wanted in (name, None, "")]:
+    for name in [name for name in names if wanted in (name, None, "")]:
         if (problem := problem_with(name)) is None:
             return name, problems
         problems.append(f"{name}: {problem}")
-    if wanted in CONFINING:
+    if wanted in names:
         raise MachineError(f"FAIRMARK_SANDBOX asks for {problems[0]}")
     return NONE, problems or ["FAIRMARK_SANDBOX turns it off."]
 
@@ -63,6 +65,8 @@ def problem_with(name: str) -> str | None:
         return f"it is not installed. Install it with: {bubblewrap.INSTALL}"
     if name == "landlock" and landlock.version() < landlock.LEAST_VERSION:
         return "it needs Linux 6.2 or later, with Landlock switched on."
+    if name == OWN_USER and (os.getuid() or landlock.closed_to_others(system_view(), Path("/"))):
+        return "it needs root, and a Python that every user may read."
     try:
         return _probe(name)
     except (MachineError, OSError) as error:
@@ -77,7 +81,7 @@ def _probe(name: str) -> str | None:
         secret = Path(shown).resolve() / "hidden" / "secret"
         secret.parent.mkdir()
         secret.write_text("secret")
-        secret.parent.chmod(0o777)
+        secret.parent.chmod(0o700 if name == OWN_USER else 0o777)
         os.chmod(shown, 0o755)
         backend = Backend(name, (secret.parent,))
         with backend.open((secret.parents[1],), ("fairmark.sandbox.guest.canary",)) as sandbox:

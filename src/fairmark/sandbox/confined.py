@@ -1,4 +1,4 @@
-"""The Linux sandboxes. Both put a supervisor inside, and differ only in how it is fenced in."""
+"""The Linux sandboxes. All put a supervisor inside, and differ only in how it is fenced in."""
 
 import ast
 import contextlib
@@ -67,16 +67,15 @@ class Confined(Sandbox):
 
     def _restrictions(self, view: View) -> dict[str, Any]:
         alone = self._backend == "bubblewrap"
+        locked = self._backend == "landlock"
         uid = self.scratch.owner
         return {
             "uid": uid,
             "filter": seccomp.common_filter(shares_the_machine=not alone),
-            "landlock": None if alone else landlock.ruleset(view, self.scratch.root),
-            "keep_reading": not alone
-            and uid is not None
-            and landlock.closed_to_others(view, self.scratch.root),
+            "landlock": landlock.ruleset(view, self.scratch.root) if locked else None,
+            "keep_reading": locked and uid is not None and landlock.closed_to_others(view, self.scratch.root),
             "child_filter": b""
-            if alone or landlock.version() >= landlock.SCOPES_SIGNALS
+            if alone or (locked and landlock.version() >= landlock.SCOPES_SIGNALS)
             else seccomp.signal_filter(),
         }
 
