@@ -1,6 +1,7 @@
 """`fairmark verify`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,11 +10,13 @@ from fairmark.course.loading import load_assignment, with_profile
 from fairmark.course.location import assignment_names
 from fairmark.course.model import Assignment
 from fairmark.errors import CourseError, FairmarkError
-from fairmark.grading.judges import LocalJudges
+from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.grading.verification import verify
-from fairmark.reports.terminal import print_error, print_failure, print_line
-from fairmark.sandbox.backends import Backend
+from fairmark.reports.terminal import print_error, print_failure, print_line, progress
 from fairmark.scoring.policy import load_policy
+
+if TYPE_CHECKING:
+    from fairmark.mutation.measurement import Measurement
 
 _MOST_IN_FULL = 10
 
@@ -22,8 +25,26 @@ _MOST_IN_FULL = 10
 @click.argument("name", required=False)
 @options.course_option
 @options.jobs_option
-def command(name: str | None, course: Path | None, jobs: int | None) -> int:
+@click.option("--profile", help="Only this one of the assignment's profiles. Default: each of them.")
+@click.option(
+    "--mutants", is_flag=True, help="Also plant small faults in the reference, and list those missed."
+)
+@click.option("--file", "files", metavar="PATH", multiple=True, help="Plant faults only in this file.")
+@click.option("--no-cache", is_flag=True, help="Run every mutant again, and store nothing.")
+def command(
+    name: str | None,
+    course: Path | None,
+    jobs: int | None,
+    profile: str | None,
+    mutants: bool,
+    files: tuple[str, ...],
+    no_cache: bool,
+) -> int:
     """Show that an assignment, or each of them, is fit to grade with."""
+    if files and not (mutants and name):
+        raise CourseError(
+            "--file chooses among one assignment's mutants. Use: verify NAME --mutants --file PATH"
+        )
     course = options.open_course(course)
     names = [name] if name else assignment_names(course)
     if not names:
@@ -34,26 +55,54 @@ def command(name: str | None, course: Path | None, jobs: int | None) -> int:
         try:
             assignment = load_assignment(course, each)
             load_policy(assignment.policy, assignment.file, roster=None, marks=None)
-            for variant in [with_profile(assignment, p) for p in assignment.profiles] or [assignment]:
-                statuses.add(_verify(variant, backend, options.job_count(jobs)))
+            profiles = [profile] if profile else assignment.profiles
+            variants = [with_profile(assignment, p) for p in profiles] or [assignment]
+            measurement = _measurement(assignment, files, no_cache, named=bool(name)) if mutants else None
+            for variant in variants:
+                with LocalJudges(variant, backend, options.job_count(jobs)) as judges:
+                    status = _verify(variant, judges)
+                    statuses.add(
+                        _measure(measurement, variant, judges) if measurement and not status else status
+                    )
+            if measurement:
+                measurement.require_exclusions_needed()
         except FairmarkError as error:
             print_error(f"error: {error}")
             statuses.add(error.exit_status)
     return CourseError.exit_status if CourseError.exit_status in statuses else max(statuses)
 
 
-def _verify(assignment: Assignment, backend: Backend, jobs: int) -> int:
+def _verify(assignment: Assignment, judges: Judges) -> int:
     print_line(assignment.name + (f" ({assignment.profile})" if assignment.profile else ""), "bold")
     status = 0
-    with LocalJudges(assignment, backend, jobs) as judges:
-        for verdict in verify(assignment, judges):
-            sign, style = (
-                ("✗", "red") if not verdict.holds else ("!", "yellow") if verdict.warning else ("✓", "green")
-            )
-            print_line(f"  {sign} {verdict.claim}", style)
-            for check in verdict.failures[:_MOST_IN_FULL]:
-                print_failure(check)
-            for check in verdict.failures[_MOST_IN_FULL:]:
-                print_line(f"✗ {check.id}: {check.message}", "red")
-            status |= not verdict.holds
+    for verdict in verify(assignment, judges):
+        sign, style = (
+            ("✗", "red") if not verdict.holds else ("!", "yellow") if verdict.warning else ("✓", "green")
+        )
+        print_line(f"  {sign} {verdict.claim}", style)
+        for check in verdict.failures[:_MOST_IN_FULL]:
+            print_failure(check)
+        for check in verdict.failures[_MOST_IN_FULL:]:
+            print_line(f"✗ {check.id}: {check.message}", "red")
+        status |= not verdict.holds
     return status
+
+
+def _measurement(
+    assignment: Assignment, files: tuple[str, ...], no_cache: bool, named: bool
+) -> "Measurement | None":
+    from fairmark.mutation.measurement import Measurement
+    from fairmark.mutation.planting import has_python_reference
+
+    if named or has_python_reference(assignment):
+        return Measurement(assignment, files, use_cache=not no_cache)
+    print_line(f"! {assignment.name} gets no mutants: its reference is not in Python.", "yellow")
+    return None
+
+
+def _measure(measurement: "Measurement", variant: Assignment, judges: Judges) -> int:
+    from fairmark.mutation.printing import print_tally
+
+    tally = measurement.take(variant, judges, lambda total: progress(total, "Mutants"))
+    print_tally(tally, measurement.at_least)
+    return int(not tally.reaches(measurement.at_least))

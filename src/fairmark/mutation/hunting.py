@@ -1,0 +1,121 @@
+"""Runs checks against each mutant until one fails, the likeliest first."""
+
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from fairmark.checks.model import Job, Plan
+from fairmark.course.model import Assignment
+from fairmark.grading import cache
+from fairmark.grading.judges import Judges
+from fairmark.mutation.model import Fate, Mutant
+from fairmark.mutation.planting import planted
+from fairmark.mutation.trials import Trial
+
+# A job imports only the test files that it needs, so the favourites get a small one of their own.
+_FAVOURITES = 6
+
+
+@dataclass
+class Record:
+    """What earlier runs learnt of one mutant."""
+
+    # By the signatures of trials.
+    passed: set[str] = field(default_factory=set)
+    failed: dict[str, str] = field(default_factory=dict)
+    # The name of the trial that last caught it: still the best guess after everything else has changed.
+    catcher: str = ""
+
+
+class Hunt:
+    """The order of the checks decides only the cost: a mutant is caught if any of them fails."""
+
+    def __init__(self, assignment: Assignment, store: cache.Cache) -> None:
+        self._assignment = assignment
+        self._store = store
+        self._records: dict[Mutant, Record] = {}
+        self._catches: defaultdict[tuple[object, ...], Counter[str]] = defaultdict(Counter)
+        self._lock = threading.Lock()
+
+    def run(
+        self,
+        mutants: Sequence[Mutant],
+        trials: list[Trial],
+        plan: Plan,
+        judges: Judges,
+        advance: Callable[[], None],
+    ) -> list[Fate]:
+        for mutant in mutants:
+            if mutant not in self._records:
+                self._records[mutant] = self._store.get(self._key(mutant), Record) or Record()
+                self._note_catch(mutant)
+        fates = []
+        with ThreadPoolExecutor(judges.size) as threads:
+            try:
+                for fate in threads.map(lambda mutant: self._fate(mutant, trials, plan, judges), mutants):
+                    fates.append(fate)
+                    advance()
+            except BaseException:
+                threads.shutdown(wait=False, cancel_futures=True)
+                judges.close()
+                raise
+        return fates
+
+    def _key(self, mutant: Mutant) -> str:
+        return cache.digest("mutant", self._assignment.course, self._assignment.name, mutant.identity)
+
+    def _fate(self, mutant: Mutant, trials: list[Trial], plan: Plan, judges: Judges) -> Fate:
+        record = self._records[mutant]
+        if known := next((trial for trial in trials if trial.signature in record.failed), None):
+            return Fate(mutant, record.failed[known.signature], from_cache=True)
+        versions = {stage: planted(mutant, self._assignment, stage) for stage in {t.stage for t in trials}}
+        due = [trial for trial in trials if versions[trial.stage] and trial.signature not in record.passed]
+        failure = None
+        for batch in self._batches(mutant, due):
+            files, orders = versions[batch[0].stage] or {}, tuple(trial.order for trial in batch)
+            job = Job(files, orders, plan.import_allowances, from_the_course=True, verdict_only=True)
+            outcomes = judges.examine(job).outcomes
+            for trial in (trial for trial in batch if trial.order.key in outcomes):
+                outcome = outcomes[trial.order.key]
+                if outcome.is_failure:
+                    failure, record.catcher = outcome.status, trial.name
+                    record.failed, record.passed = {**record.failed, trial.signature: failure}, set()
+                elif outcome.status != "not_graded":
+                    record.passed.add(trial.signature)
+            if failure:
+                self._note_catch(mutant)
+                break
+        if due:
+            self._store.put(self._key(mutant), record)
+        return Fate(mutant, failure, from_cache=not due)
+
+    def _note_catch(self, mutant: Mutant) -> None:
+        if catcher := self._records[mutant].catcher:
+            with self._lock:
+                for place in _surroundings(mutant):
+                    self._catches[place][catcher] += 1
+
+    def _batches(self, mutant: Mutant, due: list[Trial]) -> Iterator[list[Trial]]:
+        """Each is for one stage. Among equals, every test's first case goes before any test's second."""
+        catcher = self._records[mutant].catcher
+        with self._lock:
+            counts = [self._catches[place].copy() for place in _surroundings(mutant)]
+
+        def rank(trial: Trial) -> tuple[object, ...]:
+            case = trial.order.key.rpartition("#")[2]
+            nearby = [-count[trial.name] for count in counts]
+            return trial.name != catcher, *nearby, trial.order.limits.seconds, len(case), case
+
+        ranked = sorted(due, key=rank)
+        sure = 1 if ranked and ranked[0].name == catcher else 0
+        likely = sure + sum(counts[2][trial.name] > 0 for trial in ranked[sure : sure + _FAVOURITES])
+        for part in (ranked[:sure], ranked[sure:likely], ranked[likely:]):
+            for stage in dict.fromkeys(trial.stage for trial in part):
+                yield [trial for trial in part if trial.stage == stage]
+
+
+def _surroundings(mutant: Mutant) -> list[tuple[object, ...]]:
+    """Its line, its function, its file, and the whole reference."""
+    return [(mutant.file, mutant.line), (mutant.file, mutant.function), (mutant.file,), ()]

@@ -1,0 +1,113 @@
+"""The checks that a mutant faces, each with a signature that changes only when its verdict could."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from fairmark.checks.model import Check, Job, Order, Plan
+from fairmark.course.loading import reference_language
+from fairmark.course.model import Assignment
+from fairmark.files import fingerprint, read_tree
+from fairmark.grading import cache
+from fairmark.grading.judges import Judges
+from fairmark.mutation.planting import version_at
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One check, against one stage's version of the reference: None for the last."""
+
+    stage: str | None
+    order: Order
+    signature: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.stage or ''}/{self.order.key}"
+
+
+def trials_for(assignment: Assignment, plan: Plan, judges: Judges, store: cache.Cache) -> list[Trial]:
+    signer = _Signer(assignment, plan, judges)
+    own = {stage.name for stage in assignment.stages if stage.overlay}
+    trials, carried = [], []
+    for check in filter(_can_catch, plan.checks):
+        assert check.order
+        order = replace(check.order, option=None)
+        trials.append(signer.trial(check.stage if check.stage in own else None, order))
+        if check.stage in own and check.until is None:
+            # A student at the last stage faces it too.
+            carried.append(signer.trial(None, order))
+    return trials + _passed_by_reference(carried, assignment, plan, judges, store)
+
+
+def _can_catch(check: Check) -> bool:
+    return check.order is not None and check.points > 0
+
+
+def _passed_by_reference(
+    trials: list[Trial], assignment: Assignment, plan: Plan, judges: Judges, store: cache.Cache
+) -> list[Trial]:
+    key = cache.digest("carried", [trial.signature for trial in trials])
+    passed = store.get(key, list[str]) if trials else []
+    if passed is None:
+        orders = tuple(trial.order for trial in trials)
+        job = Job(version_at(assignment, None), orders, plan.import_allowances, from_the_course=True)
+        passed = [name for name, found in judges.examine(job).outcomes.items() if found.status == "passed"]
+        store.put(key, passed)
+    return [trial for trial in trials if trial.order.key in passed]
+
+
+class _Signer:
+    """A new or changed test leaves the signatures of the other tests as they were, even in its file."""
+
+    def __init__(self, assignment: Assignment, plan: Plan, judges: Judges) -> None:
+        files = read_tree(assignment.graders)
+        python = {path: data for path, data in files.items() if path.endswith(".py")}
+        named = {check.key.partition("::")[0] for check in plan.checks}
+        tests = {
+            path: data
+            for path, data in python.items()
+            if (path in named or path.rpartition("/")[2].startswith("test_")) and not _imported(path, python)
+        }
+        self._files = {path: _parts(tests[path]) for path in tests.keys() & named}
+        self._all_tests = fingerprint(tests)
+        toolchain = judges.toolchain(reference_language(assignment.reference_paths) or "")
+        grader = cache.grader_digest(assignment, without=tests)
+        self._shared = cache.digest(grader, toolchain, judges.sandbox, plan.import_allowances)
+
+    def trial(self, stage: str | None, order: Order) -> Trial:
+        file, test = order.key.partition("::")[0], order.key.rpartition("::")[2].partition("#")[0]
+        code: object = "" if order.kind == "golden" else self._all_tests
+        if file in self._files:
+            shared, functions = self._files[file]
+            code = shared, functions.get(test)
+        return Trial(stage, order, cache.digest(self._shared, stage, order, code)[:16])
+
+
+def _imported(path: str, python: dict[str, bytes]) -> bool:
+    name = path.rpartition("/")[2].removesuffix(".py").encode()
+    return any(b"import" in line and name in line for data in python.values() for line in data.splitlines())
+
+
+def _parts(source: bytes) -> tuple[str, dict[str, str]]:
+    """A digest of what a file's tests share, and the code of each test by its name."""
+    tree = ast.parse(source)
+    used = {getattr(node, "id", getattr(node, "attr", None)) for node in ast.walk(tree)}
+    functions: dict[str, str] = {}
+    for scope in _scopes(tree):
+        for node in list(scope.body):
+            if isinstance(node, ast.FunctionDef) and _is_test(node) and node.name not in used:
+                functions[node.name] = functions.get(node.name, "") + ast.dump(node)
+                scope.body.remove(node)
+    return cache.digest(ast.dump(tree)), functions
+
+
+def _is_test(node: ast.FunctionDef) -> bool:
+    return node.name.startswith("test") and "fixture" not in " ".join(map(ast.dump, node.decorator_list))
+
+
+def _scopes(scope: ast.Module | ast.ClassDef) -> Iterator[ast.Module | ast.ClassDef]:
+    yield scope
+    for node in scope.body:
+        if isinstance(node, ast.ClassDef):
+            yield from _scopes(node)
