@@ -132,7 +132,10 @@ class Conversation:
             raise faults.garbled()
         examination = self.attempt.examination
         if lending.may_use(target, name, examination.assignment.graders, writing=action == "setattr"):
-            return getattr(target, name) if action == "getattr" else setattr(target, name, args[2])
+            if action == "getattr":
+                return getattr(target, name)
+            setattr(target, name, args[2])
+            return None
         if examination.is_reference and not name.startswith("__") and hasattr(target, name):
             raise unsupported(f"the member '{name}' of its own {type(target).__name__}")
         raise AttributeError(f"'{type(target).__name__}' object has no attribute '{name}'")

@@ -53,7 +53,7 @@ class JudgeCodec(Codec):
                 ):
                     continue
                 seen.add(id(item))
-                if kind is tuple or kind is frozenset or plain_types.is_container(kind):
+                if kind is tuple or kind is frozenset or plain_types.is_container(item):
                     pending.append(item)
                 elif kind is Spoilt or is_remote(item):
                     found.append(item)

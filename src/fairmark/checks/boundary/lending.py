@@ -12,7 +12,8 @@ from fairmark.languages.wire.plain_types import OPERATORS, operators_of
 _NEVER_LENT = (types.FrameType, types.TracebackType, types.CodeType, types.ModuleType, types.CellType)
 _FUNCTIONS = (types.FunctionType, types.BuiltinFunctionType, types.MethodDescriptorType, type)
 _UNIVERSAL: dict[str, Any] = {
-    "eq": operator.eq, "ne": operator.ne, "hash": hash, "str": str, "repr": repr, "bool": bool, "format": format,
+    "eq": operator.eq, "ne": operator.ne, "hash": hash, "str": str, "repr": repr, "bool": bool,
+    "format": format,
 }  # fmt: skip
 _STREAM_MEMBERS = frozenset(
     """read readline readlines write writelines flush seek tell close closed getvalue truncate readable

@@ -1,6 +1,6 @@
 """What a test holds in place of the student's modules, classes, functions and objects.
 
-A proxy has no state of its own: the session keeps that, so that no name of ours can hide one of the student's.
+A proxy has no state of its own: the session keeps that, so that no name of ours hides a student's.
 """
 
 import operator
@@ -100,7 +100,7 @@ def _calculate(name: str) -> Callable[..., Any]:
             return operands[0] in (view[0] if view else iter(self))
         if view and not name.startswith("i") and type(view[0]) in (int, float):
             reflected = name.startswith("r") and name != "rshift"
-            action = divmod if name.endswith("divmod") else getattr(operator, f"__{name[reflected:]}__")
+            action: Any = divmod if name.endswith("divmod") else getattr(operator, f"__{name[reflected:]}__")
             return action(*operands, view[0]) if reflected else action(view[0], *operands)
         return (
             getattr(view[0], f"__{name}__", lambda *_: NotImplemented)(*operands) if view else NotImplemented
@@ -120,7 +120,7 @@ def _exit(self: Any, kind: object, error: BaseException | None, traceback: objec
 def operator_method(name: str) -> Callable[..., Any]:
     if name in ARITHMETIC or name in ORDERING or name == "contains":
         return _calculate(name)
-    return {"call": _call, "exit": _exit}.get(name) or _forward(name)
+    return _call if name == "call" else _exit if name == "exit" else _forward(name)
 
 
 class RemoteClass(type):
@@ -199,6 +199,7 @@ def stand_in_members(module: str, name: str, operators: list[str], plain_base: t
 
 class RemoteFunction:
     __slots__ = ("__name__", "__weakref__")
+    __name__: str
     __call__ = _call
     __getattr__ = _read
     __doc__ = _remote_attribute("__doc__")

@@ -82,7 +82,7 @@ class Session:
         return value
 
     def represent(self, target: Any) -> str:
-        """The student's `repr` for the test. pytest and unittest ask too, to word a failure: never fail those."""
+        """The student's `repr` for the test. Libraries ask too, to word a failure: never fail those."""
         if not callers.only_asks(self._graders):
             text: str = self.operate("repr", target)
             return text
@@ -230,4 +230,4 @@ class Session:
 def _is_constant(value: object) -> bool:
     if type(value) in (tuple, frozenset):
         return all(map(_is_constant, value))  # type: ignore[call-overload]
-    return not is_remote(value) and not plain_types.is_container(type(value))
+    return not is_remote(value) and not plain_types.is_container(value)

@@ -10,7 +10,7 @@ from fairmark.languages.wire.plain_types import ARITHMETIC, OPERATORS
 
 
 class Spoilt:
-    """While tests are imported, whatever is derived from it is spoilt too. In a check, any use is the fault."""
+    """While tests are imported, what is derived from it is spoilt too. In a check, any use fails."""
 
     __slots__ = ("_fault",)
 
@@ -41,7 +41,7 @@ def _refuse(self: Spoilt, *args: object) -> Any:
 
 
 def _derive(self: Spoilt, *args: object, **named: object) -> Spoilt:
-    return self if current().importing else _refuse(self)  # type: ignore[no-any-return]
+    return self if current().importing else _refuse(self)
 
 
 def _install(names: set[str] | frozenset[str], method: Callable[..., Any]) -> None:
@@ -57,7 +57,7 @@ _install(_DERIVING, _derive)
 
 
 def spoilt_globals(function: object) -> Iterator[Fault]:
-    """The faults behind the names that a test mentions. `name is not None` touches nothing, yet must not pass."""
+    """The faults behind a test's names. `name is not None` touches nothing, yet must not pass."""
     pending = [function] if type(function) is FunctionType else []
     for found in pending:
         for name in _names(found.__code__):

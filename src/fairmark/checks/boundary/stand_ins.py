@@ -60,7 +60,7 @@ class StandIns:
     ) -> Any:
         if name in _LIBRARY_ERRORS.get(module, "").split():
             return getattr(importlib.import_module(module), name)
-        parents = [base for base in bases if isinstance(base, RemoteClass)] or [RemoteObject]
+        parents: list[type] = [base for base in bases if isinstance(base, RemoteClass)] or [RemoteObject]
         errors = [base for base in bases if not isinstance(base, RemoteClass) and issubclass(base, Exception)]
         inherited = (base if base in _PLAIN_BASES else self._plain_bases.get(id(base)) for base in bases)
         plain_base = next(filter(None, inherited), None)

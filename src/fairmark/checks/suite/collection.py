@@ -52,7 +52,7 @@ class Collection:
         assert old is not None
         self.items = {test: items for test, items in self.items.items() if items[0].path != old.path}
         with self._importing(attempt):
-            self._index(self._session.genitems(pytest.Module.from_parent(old.parent, path=old.path)))  # type: ignore[arg-type]
+            self._index(self._session.genitems(pytest.Module.from_parent(old.parent, path=old.path)))
 
     def failure_for(self, test: str) -> Fault | None:
         return next(
@@ -74,8 +74,8 @@ class Collection:
         except (Exception, Fault) as error:
             self._errors.append(("", error))
         try:
-            for node, error in self._errors:
-                self.failures.setdefault(node, self._blame(error, attempt))
+            for node, cause in self._errors:
+                self.failures.setdefault(node, self._blame(cause, attempt))
         finally:
             self._errors.clear()
             attempt.importing, attempt.allowances = False, allowances

@@ -113,7 +113,8 @@ def _difference(expected: object, actual: object, session: Session) -> Differenc
         return focused(Difference("text", expected, actual))
     if type(expected) is dict and type(actual) is dict and not any(map(is_remote, [*expected, *actual])):
         actual = {key: actual[key] for key in (*expected, *actual) if key in actual}
-    return focused(Difference("value", *(_shown(side, session, _VALUE_ROOM) for side in (expected, actual))))
+    wanted, got = (_shown(side, session, _VALUE_ROOM) for side in (expected, actual))
+    return focused(Difference("value", wanted, got))
 
 
 def _shown(value: object, session: Session, room: int) -> str:

@@ -6,6 +6,7 @@ from _operator import is_
 from sys import getrefcount
 
 from fairmark.languages.wire import plain_types
+from fairmark.languages.wire.plain_types import contents
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,23 +23,17 @@ class _Link:
 
     def __init__(self, container: Any) -> None:
         self.container = container
-        self.seen = _contents(container)
+        self.seen = contents(container)
 
     def changed(self) -> bool:
-        now = self.container if type(self.container) is list else _contents(self.container)
+        now = self.container if type(self.container) is list else contents(self.container)
         if type(now) is bytes:
-            return now != self.seen
+            return bool(now != self.seen)
         # By identity, so that looking runs nobody's code.
         return len(now) != len(self.seen) or not all(map(is_, now, self.seen))
 
     def references(self) -> int:
         return getrefcount(self.container)
-
-
-def _contents(container: Any) -> Any:
-    if isinstance(container, dict):
-        return [*container, *container.values()]
-    return bytes(container) if type(container) is bytearray else list(container)
 
 
 _UNUSED = _Link([]).references()
@@ -61,6 +56,9 @@ class Codec:
     def decode_other(self, tag: str, fields: list[Any]) -> Any:
         raise NotImplementedError
 
+    def before_change(self, key: int, container: Any, snapshot: Any) -> None:
+        """Called when the peer is about to change a linked container."""
+
     def export(self, value: object) -> tuple[int, bool]:
         """The id by which the peer names this object of ours, and whether it is new."""
         known = self._export_ids.get(id(value))
@@ -76,7 +74,7 @@ class Codec:
         for key, link in list(self._links.items()):
             if link.changed():
                 changed.append([key, self._encode_items(link.container)])
-                link.seen = _contents(link.container)
+                link.seen = contents(link.container)
             if link.references() == _UNUSED:
                 dropped.append(key)
                 self._forget(key)
@@ -87,7 +85,9 @@ class Codec:
     def read_message(self, message: dict[str, Any], field: str) -> Any:
         """Apply a message's news, and decode the value under `field` (`args` is a list of values)."""
         for key, items in message.get("changed", ()):
-            self._fill(self._links[key], items)
+            link = self._links[key]
+            self.before_change(key, link.container, link.seen)
+            self._fill(link, items)
         tree = message.get(field)
         value = [self.decode(item) for item in message[field]] if field == "args" else self.decode(tree)
         for key in message.get("dropped", ()):
@@ -104,12 +104,14 @@ class Codec:
             return [kind.__name__, [self.encode(item, hashed or kind is frozenset) for item in value]]
         if kind is bytes:
             return ["bytes", value.hex()]
-        if plain_types.is_container(kind):
+        if kind is list or plain_types.is_container(value):
             return self._encode_container(value)
-        if kind is type and plain_types.BUILT_IN.get(value.__name__) is value:
-            return ["type", value.__name__]
-        if (parts := plain_types.value_parts(value)) is not None:
-            return ["value", kind.__name__, [self.encode(part) for part in parts]]
+        if kind is type and plain_types.BUILT_IN.get(name := value.__name__) is value:
+            return ["type", name]
+        if (known := plain_types.value_parts(value)) and not (
+            self._sign > 0 and plain_types.is_long_range(value)
+        ):
+            return ["value", known[0], [self.encode(part) for part in known[1]]]
         return self.encode_other(value, hashed)
 
     def decode(self, tree: Any) -> Any:
@@ -135,7 +137,10 @@ class Codec:
         if tag == "type":
             return plain_types.BUILT_IN[fields[0]]
         if tag == "value":
-            return plain_types.build_value(fields[0], [self.decode(part) for part in fields[1]])
+            value = plain_types.build_value(fields[0], [self.decode(part) for part in fields[1]])
+            if self._sign < 0 and plain_types.is_long_range(value):
+                raise ValueError("too long a range")
+            return value
         return self.decode_other(tag, fields)
 
     def _next_id(self) -> int:
@@ -153,7 +158,7 @@ class Codec:
     def _decode_container(self, tag: str, key: int, items: list[Any], *setting: Any) -> Any:
         if key in self._links or key * self._sign >= 0:
             raise ValueError("not a new container")
-        container = plain_types.build_container(tag, [self.decode(part) for part in setting])
+        container = plain_types.build_container(tag, [self.decode(part) for part in setting], items)
         self._fill(self._link(key, container), items)
         return container
 
@@ -171,25 +176,17 @@ class Codec:
             return [
                 tree for key, item in list(container.items()) for tree in (encode(key, True), encode(item))
             ]
-        if type(container) is bytearray:
-            return [encode(bytes(container))]
+        if type(items := contents(container)) is bytes:
+            return [encode(items)]
         hashed = type(container) is set
-        return [encode(item, hashed) for item in list(container)]
+        return [encode(item, hashed) for item in items]
 
     def _fill(self, link: _Link, trees: list[Any]) -> None:
         items = [tree if type(tree) in _DECODED else self.decode(tree) for tree in trees]
-        container = link.container
-        if type(container) is list:
-            container[:] = items
-        elif type(container) is bytearray:
-            container[:] = b"".join(items)
+        if type(link.seen) is bytes:
+            plain_types.refill(link.container, b"".join(items))
         else:
-            container.clear()
-            if isinstance(container, dict):
-                for key, item in zip(items[::2], items[1::2], strict=True):
-                    container[key] = item
-            elif type(container) is set:
-                container.update(items)
-            else:
-                container.extend(items)
-        link.seen = _contents(container)
+            plain_types.refill(
+                link.container, items[::2] + items[1::2] if isinstance(link.container, dict) else items
+            )
+        link.seen = contents(link.container)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+from sys import modules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,54 +11,29 @@ if TYPE_CHECKING:
     from typing import Any
 
 _BASIC = (
-    object,
-    type,
-    bool,
-    int,
-    float,
-    complex,
-    str,
-    bytes,
-    bytearray,
-    list,
-    tuple,
-    dict,
-    set,
-    frozenset,
-    range,
-)
+    object, type, bool, int, float, complex, str, bytes, bytearray, list, tuple, dict, set, frozenset, range,
+    type(None),
+)  # fmt: skip
 BUILT_IN: dict[str, type] = {
     name: kind
-    for name, kind in vars(builtins).items()
+    for name, kind in [*vars(builtins).items(), ("NoneType", type(None))]
     if isinstance(kind, type)
     and kind.__name__ == name
     and (issubclass(kind, BaseException) or kind in _BASIC)
 }
 
 _ARITHMETIC = (
-    "add",
-    "sub",
-    "mul",
-    "matmul",
-    "truediv",
-    "floordiv",
-    "mod",
-    "pow",
-    "lshift",
-    "rshift",
-    "and",
-    "or",
+    "add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "and", "or",
     "xor",
+)  # fmt: skip
+ARITHMETIC = frozenset(
+    ["divmod", "rdivmod", *(f"{side}{name}" for name in _ARITHMETIC for side in ("", "r", "i"))]
 )
-ARITHMETIC = frozenset(f"{side}{name}" for name in _ARITHMETIC for side in ("", "r", "i")) | {
-    "divmod",
-    "rdivmod",
-}
 ORDERING = frozenset(("lt", "le", "gt", "ge"))
 OPERATORS = ARITHMETIC | ORDERING | {
     "len", "iter", "next", "reversed", "contains", "getitem", "setitem", "delitem", "call", "enter", "exit",
     "neg", "pos", "abs", "invert", "int", "float", "complex", "index", "round", "floor", "ceil", "trunc",
-    "bytes", "fspath",
+    "bytes", "fspath", "await", "aiter", "anext", "aenter", "aexit",
 }  # fmt: skip
 # Every object has these.
 UNIVERSAL = frozenset(("eq", "ne", "hash", "str", "repr", "bool", "format", "dir"))
@@ -96,31 +72,74 @@ _VALUES: dict[str, tuple[str, Callable[[Any], tuple[object, ...]]]] = {
     "timedelta": ("datetime", lambda value: (value.days, value.seconds, value.microseconds)),
     "timezone": ("datetime", lambda value: value.__getinitargs__()),
     "UUID": ("uuid", _text),
+    "GenericAlias": ("types", lambda value: (value.__origin__, value.__args__)),
+    "UnionType": ("types", lambda value: value.__args__),
     **dict.fromkeys(("PosixPath", "WindowsPath", "PurePosixPath", "PureWindowsPath"), ("pathlib", _text)),
 }
 _CONTAINERS = {
     **dict.fromkeys(("list", "set", "dict", "bytearray"), "builtins"),
     **dict.fromkeys(("deque", "OrderedDict", "Counter", "defaultdict"), "collections"),
+    "ndarray": "numpy",
 }
 _LARGEST_EXPONENT = 1_000_000
+# `list()` of a longer range would fill the judge's memory, so it stays in the host, within its limits.
+_LONGEST_RANGE = 10_000_000
+# NumPy's letters for the types that are nothing but their bytes.
+_NUMPY_KINDS = "biufcSUMm"
 
 
 def _is(kind: type, module: str) -> bool:
     return kind.__module__.partition(".")[0] == module
 
 
-def value_parts(value: object) -> tuple[object, ...] | None:
+def is_long_range(value: Any) -> bool:
+    return type(value) is range and bool(value[_LONGEST_RANGE:])
+
+
+def value_parts(value: Any) -> tuple[str, tuple[object, ...]] | None:
+    """The name and the arguments from which `build_value` makes the value again."""
     kind = type(value)
-    module, parts = _VALUES.get(kind.__name__, ("", None))
-    if parts is None or not _is(kind, module):
-        return None
-    zone = getattr(value, "tzinfo", None)
-    return parts(value) if zone is None or type(zone).__name__ == "timezone" else None
+    if kind.__name__ in _VALUES and _is(kind, _VALUES[kind.__name__][0]):
+        zone = value.tzinfo if kind.__name__ in ("time", "datetime") else None
+        if zone is None or type(zone).__name__ == "timezone":
+            return kind.__name__, _VALUES[kind.__name__][1](value)
+    elif "numpy" in modules and _is(kind, "numpy"):
+        numpy = modules["numpy"]
+        if isinstance(value, numpy.generic) and value.dtype.kind in _NUMPY_KINDS and value.itemsize:
+            return "numpy scalar", (value.dtype.str, value.tobytes())
+        if isinstance(value, numpy.dtype) and value.kind in _NUMPY_KINDS:
+            return "numpy dtype", (value.str,)
+    return None
+
+
+def _dtype(code: str) -> Any:
+    if (
+        code[0] not in "<>|"
+        or code[1] not in _NUMPY_KINDS
+        or not code[2:].replace("[", "").strip("]").isalnum()
+    ):
+        raise ValueError("not a plain dtype")
+    return __import__("numpy").dtype(code)
+
+
+def _union(first: Any, *others: Any) -> object:
+    if not all(isinstance(part, type) or type(part) is type(list[int]) for part in (first, *others)):
+        raise ValueError("not a union of types")
+    return first | _union(*others) if others else first
+
+
+_BUILDERS: dict[str, Callable[..., object]] = {
+    "ellipsis": lambda: ...,
+    "NotImplementedType": lambda: NotImplemented,
+    "UnionType": _union,
+    "numpy dtype": _dtype,
+    "numpy scalar": lambda code, data: __import__("numpy").frombuffer(data, _dtype(code))[0],
+}
 
 
 def build_value(name: str, parts: list[Any]) -> object:
-    if name in ("ellipsis", "NotImplementedType"):
-        return ... if name == "ellipsis" else NotImplemented
+    if name in _BUILDERS:
+        return _BUILDERS[name](*parts)
     if name == "Fraction" and any(type(part) is not int for part in parts):
         raise ValueError("a fraction is two integers")
     value = getattr(__import__(_VALUES[name][0]), name)(*parts)
@@ -130,8 +149,12 @@ def build_value(name: str, parts: list[Any]) -> object:
     return value
 
 
-def is_container(kind: type) -> bool:
-    return kind.__name__ in _CONTAINERS and _is(kind, _CONTAINERS[kind.__name__])
+def is_container(value: Any) -> bool:
+    kind = type(value)
+    name = kind.__name__
+    if name not in _CONTAINERS or not _is(kind, _CONTAINERS[name]):
+        return False
+    return name != "ndarray" or value.dtype.kind in _NUMPY_KINDS
 
 
 def is_container_tag(tag: str) -> bool:
@@ -143,10 +166,56 @@ def container_setting(container: Any) -> tuple[object, ...]:
     name = type(container).__name__
     if name == "deque":
         return (), container.maxlen
+    if name == "ndarray":
+        return container.dtype.str, container.shape, container.flags.writeable
     return (container.default_factory,) if name == "defaultdict" else ()
 
 
-def build_container(name: str, setting: list[Any]) -> Any:
+def build_container(name: str, setting: list[Any], trees: list[Any]) -> Any:
+    """An empty container, or an array with just the room that `trees` will fill."""
+    if name == "ndarray":
+        code, shape, writeable = setting
+        numpy, room = __import__("numpy"), len(trees[0][1]) // 2
+        array = numpy.zeros(room, "u1").view(_dtype(code)).reshape(shape).copy()
+        array.flags.writeable = writeable
+        return array
     if setting and name not in ("deque", "defaultdict"):
         raise ValueError("this container takes no setting")
+    if name == "deque" and setting[0] != ():
+        raise ValueError("a deque starts empty")
     return getattr(__import__(_CONTAINERS[name]), name)(*setting)
+
+
+def contents(container: Any) -> Any:
+    """A snapshot: bytes, or a list of the items (a dict's keys, then its values)."""
+    if isinstance(container, dict):
+        return [*container, *container.values()]
+    name = type(container).__name__
+    return (
+        bytes(container)
+        if name == "bytearray"
+        else container.tobytes()
+        if name == "ndarray"
+        else [*container]
+    )
+
+
+def refill(container: Any, items: Any) -> None:
+    """Make a container hold what a snapshot from `contents` says, in place."""
+    kind = type(container)
+    if kind is list or kind is bytearray:
+        container[:] = items
+    elif kind.__name__ == "ndarray":
+        writeable, container.flags.writeable = container.flags.writeable, True
+        container[...] = __import__("numpy").frombuffer(items, container.dtype).reshape(container.shape)
+        container.flags.writeable = writeable
+    else:
+        container.clear()
+        if isinstance(container, dict):
+            half = len(items) // 2
+            for key, item in zip(items[:half], items[half:], strict=True):
+                container[key] = item
+        elif kind is set:
+            container.update(items)
+        else:
+            container.extend(items)

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_FUNCTIONS = (type(lambda: 0), type(Codec(1).encode), type(len), type(str.upper))
+_METHOD: Any = type(Codec(1).encode)
+_PLAIN_FUNCTION: Any = type(lambda: 0)
+_FUNCTIONS = (_PLAIN_FUNCTION, _METHOD, type(len), type(str.upper))
+_LONGEST_CHAIN = 8
+_PAUSE = 0.001
 _PLAIN_BASES: tuple[tuple[type, Callable[[Any], object]], ...] = (
     (int, int.__int__),
     (float, float.__float__),
@@ -32,7 +36,7 @@ class HostCodec(Codec):
         self._ask_judge = ask_judge
         self._borrowed: dict[int, Any] = {}
         self._borrowed_ids: dict[int, int] = {}
-        self._stand_in_classes: dict[tuple[str, ...], type] = {}
+        self._stand_in_classes: dict[tuple[object, ...], type] = {}
 
     def encode_other(self, value: Any, hashed: bool) -> Any:
         if id(value) in self._borrowed_ids:
@@ -42,7 +46,7 @@ class HostCodec(Codec):
         if issubclass(kind, type):
             return self._describe_class(key, value) if is_new else ["class", key]
         if kind in _FUNCTIONS:
-            return ["function", key, str(getattr(value, "__name__", "function"))]
+            return ["function", key, str(getattr(value, "__name__", "function")), _home_of(value)]
         if issubclass(kind, type(sys)):
             return ["module", key, value.__name__]
         if issubclass(kind, BaseException):
@@ -63,12 +67,29 @@ class HostCodec(Codec):
 
     def decode_other(self, tag: str, fields: list[Any]) -> Any:
         if tag == "library":
-            return _find_in_library(*fields)
+            return find_in_library(*fields)
         key = fields[0]
         if key not in self._borrowed:
-            value = self._exception(*fields[1:]) if tag == "exception" else self._stand_in(*fields[1:])
+            make = {"exception": self._exception, "error class": self._error_class, "test": self._stand_in}[
+                tag
+            ]
+            value = make(*fields[1:])  # type: ignore[operator]
             self._borrowed[key], self._borrowed_ids[id(value)] = value, key
         return self._borrowed[key]
+
+    def about(self, error: BaseException) -> Any:
+        """What an exception, and those that led to it, hold besides their arguments."""
+        chain, entries = [error], []
+        for found in chain:
+            links = found.__cause__, found.__context__
+            chain += [link for link in links if link is not None and len(chain) < _LONGEST_CHAIN]
+            # Other exceptions are handles, whose members the judge asks for when it needs them.
+            members = {**vars(found)} if type(found).__module__ in sys.stdlib_module_names else {}
+            members.update({name: getattr(found, name, None) for name in ("filename", "name", "__notes__")})
+            named = tuple((name, value) for name, value in members.items() if value is not None)
+            if id(found) not in self._borrowed_ids and (named or links != (None, None)):
+                entries.append((found, *links, found.__suppress_context__, named))
+        return self.encode(tuple(entries))
 
     def _exception(self, kind_tree: Any, args: list[Any], message: str) -> BaseException:
         kind, arguments = self.decode(kind_tree), [self.decode(arg) for arg in args]
@@ -78,28 +99,66 @@ class HostCodec(Codec):
             error = kind.__new__(kind, *arguments)
         return error
 
-    def _stand_in(self, name: str, operators: list[str]) -> object:
-        if (name, *operators) not in self._stand_in_classes:
-            self._stand_in_classes[name, *operators] = _stand_in_class(name, operators, self._ask_judge)
-        return object.__new__(self._stand_in_classes[name, *operators])
+    def _error_class(self, name: str, base: Any) -> type:
+        def read(error: BaseException, attribute: str) -> Any:
+            if id(error) not in self._borrowed_ids or attribute.startswith("_"):
+                raise AttributeError(attribute)
+            return self._ask_judge("getattr", error, attribute)
+
+        return type(name, (self.decode(base),), {"__getattr__": read})
+
+    def _stand_in(self, name: str, operators: list[str], likeness: Any = None) -> object:
+        """`likeness` is the class that it must pass for, and the value too if that is an immutable one."""
+        parts: tuple[Any, ...] = self.decode(likeness) or (None,)
+        passes_for, value = parts[0], parts[1:]
+        key = (name, passes_for, *operators)
+        if key not in self._stand_in_classes:
+            members = _forwarding_members(name, operators, self._ask_judge)
+            if passes_for is not None and not value:
+                members["__class__"] = property(lambda _: passes_for)
+            self._stand_in_classes[key] = type(name, (passes_for,) if value else (), members)
+        return (passes_for if value else object).__new__(self._stand_in_classes[key], *value)
 
 
-def _stand_in_class(name: str, operators: list[str], ask: Callable[..., Any]) -> type:
+def _forwarding_members(name: str, operators: list[str], ask: Callable[..., Any]) -> dict[str, Any]:
     def forward(operator: str) -> Callable[..., Any]:
         return lambda self, *args: ask("operate", operator, self, *args)
 
-    members: dict[str, Any] = {f"__{operator}__": forward(operator) for operator in operators}
-    if "call" in operators:
-        members["__call__"] = lambda self, /, *args, **named: ask("call", self, args, tuple(named.items()))
-    if "exit" in operators:
-        members["__exit__"] = lambda self, kind, error, _: ask("operate", "exit", self, kind, error, None)
+    def leave(operator: str) -> Callable[..., Any]:
+        return lambda self, kind, error, _: ask("operate", operator, self, kind, error, None)
+
+    def wait(self: object) -> Any:
+        while not (done := ask("operate", "await", self)):
+            yield from __import__("asyncio").sleep(_PAUSE).__await__()
+        return done[0]
+
+    special: dict[str, Any] = {
+        "call": lambda self, /, *args, **named: ask("call", self, args, tuple(named.items())),
+        "exit": leave("exit"),
+        "aexit": leave("aexit"),
+        "await": wait,
+        "deepcopy": lambda self, memo: ask("operate", "deepcopy", self),
+        "dict": property(forward("dict")),
+    }
+    if name == "function":
+        special["get"] = lambda self, owner, kind=None: self if owner is None else _METHOD(self, owner)
+    members = {f"__{operator}__": special.get(operator) or forward(operator) for operator in operators}
     members["__getattr__"] = lambda self, attribute: ask("getattr", self, attribute)
     members["__setattr__"] = lambda self, attribute, value: ask("setattr", self, attribute, value)
-    return type(name, (), members)
+    return members
 
 
-def _find_in_library(module: str, name: str) -> Any:
-    __import__(module)
+def _home_of(function: Any) -> str | None:
+    """Where any host finds this very function, if it is at the top of a module."""
+    if not isinstance(function, _PLAIN_FUNCTION):
+        return None
+    scope, name = function.__globals__, function.__name__
+    return f"{scope.get('__name__')}.{name}" if scope.get(name) is function else None
+
+
+def find_in_library(module: str, name: str) -> Any:
+    if module not in sys.modules:
+        __import__(module)
     found = sys.modules[module]
     for part in filter(None, name.split(".")):
         found = getattr(found, part)
@@ -115,6 +174,8 @@ def message_of(error: BaseException) -> str:
 
 def plain_view(value: Any) -> tuple[object, ...]:
     """The data that an object holds, if it is a kind of built-in value. The judge compares that itself."""
+    if isinstance(value, dict) and isinstance(value, getattr(sys.modules.get("collections"), "Counter", ())):
+        return (sys.modules["collections"].Counter(value),)
     for base, convert in _PLAIN_BASES:
         if isinstance(value, base):
             return (convert(value),)
@@ -126,4 +187,6 @@ def plain_view(value: Any) -> tuple[object, ...]:
     ancestors = {(kind.__module__, kind.__name__) for kind in type(value).__mro__}
     if ancestors & {("collections", "UserList"), ("collections", "UserString")}:
         return (value.data,)
-    return (value.item(),) if ("numpy", "generic") in ancestors else ()
+    if ("collections", "deque") in ancestors:
+        return (sys.modules["collections"].deque(value),)
+    return (value.tolist(),) if ancestors & {("numpy", "generic"), ("numpy", "ndarray")} else ()

@@ -65,7 +65,8 @@ def _load(name: str) -> Any:
 
 def import_module(sources: Sources, wanted: str) -> Any:
     """Only the student's own files count: a library of the same name must not stand in for them."""
-    folder, found = sources.root, []
+    folder = sources.root
+    found: list[str] = []
     parts = wanted.split(".")
     for index, part in enumerate(parts):
         names = _modules_in(folder)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import _operator
 import _thread
 import faulthandler
+import marshal
 import os
 import sys
 
 from fairmark.languages.python.guest import names, programs, streams
 from fairmark.languages.python.guest.handles import HostCodec, message_of, plain_view
-from fairmark.languages.python.guest.sources import Sources, describe_syntax_error
+from fairmark.languages.python.guest.sources import Sources, describe_syntax_error, warm
 from fairmark.languages.wire import frames
 
 TYPE_CHECKING = False
@@ -28,6 +29,8 @@ _prepared: list[Sources] = []
 
 
 class Server:
+    running: Server
+
     def __init__(self, sources: Sources, incoming: int, outgoing: int) -> None:
         self.sources = sources
         self.incoming, self.outgoing = incoming, outgoing
@@ -36,8 +39,11 @@ class Server:
         self.turn = _thread.RLock()
         # Freed when memory runs out, to leave room for saying so.
         self.reserve: object = bytes(1 << 21)
+        # Warnings and log records that wait for the next message.
+        self.events: list[tuple[object, ...]] = []
         self.actions: dict[str, Any] = {
             "import": lambda name: names.import_module(sources, name),
+            "extra": _call_extra,
             "getattr": lambda target, name: names.member(sources, target, name),
             "setattr": lambda target, name, value: setattr(target, names.spelling(target, name), value),
             "delattr": lambda target, name: delattr(target, names.spelling(target, name)),
@@ -51,13 +57,16 @@ class Server:
     def serve(self) -> None:
         streams.connect(lambda: self.ask_judge("read"))
         self.sources.activate()
+        Server.running = self
+        # A thread of the student's may speak only while a request is being carried out.
+        self.turn.acquire()
         self.send({"return": None})
         while True:
-            self.answer(self.receive())
+            self.answer(self.receive(), outermost=True)
 
     def ask_judge(self, action: str, *args: object) -> Any:
         with self.turn:
-            request = self.codec.new_message()
+            request = self.new_message()
             request.update(op=action, args=[self.codec.encode(arg) for arg in args])
             if action == "read":
                 request["frames"] = self.sources.frames_here()
@@ -68,26 +77,44 @@ class Server:
                 raise self.codec.read_message(message, "raise")
             return self.codec.read_message(message, "return")
 
-    def answer(self, request: dict[str, Any]) -> None:
+    def new_message(self) -> dict[str, Any]:
+        message = self.codec.new_message()
+        if self.events:
+            events, self.events = self.events, []
+            message["events"] = self.codec.encode(tuple(events))
+        return message
+
+    def answer(self, request: dict[str, Any], outermost: bool = False) -> None:
         try:
-            field, value = "return", self.actions[request["op"]](*self.codec.read_message(request, "args"))
+            field, value = "return", self.carry_out(request, outermost)
             details: dict[str, Any] = {}
         except BaseException as error:
             if isinstance(getattr(error, "error", error), MemoryError):
                 self.reserve = None
             details = self.describe(error)
             field, value = "raise", None if "fault" in details else error
-        with self.turn:
-            try:
-                reply = self.codec.new_message()
-                reply[field] = self.codec.encode(value)
-                self.send({**reply, **details})
-            except MemoryError:
-                self.reserve = None
-                self.send({"fault": "memory"})
-            except Exception:
-                # The value is too deep to send, and the two sides no longer agree on what they share.
-                self.send({})
+        try:
+            reply = self.new_message()
+            reply[field] = self.codec.encode(value)
+            if field == "raise" and value is not None and request["op"] != "run":
+                reply["about"] = self.codec.about(value)
+            self.send({**reply, **details})
+        except MemoryError:
+            self.reserve = None
+            self.send({"fault": "memory"})
+        except Exception:
+            # The value is too deep to send, and the two sides no longer agree on what they share.
+            self.send({})
+
+    def carry_out(self, request: dict[str, Any], outermost: bool) -> Any:
+        args = self.codec.read_message(request, "args")
+        if outermost:
+            self.turn.release()
+        try:
+            return self.actions[request["op"]](*args)
+        finally:
+            if outermost:
+                self.turn.acquire()
 
     def describe(self, error: BaseException) -> dict[str, Any]:
         """The rest of the reply for a request that raised."""
@@ -133,8 +160,19 @@ def _operate(operator: str, target: object, *operands: object) -> object:
     return method.__get__(target, type(target))(*operands)
 
 
+def _call_extra(name: str, code: bytes | None, function: str, *args: object) -> object:
+    """Few checks need these modules, so the judge sends one the first time that it is used."""
+    if code is not None:
+        module = sys.modules[name] = type(sys)(name)
+        exec(marshal.loads(code), vars(module))
+    return getattr(sys.modules[name], function)(*args)
+
+
 def prepare(preparation: dict[str, Any]) -> None:
-    _prepared.append(Sources(preparation))
+    if "warm" in preparation:
+        warm(preparation["warm"])
+    else:
+        _prepared.append(Sources(preparation))
 
 
 def serve_forked(wire: int, trace: int) -> None:
@@ -151,7 +189,8 @@ def serve(setup: dict[str, Any]) -> None:
     streams.redirect(2, streams.append_to(os.environ["FAIRMARK_STDERR"]))
     if sys.platform == "linux":
         _limit_memory(setup["memory_mb"])
-    Server(Sources(setup["prepared"][-1]), incoming, outgoing).serve()
+    preparation = [found for found in setup["prepared"] if "warm" not in found][-1]
+    Server(Sources(preparation), incoming, outgoing).serve()
 
 
 def _limit_memory(megabytes: float) -> None:

@@ -24,9 +24,7 @@ class Sources:
         self.root: str = preparation["root"]
         self.own: tuple[str, ...] = preparation["own"]
         sys.path += preparation["libraries"]
-        for name in preparation["imports"]:
-            if name not in self.own:
-                _try(__import__, name)
+        warm([name for name in preparation["imports"] if name not in self.own])
         self._code: dict[str, tuple[bytes, CodeType]] = {}
         for name, data in preparation["sources"].items():
             if code := _try(compile, data, self.path(name), "exec", 0, True):
@@ -104,6 +102,11 @@ class Sources:
             for frame, line in places
             if (name := self.name(frame.f_code.co_filename))
         ]
+
+
+def warm(modules: list[str]) -> None:
+    for name in modules:
+        _try(__import__, name)
 
 
 def _try(action: Any, *args: object) -> Any:

@@ -75,7 +75,8 @@ def feed(data: bytes) -> None:
 
 
 def flush(*more: Any) -> None:
-    for stream in (*more, sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+    every: tuple[Any, ...] = (*more, sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__)
+    for stream in every:
         try:
             stream.flush()
         except Exception:
