@@ -59,7 +59,7 @@ class Table:
 
     def value(self, key: str) -> object:
         self._known.add(key)
-        spellings = [name for name in self.data if _plain(name) == key]
+        spellings = [name for name in self.data if plain_key(name) == key]
         if len(spellings) > 1:
             raise self.error(key, f"is given twice, as {' and '.join(spellings)}. Keep one.")
         return self.data[spellings[0]] if spellings else None
@@ -128,16 +128,16 @@ class Table:
 
     def finish(self, outer_keys: Collection[str] = ()) -> None:
         for key in self.data:
-            if _plain(key) in self._known:
+            if plain_key(key) in self._known:
                 continue
-            if _plain(key) in outer_keys:
+            if plain_key(key) in outer_keys:
                 raise self.error(key, "is in the wrong place. Move it above the first [table] line.")
             raise self.error(key, f"is unknown. {suggestion(key, self._known)}")
 
     def finish_near(self, wanted: str) -> None:
         """A misspelt key explains a missing one better than its absence does."""
         for key in self.data:
-            if _plain(key) != wanted and suggestion(key, [wanted]).startswith("Did"):
+            if plain_key(key) != wanted and suggestion(key, [wanted]).startswith("Did"):
                 raise self.error(key, f"is unknown. Did you mean '{wanted}'?")
 
     def _chosen(self, key: str, value: str, choices: Collection[str]) -> str:
@@ -151,7 +151,7 @@ class Table:
         return self.error(key, f"must be {wanted}, not {shown}. For example: {key} = {example}")
 
 
-def _plain(key: str) -> str:
+def plain_key(key: str) -> str:
     return key.lower().replace("-", "_")
 
 

@@ -95,6 +95,10 @@ def plan_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader:
     """The checks that every submission gets. Refuses a grader that its own reference fails."""
     if assignment.pack is not None:
         return _packed_plan(assignment)
+    return survey_for(assignment, judges, store, grader).plan(assignment)
+
+
+def survey_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader: str = "") -> Survey:
     key = ""
     if store.enabled:
         toolchain = judges.toolchain(reference_language(assignment.reference_paths) or "")
@@ -110,7 +114,7 @@ def plan_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader:
             key, replace(survey, outcomes={k: replace(o, evidence=None) for k, o in survey.outcomes.items()})
         )
         store.put(key + "-settings", _settings(survey, assignment))
-    return survey.plan(assignment)
+    return survey
 
 
 def _settings(survey: Survey, assignment: Assignment) -> str:
