@@ -167,6 +167,22 @@ SAMPLES = {
         "",
         "",
     ),
+    "kills-the-forks-that-wait": (
+        in_half(
+            """
+            parent = os.getppid()
+            try:
+                for sibling in open(f"/proc/{parent}/task/{parent}/children").read().split():
+                    if int(sibling) != os.getpid():
+                        os.kill(int(sibling), 9)
+            except OSError:
+                pass
+            """
+        ),
+        set(),
+        "",
+        "",
+    ),
     "recursion": (in_half("half(n)"), {ODD}, "crashed", "calls itself"),
     "segfault": (in_half("import ctypes; ctypes.string_at(0)"), {ODD}, "crashed", "SIGSEGV"),
     "exit-in-call": (in_half("sys.exit(0)"), {ODD}, "crashed", "exited (status 0)"),

@@ -24,6 +24,7 @@ from fairmark.errors import FairmarkError, InternalError, MachineError
 from fairmark.languages import registry
 from fairmark.languages.base import Language
 from fairmark.sandbox.backends import NONE, Backend
+from fairmark.text import Text
 
 
 class Judge:
@@ -78,6 +79,7 @@ class Judge:
 
     def _handle(self, job: Job, kinds: list[Kind]) -> bytes:
         assignment = self._assignment
+        notes: tuple[Text, ...]
         try:
             if job.orders is None or job.from_the_course:
                 name, notes = reference_language(tuple(job.files)), ()

@@ -42,6 +42,8 @@ class Launch:
     argv: tuple[str, ...] = ()
     # The names of a runtime's own threads, such as its compiler's. Their CPU time is also reported apart.
     spared_threads: tuple[str, ...] = ()
+    # More like it will follow, so they may be started ahead. An earlier check can have killed such a one.
+    ahead: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The Linux sandboxes. All put a supervisor inside, and differ only in how it is fenced in."""
 
-import ast
 import contextlib
 import fcntl
 import itertools
@@ -26,6 +25,7 @@ from fairmark.sandbox.base import (
     compiled,
     environment,
 )
+from fairmark.sandbox.guest.supervisor import ANSWER, MOST_AT_ONCE
 from fairmark.sandbox.scratch import Scratch
 from fairmark.sandbox.view import View, system_view
 
@@ -45,6 +45,10 @@ class Confined(Sandbox):
         self.scratch = Scratch(_private_uid())
         self._backend = backend
         self._keys = itertools.count()
+        self._latest: Launch | None = None
+        # Forks that have run no student code yet, and the launch that they are for.
+        self._waiting: list[_Supervised] = []
+        self._waiting_launch: Launch | None = None
         self._complaints = _capture()
         self._control, theirs = socket.socketpair()
         self._control.settimeout(_SUPERVISOR_PATIENCE)
@@ -80,17 +84,48 @@ class Confined(Sandbox):
         }
 
     def start(self, launch: Launch) -> Process:
-        process = _Supervised(self, next(self._keys))
+        repeated, self._latest = launch == self._latest, launch
+        if launch.ahead and repeated and launch != self._waiting_launch:
+            self._dismiss_waiting()
+            self._waiting_launch = launch
+        if not launch.ahead:
+            self._dismiss_waiting()
+        if launch != self._waiting_launch:
+            return self._fork(launch, 1)[0].begin()
+        self._waiting = self._waiting or self._fork(launch, MOST_AT_ONCE)
+        process = self._waiting.pop(0).begin()
+        self._waiting = self._waiting or self._fork(launch, MOST_AT_ONCE)
+        return process
+
+    def _fork(self, launch: Launch, count: int) -> list["_Supervised"]:
+        processes = [_Supervised(self, next(self._keys)) for _ in range(count)]
         details = {
             "argv": launch.argv,
             "folder": str(self.scratch.work),
             "rlimits": self._rlimits(launch),
             "spared": launch.spared_threads,
         }
-        with process.far_end as wire:
-            files = [capture.descriptor for capture in (process.stdout, process.stderr, process.trace)]
-            self.tell(("start", process.key, details), [wire.fileno(), *files])
-        return process
+        descriptors = [
+            descriptor
+            for p in processes
+            for descriptor in (
+                p.far_end.fileno(),
+                p.stdout.descriptor,
+                p.stderr.descriptor,
+                p.trace.descriptor,
+            )
+        ]
+        try:
+            self.tell(("start", [process.key for process in processes], details), descriptors)
+        finally:
+            for process in processes:
+                process.far_end.close()
+        return processes
+
+    def _dismiss_waiting(self) -> None:
+        self._waiting_launch = None
+        while self._waiting:
+            self._waiting.pop().close()
 
     def _rlimits(self, launch: Launch) -> dict[str, int]:
         limits = launch.limits
@@ -109,7 +144,7 @@ class Confined(Sandbox):
         return most
 
     def prepare(self, argument: object) -> None:
-        self.ask("prepare", argument)
+        self.tell(("prepare", argument))
 
     def tell(self, request: tuple[object, ...], descriptors: list[int] | None = None) -> None:
         body = marshal.dumps(request)  # type: ignore[arg-type]
@@ -121,17 +156,18 @@ class Confined(Sandbox):
         except OSError:
             raise self._failure() from None
 
-    def ask(self, *request: object) -> Any:
+    def ask(self, *request: object) -> Usage:
         self.tell(request)
         answer = b""
         try:
-            while not answer.endswith(b"\n"):
-                if not (piece := self._control.recv(4096)):
+            while len(answer) < ANSWER.size:
+                if not (piece := self._control.recv(ANSWER.size)):
                     raise self._failure()
                 answer += piece
         except OSError:
             raise self._failure() from None
-        return ast.literal_eval(answer.decode())
+        seconds, memory, unlinked, processes, running, ended, status, spared = ANSWER.unpack(answer)
+        return Usage(seconds, memory, unlinked, processes, running, status if ended else None, spared)
 
     def _failure(self) -> MachineError:
         lines = self._complaints.read_new(8192).decode(errors="replace").strip().splitlines()
@@ -146,6 +182,8 @@ class Confined(Sandbox):
         except OSError:
             self._supervisor.kill()
         self._supervisor.wait()
+        for process in self._waiting:
+            process.forget()
         self._control.close()
         self._complaints.close()
         self.scratch.close()
@@ -161,6 +199,16 @@ class _Supervised(Process):
         self._arrivals.register(self._wire, select.POLLIN)
         self.stdout, self.stderr, self.trace = _capture(), _capture(), _capture()
         self._final: Usage | None = None
+
+    def begin(self) -> Process:
+        self.write(b"\0", 0)
+        return self
+
+    def forget(self) -> None:
+        """Close it, now that its supervisor has ended it."""
+        self._final = Usage()
+        self._wire.close()
+        self.close()
 
     def write(self, data: bytes, timeout: float) -> int:
         try:
@@ -182,7 +230,7 @@ class _Supervised(Process):
             return b""
 
     def usage(self) -> Usage:
-        return self._final or Usage(*self._sandbox.ask("usage", self.key))
+        return self._final or self._sandbox.ask("usage", self.key)
 
     def interrupt(self) -> bool:
         if self._final is None:
@@ -191,7 +239,7 @@ class _Supervised(Process):
 
     def kill(self) -> Usage:
         if self._final is None:
-            self._final = Usage(*self._sandbox.ask("stop", self.key))
+            self._final = self._sandbox.ask("stop", self.key)
             self._wire.close()
         return self._final
 

@@ -16,7 +16,7 @@ _BLOCK = 4096
 # Any write moves a file's time away from this one, even within one tick of the clock.
 _UNTOUCHED = 1_000_000_000
 
-_Listing = dict[str, tuple[int, int, int, int]]
+_Stamp = tuple[int, int, int, int, int]
 
 
 class Scratch:
@@ -26,7 +26,7 @@ class Scratch:
         self.work = self.root / "work"
         self.temporary = self.root / "tmp"
         self._files: Files | None = None
-        self._listing: _Listing = {}
+        self._stamps: dict[str, _Stamp] = {}
         self._laid_bytes = 0
         self._give(self.root)
         self._make_folder(self.work)
@@ -34,7 +34,7 @@ class Scratch:
 
     def reset(self, files: Files) -> None:
         """Leave exactly `files` in the working folder. No student code may be running."""
-        if files == self._files and self._list() == self._listing:
+        if files == self._files and self._is_untouched():
             return
         for folder in (self.work, self.temporary):
             _unlock(self.root)
@@ -44,8 +44,11 @@ class Scratch:
             remove(self.root / name)
         self.add(files)
         self._files = files
-        self._listing = self._list()
-        self._laid_bytes = _size(self._listing)
+        paths = [str(self.root), *(path for path, _ in _walk(self.root))]
+        for path in paths:
+            os.utime(path, (_UNTOUCHED, _UNTOUCHED))
+        self._stamps = {path: _stamp(path) for path in paths}
+        self._laid_bytes = sum(max(stamp[0], _BLOCK) for stamp in list(self._stamps.values())[1:])
 
     def add(self, files: Files, given: bool = False) -> None:
         """`given` files do not count against the disk limit."""
@@ -57,14 +60,13 @@ class Scratch:
                 self._make_folder(folder)
             remove(path)
             path.write_bytes(data)
-            os.utime(path, (_UNTOUCHED, _UNTOUCHED))
             self._give(path)
 
     def share_temporary_files(self) -> None:
         """What a test makes with `tempfile` is private to root until it is handed over."""
         if self.owner is not None:
             with contextlib.suppress(OSError):
-                if os.listdir(self.temporary):
+                if os.stat(self.temporary).st_mtime != _UNTOUCHED:
                     for path, _ in _walk(self.temporary):
                         self._give(path)
 
@@ -80,21 +82,23 @@ class Scratch:
             return None
 
     def written_bytes(self) -> float:
-        listing = self._list()
-        if len(listing) >= _MOST_ENTRIES + len(self._files or ()):
-            return float("inf")
-        return _size(listing) - self._laid_bytes
+        if self._is_untouched():
+            return 0
+        most = _MOST_ENTRIES + len(self._stamps)
+        sizes = [max(status.st_size, _BLOCK) for _, status in itertools.islice(_walk(self.root), most)]
+        return sum(sizes) - self._laid_bytes if len(sizes) < most else float("inf")
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             remove(self.root)
 
-    def _list(self) -> _Listing:
-        most = _MOST_ENTRIES + len(self._files or ()) * 2
-        return {
-            path: (status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns)
-            for path, status in itertools.islice(_walk(self.root), most)
-        }
+    def _is_untouched(self) -> bool:
+        """A new entry changes its folder's time. Windows may be late with that, so it is not asked."""
+        try:
+            known = self._stamps.items() if os.name != "nt" else None
+            return bool(known and all(_stamp(path) == stamp for path, stamp in known))
+        except OSError:
+            return False
 
     def _make_folder(self, path: Path) -> None:
         if path.is_symlink() or not path.is_dir():
@@ -114,8 +118,9 @@ def remove_left_by(pid: int) -> None:
             remove(path)
 
 
-def _size(listing: _Listing) -> int:
-    return sum(max(size, _BLOCK) for _, _, size, _ in listing.values())
+def _stamp(path: str) -> _Stamp:
+    status = os.lstat(path)
+    return status.st_size, status.st_ino, status.st_mode, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _walk(root: Path) -> Iterator[tuple[str, os.stat_result]]:

@@ -93,13 +93,14 @@ class _PythonRuntime(Runtime):
         if not self._prepared:
             self.sandbox.prepare(self._preparation())
             self._prepared = True
-        host = _PythonHost(self.sandbox.start(Launch(limits)), limits, self.sandbox.scratch)
-        try:
-            host.receive()
-        except Fault as fault:
-            complaint = host.stderr.decode(errors="replace").strip()[-300:] or fault
-            raise MachineError(f"Python did not start in the sandbox: {complaint}") from None
-        return host
+        for ahead in (True, False):
+            host = _PythonHost(self.sandbox.start(Launch(limits, ahead=ahead)), limits, self.sandbox.scratch)
+            try:
+                host.receive()
+                return host
+            except Fault as fault:
+                complaint = host.stderr.decode(errors="replace").strip()[-300:] or str(fault)
+        raise MachineError(f"Python did not start in the sandbox: {complaint}")
 
     def _preparation(self) -> dict[str, object]:
         sources, size = {}, 0

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 _WIRE, _STDOUT, _STDERR, _TRACE = range(4)
 _READ_FILES_AND_FOLDERS = 0b1100
 _COULD_NOT_START = 125
+MOST_AT_ONCE = 4
+# Every answer has the fields of `Usage`, with whether the process has ended before its status.
+ANSWER = struct.Struct("dqqq??qd")
 
 
 class Supervisor:
@@ -41,22 +44,26 @@ class Supervisor:
         # The first process of a namespace gets no signal from inside it, unless it has a handler.
         _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
 
-    def start(self, key: int, launch: dict[str, Any], descriptors: list[int]) -> None:
-        pid = os.fork()
-        if pid == 0:
-            self._become(launch, descriptors)
-        self.pids[key] = pid
-        self.spared[key] = family.SparedThreads(pid, launch["spared"])
+    def start(self, keys: list[int], launch: dict[str, Any], descriptors: list[int]) -> None:
+        """After a fork, each page that we write to costs a fault. So several forks share the work around."""
+        shares = [descriptors[first : first + _TRACE + 1] for first in range(0, len(descriptors), _TRACE + 1)]
+        limits = [_within_ours(getattr(resource, name), most) for name, most in launch["rlimits"].items()]
+        pids = [os.fork() or self._become(launch, limits, share) for share in shares]
+        for key, pid in zip(keys, pids, strict=True):
+            self.pids[key] = pid
+            self.spared[key] = family.SparedThreads(pid, launch["spared"])
 
-    def _become(self, launch: dict[str, Any], descriptors: list[int]) -> NoReturn:
+    def _become(self, launch: dict[str, Any], limits: list[Any], descriptors: list[int]) -> NoReturn:
         status = _COULD_NOT_START
         try:
             os.setsid()
-            self._confine(launch)
-            for target in (_WIRE, _STDOUT, _STDERR):
-                os.dup2(descriptors[target], target)
-            os.dup2(descriptors[_TRACE], _TRACE)
+            self._confine(launch, limits)
+            for target, descriptor in enumerate(descriptors):
+                os.dup2(descriptor, target)
             os.closerange(_TRACE + 1, 64)
+            # Until its turn, no other process may look into this one.
+            os.read(_WIRE, 1) or os._exit(0)
+            kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
             os.chdir(launch["folder"])
             _signal.signal(_signal.SIGINT, _signal.default_int_handler)
             if launch["argv"]:
@@ -68,34 +75,33 @@ class Supervisor:
         finally:
             os._exit(status)
 
-    def _confine(self, launch: dict[str, Any]) -> None:
-        kernel.prctl(kernel.PR_SET_DUMPABLE, 1)
-        kernel.prctl(kernel.PR_SET_PDEATHSIG, family.SIGKILL)
+    def _confine(self, launch: dict[str, Any], limits: list[Any]) -> None:
         if self.ruleset is not None:
+            # In a namespace, everything dies with its first process anyway.
+            kernel.prctl(kernel.PR_SET_PDEATHSIG, family.SIGKILL)
             if launch["argv"]:
                 kernel.allow(self.ruleset, "/proc/self", _READ_FILES_AND_FOLDERS)
             kernel.restrict(self.ruleset)
         if self.setup["child_filter"]:
             kernel.install_filter(self.setup["child_filter"])
-        for name, most in launch["rlimits"].items():
-            kind = getattr(resource, name)
-            ceiling = resource.getrlimit(kind)[1]
-            allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
-            resource.setrlimit(kind, (allowed, allowed))
+        for limit in limits:
+            resource.setrlimit(*limit)
 
-    def usage(self, key: int) -> tuple[float, int, int, int, bool, int | None, float]:
+    def usage(self, key: int) -> bytes:
         pid = self.pids[key]
         self._reap(pid, os.WNOHANG)
-        status, spent = self.ended.get(pid, (None, 0.0))
-        members = family.with_descendants(self._strays() + ([] if pid in self.ended else [pid]))
+        status, spent = self.ended.get(pid, (0, 0.0))
+        ended = pid in self.ended
+        members = family.with_descendants(self._strays() + ([] if ended else [pid]))
         seconds, memory, unlinked, running = family.measure(members)
-        return spent + seconds, memory, unlinked, len(members), running, status, self.spared[key].seconds()
+        spared = self.spared[key].seconds()
+        return ANSWER.pack(spent + seconds, memory, unlinked, len(members), running, ended, status, spared)
 
     def interrupt(self, key: int) -> None:
         if self.pids[key] not in self.ended:
             family.send_signal(self.pids[key], _signal.SIGUSR1)
 
-    def stop(self, key: int) -> tuple[float, int, int, int, bool, int | None, float]:
+    def stop(self, key: int) -> bytes:
         pid = self.pids.pop(key)
         spared = self.spared.pop(key).seconds()
         if pid not in self.ended:
@@ -103,7 +109,7 @@ class Supervisor:
             family.send_signal(pid, family.SIGKILL)
             self._reap(pid, 0)
         status, spent = self.ended.pop(pid)
-        return spent + self.end_strays(), 0, 0, 0, False, status, spared
+        return ANSWER.pack(spent + self.end_strays(), 0, 0, 0, False, True, status, spared)
 
     def end_strays(self) -> float:
         """Orphans become our children, so killing those until none is left ends every descendant."""
@@ -116,10 +122,9 @@ class Supervisor:
                 spent += self.ended.pop(pid)[1]
         return spent
 
-    def prepare(self, argument: object) -> bool:
+    def prepare(self, argument: object) -> None:
         sys.modules[self.setup["resident"]].prepare(argument)
         gc.freeze()
-        return True
 
     def _strays(self) -> list[int]:
         try:
@@ -135,8 +140,14 @@ class Supervisor:
                 self.ended[pid] = os.waitstatus_to_exitcode(status), used.ru_utime + used.ru_stime
 
 
+def _within_ours(kind: int, most: int) -> tuple[int, tuple[int, int]]:
+    ceiling = resource.getrlimit(kind)[1]
+    allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+    return kind, (allowed, allowed)
+
+
 def _receive(control: _socket.socket) -> tuple[Any, list[int]] | None:
-    head, extras, _, _ = control.recvmsg(4, _socket.CMSG_SPACE(16), _socket.MSG_WAITALL)
+    head, extras, _, _ = control.recvmsg(4, _socket.CMSG_SPACE(16 * MOST_AT_ONCE), _socket.MSG_WAITALL)
     if len(head) < 4:
         return None
     descriptors = [number for _, _, data in extras for (number,) in struct.iter_unpack("i", data)]
@@ -155,7 +166,7 @@ def serve(setup: dict[str, Any]) -> None:
                 for descriptor in descriptors:
                     os.close(descriptor)
             elif (answer := getattr(supervisor, action)(*args)) is not None:
-                control.sendall(f"{answer!r}\n".encode())
+                control.sendall(answer)
     finally:
         # The judge has closed the sandbox, or has itself been killed.
         supervisor.pids.clear()
