@@ -1,6 +1,7 @@
 """`fairmark similarity`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,10 @@ from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.errors import CourseError
 from fairmark.intake import find_handins
+from fairmark.reports.terminal import print_line
+
+if TYPE_CHECKING:
+    from fairmark.similarity.report import Summary
 
 _MOST_WARNINGS = 20
 
@@ -38,7 +43,6 @@ def command(
     pattern: str | None,
 ) -> int:
     """Find pairs of alike submissions: PATH is a folder of them, or an LMS download."""
-    from fairmark.reports.terminal import print_line
     from fairmark.similarity.report import THRESHOLD, write_similarity
 
     assignment = load_assignment(options.open_course(course), name, None)
@@ -60,10 +64,16 @@ def command(
             threshold=threshold,
             every_pair=every_pair,
         )
-    for warning in (*download.warnings, *summary.warnings[:_MOST_WARNINGS]):
+    for warning in download.warnings:
+        print_line(warning, "yellow")
+    show_alike(summary, "Report")
+    return 0
+
+
+def show_alike(summary: "Summary", label: str) -> None:
+    for warning in summary.warnings[:_MOST_WARNINGS]:
         print_line(warning, "yellow")
     if len(summary.warnings) > _MOST_WARNINGS:
         print_line(f"The page has all {len(summary.warnings)} warnings.", "yellow")
-    print_line(f"Pairs at {threshold:g} or more: {summary.alike}")
-    print_line(f"Report: {summary.page.resolve()}", "bold")
-    return 0
+    print_line(f"Alike pairs, at {summary.threshold:g} or more: {summary.alike}")
+    print_line(f"{label}: {summary.page.resolve()}", "bold")

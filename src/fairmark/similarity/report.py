@@ -32,6 +32,7 @@ _ROWS_AT_ONCE = 100_000
 @dataclass(frozen=True)
 class Summary:
     page: Path
+    threshold: float
     # How many pairs reach the threshold.
     alike: int
     warnings: tuple[str, ...]
@@ -62,14 +63,16 @@ def write_similarity(
         ranking = rank(handins, earlier, list(_starter_code(assignment, starters)))
         warnings += ranking.warnings
         alike = ranking.count_from(threshold)
-        listed = max(alike, min(_LEAST_LISTED, int(np.count_nonzero(ranking.scores))))
+        sharing = int(np.count_nonzero(ranking.scores))
+        listed = max(alike, min(_LEAST_LISTED, sharing))
         page = _template().render(
             title=assignment.title,
             current=len(handins),
             earlier=len(earlier),
             threshold=threshold,
             alike=alike,
-            median=float(np.median(ranking.scores)) if len(ranking.scores) else None,
+            # Pairs in different languages score 0, which says nothing about what is normal.
+            median=float(np.median(ranking.scores[:sharing])) if sharing else None,
             clusters=clusters(ranking, threshold),
             pairs=list(_shown_pairs(ranking, min(listed, _MOST_ON_PAGE))),
             warnings=warnings,
@@ -78,7 +81,7 @@ def write_similarity(
     with replacing(out / SHEET) as sheet, replacing(out / PAGE) as stream:
         sheet.writelines(_sheet(ranking, len(ranking.scores) if every_pair else listed))
         stream.write(page.encode("utf-8", "replace"))
-    return Summary(out / PAGE, alike, tuple(warnings))
+    return Summary(out / PAGE, threshold, alike, tuple(warnings))
 
 
 def _earlier_years(

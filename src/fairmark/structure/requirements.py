@@ -148,7 +148,9 @@ class Type(TypeView):
         if not self._program.is_python:
             return True
         # Assigning to what an ancestor declares makes no new attribute; a frozen one cannot be assigned.
-        above = (each.name for owner in self._lineage.own[1:] for each in (*owner.fields, *owner.methods))
+        ancestors = self._lineage.own[1:]
+        above = [each.name for owner in ancestors for each in owner.fields]
+        above += [each.name for owner in ancestors for each in owner.methods]
         return not field.is_final and field.name not in above
 
     def _needs_comment(self, method: Method) -> bool:

@@ -1,0 +1,119 @@
+"""Disguises do not lower a score; shared and given code does not raise one."""
+
+import random
+import re
+from functools import partial
+
+import numpy as np
+import pytest
+
+from fairmark.files import read_tree
+from fairmark.intake import Contents, Handin
+from fairmark.similarity.cohort import clusters, rank
+from fairmark.similarity.scores import score_pairs
+from harness import ROOT
+
+
+def functions(seed, count=4):
+    chance = random.Random(seed)
+
+    def term():
+        return (
+            f"{chance.choice(['a', 'b', 'len(a)', 'b[a]'])} {chance.choice('+-*/%')} {chance.randrange(999)}"
+        )
+
+    return [f"def f{n}(a, b):\n    a = {term()}\n    return {term()}, {term()}\n" for n in range(count)]
+
+
+def ranked(students, earlier=None, starters=()):
+    def handins(group):
+        trees = {
+            name: {"main.py": "".join(it).encode()} if isinstance(it, list) else it
+            for name, it in group.items()
+        }
+        return [Handin(name, partial(Contents, files)) for name, files in trees.items()]
+
+    return rank(handins(students), handins(earlier or {}), starters)
+
+
+def scores(*arguments, **options):
+    ranking = ranked(*arguments, **options)
+    return {(one.id, other.id): score for one, other, score in ranking.pairs(len(ranking.scores))}
+
+
+def test_a_disguised_python_copy_scores_in_full():
+    def disguised(text):
+        text = (
+            re.sub(r"\ba\b", "total", text)
+            .replace("def f", "def step")
+            .replace("(total, b):", "(total: int,\n  b) -> int:")
+        )
+        return text.replace(":\n", ':  # mine\n    """My own work."""\n\n').replace(" = ", "=")
+
+    moved = [disguised(text) for text in reversed(functions(1))]
+    copy = {
+        "z.py": "".join(["import os\n", *moved[:2], *functions(7, 9)]).encode(),
+        "a/b.py": "".join(moved[2:]).encode("utf-8-sig").replace(b"\n", b"\r\n"),
+        "padding.py": "".join(functions(8, 20)).encode(),
+    }
+    found = scores({"copy": copy, "original": functions(1), "other": functions(2), "third": functions(3)})
+    assert found.pop(("copy", "original")) == 1
+    assert max(found.values()) < 0.1
+
+
+def test_a_disguised_java_copy_scores_in_full():
+    original = read_tree(ROOT / "submissions/battleship-p2/student-20-java-independent")
+    text = b"".join(reversed(original.values())).decode()
+    text = re.sub(r"/\*.*?\*/|//[^\n]*|(package|import) .*?;|\bfinal ", "", text, flags=re.DOTALL)
+    text = re.sub(r"\b(position|cells|Coordinate|getShapeIndex|symbolAt)\b", r"my_\1", text)
+    text = "// función\n" + text.replace("{\n", "\n{")
+    assert scores({"a": original, "b": {"All.java": text.encode("cp1252")}}) == {("a", "b"): 1}
+
+
+def test_dead_statements_inside_methods_change_nothing():
+    padded = [text.replace("    return", "    if False: print(0)\n    return") for text in functions(1)]
+    found = scores({"copy": padded, "original": functions(1), "other": functions(2)})
+    assert found.pop(("copy", "original")) == 1
+    assert max(found.values()) < 0.1
+
+
+def test_starter_code_counts_for_nothing():
+    given = functions(0, 30)
+    students = {"a": given + functions(1), "b": given + functions(2), "idle": given}
+    assert scores(students)["a", "idle"] == 1
+    starters = [{"given.py": "".join(given).encode()}]
+    assert max(scores(students, starters=starters).values()) < 0.1
+    assert ranked(students, starters=starters).warnings[0].startswith("idle was not compared.")
+
+
+@pytest.mark.parametrize("sharing", [18, 30])
+def test_what_most_of_the_class_shares_is_discounted(sharing):
+    students = {f"s{n:02}": functions(0, 12) * (n < sharing) + functions(n + 1) for n in range(30)}
+    found = scores({**students, "copy": students["s00"]})
+    assert found.pop(("copy", "s00")) == 1
+    assert max(found.values()) < 0.2
+
+
+def test_a_few_lines_are_not_enough():
+    assert scores({"a": ["print(1)"], "b": ["print(1)\n", *functions(1)]})["a", "b"] < 0.5
+
+
+def test_earlier_years_are_not_compared_with_each_other():
+    found = scores({"new": functions(1)}, {"old/a": functions(1), "old/b": functions(2)})
+    assert list(found) == [("new", "old/a"), ("new", "old/b")]
+    assert found["new", "old/a"] == 1
+
+
+def test_clusters_join_chains_of_pairs():
+    students = {"a": functions(1), "b": functions(1) + functions(2), "c": functions(2)}
+    students |= {"d": functions(3), "e": functions(3), "f": functions(4)}
+    assert clusters(ranked(students), 0.5) == [["a", "b", "c"]]
+
+
+def test_the_fast_table_agrees_with_the_definition():
+    chance = np.random.default_rng(1)
+    programs = [np.unique(chance.geometric(0.003, 150)).astype(np.uint64) for _ in range(80)]
+    table, rarity = score_pairs(programs)
+    for one, other in zip(*np.triu_indices(80, 1), strict=True):
+        shared = rarity.of(np.intersect1d(programs[one], programs[other])).sum()
+        assert table[one, other] == shared / min(rarity.of(programs[each]).sum() for each in (one, other))
