@@ -75,14 +75,22 @@ def command(
             advice = f"{path} holds no submissions. It needs one folder or archive for each student."
             raise CourseError("\n".join([advice, *download.warnings]))
         terminal.print_line(f"Hand-ins: {len(download.handins)} ({download.layout})")
-        links: dict[str, str] = {}
+        links = {"Similarity": "similarity.html"} if similarity else {}
         writes_sheet = marks is not None or assignment.course != bundled_course()
         request = Request(out, not no_cache, only, expression, writes_sheet, links)
         with closing(_judges(assignment, [out, path], jobs, scheduler, no_sandbox)) as judges:
             graded = grade_class(
                 assignment, download, policy, judges, request, lambda total: terminal.progress(total, name)
             )
-    show(graded)
+        show(graded)
+        if similarity:
+            from fairmark.cli.similarity import show_alike
+            from fairmark.similarity.report import write_similarity
+
+            # As enrolled, so that a group is one submission and the ids are those of the class page.
+            show_alike(
+                write_similarity(assignment, policy.enrol(download.handins).handins, out), "Similarity"
+            )
     terminal.print_line(f"Report: {(out / 'index.html').resolve()}", "bold")
     return MachineError.exit_status if graded.summary.states["not_graded"] else 0
 
@@ -90,11 +98,27 @@ def command(
 def _judges(
     assignment: Assignment, secret: list[Path], jobs: int | None, scheduler: str | None, no_sandbox: bool
 ) -> Judges:
+    if scheduler is not None:
+        return _cluster_judges(assignment, jobs, scheduler, no_sandbox)
     backend, problems = options.backend_for(assignment.course, secret, NONE if no_sandbox else None)
     if backend.name == NONE and not no_sandbox:
         advice = "To run students' code with your own rights all the same, add --no-sandbox."
         raise CourseError("\n".join(["No sandbox works on this machine.", *problems, advice]))
     return LocalJudges(assignment, backend, options.job_count(jobs))
+
+
+def _cluster_judges(assignment: Assignment, jobs: int | None, scheduler: str, no_sandbox: bool) -> Judges:
+    if not scheduler.strip():
+        raise CourseError("--scheduler is empty. Give the address that `dask scheduler` printed.")
+    try:
+        from fairmark.grading.cluster import ClusterJudges
+    except ImportError as error:
+        raise MachineError(
+            f"--scheduler needs Dask ({error}). Install fairmark with its extra: fairmark[cluster]"
+        ) from None
+    return ClusterJudges(
+        assignment, scheduler, jobs, no_sandbox, lambda line: terminal.print_line(line, "yellow")
+    )
 
 
 def show(graded: Graded) -> None:

@@ -1,0 +1,168 @@
+"""What runs on a Dask worker: it keeps a copy of the course for one run, and local judges for it."""
+
+import asyncio
+import os
+import pickle
+import tempfile
+import time
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import distributed
+
+import fairmark
+from fairmark.course.loading import reference_language
+from fairmark.course.location import bundled_course, cache_folder
+from fairmark.course.model import Assignment
+from fairmark.errors import CourseError, FairmarkError, MachineError
+from fairmark.files import Files, fingerprint, read_tree, write_tree
+from fairmark.grading.judges import LocalJudges
+from fairmark.sandbox.backends import NONE, Backend, choose
+
+_FOLDERS = ("graders", "reference", "fixtures", "expected_output")
+# A `grade` that was killed cannot say that it is done.
+_IDLE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Parcel:
+    assignment: Assignment
+    files: Files
+    no_sandbox: bool
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What a worker would grade with: for each language a toolchain, or why there is none."""
+
+    sandbox: str
+    tools: dict[str, str | MachineError | CourseError]
+
+
+class NoCourse(Exception):
+    """Holds the address of a worker that restarted, or that dropped the course while idle."""
+
+
+@cache
+def edition() -> str:
+    """Two checkouts with the same version may still differ."""
+    package = Path(fairmark.__file__).parent
+    code = {
+        path.relative_to(package).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
+        for part in package.iterdir()
+        if part.name != "bundled"
+        for path in (part, *part.rglob("*"))
+        if path.suffix in (".py", ".java")
+    }
+    return f"{fairmark.__version__} ({fingerprint(code)[:8]})"
+
+
+def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
+    """One assignment's folders and jars. Its roster and other sheets stay at home."""
+    sheets = {assignment.graders / value for value in assignment.policy.values() if isinstance(value, str)}
+    files = {
+        f"{folder}/{assignment.name}/{path}": data
+        for folder in _FOLDERS
+        for path, data in read_tree(assignment.course / folder / assignment.name).items()
+        if assignment.course / folder / assignment.name / path not in sheets
+    }
+    classpath = list(assignment.classpath)
+    for index, entry in enumerate(classpath):
+        if not os.path.isabs(os.path.expanduser(entry)):
+            from fairmark.languages.java.jars import declared
+
+            jars = declared(replace(assignment, classpath=(entry,)))
+            files |= {f".jars/{index}/{n:04}-{jar.name}": jar.read_bytes() for n, jar in enumerate(jars)}
+            classpath[index] = f".jars/{index}/*"
+    # As text, since a Windows path cannot be unpickled on Linux.
+    home: Any = str(assignment.course)
+    return Parcel(replace(assignment, course=home, classpath=tuple(classpath), policy={}), files, no_sandbox)
+
+
+class _Bench(distributed.WorkerPlugin):
+    """As a plugin, it is torn down when its worker closes."""
+
+    def __init__(self, parcel: Parcel, scratch: Path, threads: int) -> None:
+        sandbox, problems = (NONE, []) if parcel.no_sandbox else choose()
+        if sandbox == NONE and not parcel.no_sandbox:
+            raise MachineError(" ".join(["No sandbox works on it.", *problems]))
+        self._folder = tempfile.TemporaryDirectory(prefix="fairmark-course-", dir=scratch)
+        self._home, self._copy = str(parcel.assignment.course), Path(self._folder.name).resolve()
+        write_tree(self._copy, parcel.files)
+        assignment = replace(parcel.assignment, course=self._copy)
+        # All of Dask's folder, where other workers keep copies too; and the course, if a disk is shared.
+        secret = [scratch.parent, bundled_course(), cache_folder(), *filter(Path.is_dir, [Path(self._home)])]
+        backend = Backend(sandbox, tuple(path.resolve() for path in secret))
+        self._judges = LocalJudges(assignment, backend, threads)
+        languages = {*assignment.languages, reference_language(assignment.reference_paths) or "python"}
+        self.kit = Kit(sandbox, {language: self._toolchain(language) for language in sorted(languages)})
+        self._busy: set[object] = set()
+        self._used_at = time.monotonic()
+
+    def setup(self, worker: Any) -> None:
+        self._expiry = asyncio.create_task(self._expire(worker))
+
+    async def teardown(self, worker: Any) -> None:  # type: ignore[override,unused-ignore]
+        if self._expiry is not asyncio.current_task():
+            self._expiry.cancel()
+        await asyncio.to_thread(self._judges.close)
+        self._folder.cleanup()
+
+    async def _expire(self, worker: Any) -> None:
+        while self._busy or time.monotonic() - self._used_at < _IDLE_SECONDS:
+            await asyncio.sleep(_IDLE_SECONDS / 10)
+        await dismiss(next(name for name, plugin in worker.plugins.items() if plugin is self), worker)
+
+    def examine(self, job: bytes) -> bytes:
+        self._busy.add(ticket := object())
+        try:
+            return pickle.dumps(self._judges.examine(pickle.loads(job)))
+        except FairmarkError as error:
+            return pickle.dumps(type(error)(self._at_home(error)))
+        except OSError as error:
+            return pickle.dumps(MachineError(f"A cluster worker refused something: {error}"))
+        finally:
+            self._used_at = time.monotonic()
+            self._busy.discard(ticket)
+
+    def _toolchain(self, language: str) -> str | MachineError | CourseError:
+        try:
+            return self._judges.toolchain(language)
+        except (MachineError, CourseError) as error:
+            return type(error)(self._at_home(error))
+
+    def _at_home(self, error: FairmarkError) -> str:
+        """An error must name the file that the instructor can mend."""
+        return str(error).replace(str(self._copy), self._home)
+
+
+async def equip(run: str, parcel: bytes, dask_worker: Any) -> Kit | str:
+    """The kit, or why this worker cannot grade."""
+    if run not in dask_worker.plugins:
+        scratch, threads = Path(dask_worker.local_directory), dask_worker.state.nthreads
+        try:
+            bench = await asyncio.to_thread(_Bench, pickle.loads(parcel), scratch, threads)
+        except (FairmarkError, OSError) as error:
+            return str(error)
+        await dask_worker.plugin_add(plugin=bench, name=run)
+    kit: Kit = dask_worker.plugins[run].kit
+    return kit
+
+
+def examine(run: str, job: bytes) -> bytes:
+    worker = distributed.get_worker()
+    bench: Any = worker.plugins.get(run)
+    if bench is None:
+        raise NoCourse(worker.address)
+    answer: bytes = bench.examine(job)
+    # A worker that is closing cuts its jobs short. That is no verdict, so another must take the job.
+    if run not in worker.plugins or worker.status.name in ("closing", "closed"):
+        raise NoCourse(worker.address)
+    return answer
+
+
+async def dismiss(run: str, dask_worker: Any) -> None:
+    if run in dask_worker.plugins:
+        await dask_worker.plugin_remove(name=run)
