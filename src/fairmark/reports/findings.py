@@ -162,7 +162,9 @@ def _cause(check: CheckResult) -> tuple[Kind, Hashable]:
 
 
 def _urgency(finding: Finding) -> tuple[int, float]:
-    """What keeps checks from running comes first. The rest keep the author's order, basics first."""
+    """What keeps checks from running comes first, and what cost nothing last. The rest keep their order."""
     if finding.kind in ("hidden", "rule"):
         return (2 if finding.kind == "hidden" else 3), 0
+    if not finding.lost:
+        return 4, 0
     return (0, -finding.lost) if finding.shared or finding.lead.status == "blocked" else (1, 0)
