@@ -15,8 +15,9 @@ def top_level_names(paths: Collection[str]) -> tuple[str, ...]:
 
 def arrange(files: Files, assignment: Assignment) -> tuple[Files, tuple[Text, ...]]:
     """Strip the wrapper folders, and lay the provided files over the rest."""
-    expected = {folded(name) for name in (*assignment.modules, *assignment.main)}
-    expected |= {folded(name) for name in top_level_names(assignment.reference_paths)}
+    tops = {folded(name) for name in (*assignment.modules, *top_level_names(assignment.reference_paths))}
+    expected = tops | {folded(name) for name in assignment.main}
+    packages = {path.partition("/")[0] for path in assignment.reference_paths if "/" in path}
     found: dict[str, set[str]] = {}
     for path in files:
         if path.endswith(".py"):
@@ -24,8 +25,10 @@ def arrange(files: Files, assignment: Assignment) -> tuple[Files, tuple[Text, ..
             for depth, part in enumerate(parts):
                 root = "".join(f"{folder}/" for folder in parts[:depth])
                 names = found.setdefault(root, set())
+                # A program inside one of the reference's packages does not make that package a root.
+                wanted = tops if depth and parts[depth - 1] in packages else expected
                 # A folder named after the one module inside it is a wrapper, not that module.
-                if folded(part) in expected and not _wraps(parts, depth, assignment):
+                if folded(part) in wanted and not _wraps(parts, depth, assignment):
                     names.add(folded(part))
     best = max(map(len, found.values()), default=0)
     roots = sorted((root for root in found if len(found[root]) == best), key=lambda r: (r.count("/"), r))
