@@ -1,11 +1,30 @@
 """`fairmark check`."""
 
+import re
+from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from fairmark.checks.client import JudgeClient
 from fairmark.cli import options
+from fairmark.text import say
+
+if TYPE_CHECKING:
+    from fairmark.grading.self_check import Checked, Minimum
+
+_SCORE = re.compile(r"\s*([0-9]{1,9}(?:[.,][0-9]{1,9})?|[.,][0-9]{1,9})\s*(%?)\s*")
+
+
+def _read_score(_context: object, _option: object, text: str | None) -> tuple[Fraction, bool] | None:
+    if text is None:
+        return None
+    found = _SCORE.fullmatch(text)
+    if not found or (found[2] and Fraction(found[1].replace(",", ".")) > 100):
+        raise click.BadParameter("give points, such as 7.5, or a percentage up to 100%, such as 80%.")
+    return Fraction(found[1].replace(",", ".")), bool(found[2])
 
 
 @click.command()
@@ -15,26 +34,75 @@ from fairmark.cli import options
 @options.course_option
 @options.profile_option
 @options.keyword_option
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@click.option(
+    "--min-score", metavar="SCORE", callback=_read_score, help="Succeed from this score on: 7.5, or 80%."
+)
+@click.option("--github", is_flag=True, help="Also write GitHub Actions' annotations and job summary.")
 def command(
-    name: str, path: Path, out: Path | None, course: Path | None, profile: str | None, expression: str | None
+    name: str,
+    path: Path,
+    out: Path | None,
+    course: Path | None,
+    profile: str | None,
+    expression: str | None,
+    watch: bool,
+    min_score: tuple[Fraction, bool] | None,
+    github: bool,
 ) -> int:
     """Check one submission, as its student may see it. PATH is a folder, an archive or a source file."""
+    if watch and out and out.resolve() == path.resolve():
+        raise click.UsageError("--out is the folder that is watched. Give the report a folder of its own.")
     # The judge starts first, and imports pytest while this process imports the rest.
     with JudgeClient() as judge:
         from fairmark.course.loading import load_assignment
         from fairmark.grading.judges import LocalJudges
-        from fairmark.grading.self_check import check_one, exit_status
+        from fairmark.grading.self_check import Minimum, SelfCheck
 
         assignment = load_assignment(options.open_course(course), name, profile)
         backend, _ = options.backend_for(assignment.course, [path, out])
+        minimum = Minimum(*min_score) if min_score else None
         with LocalJudges(assignment, backend, 1, judge) as judges:
-            from fairmark.reports import terminal
+            from fairmark.reports import terminal, wording
 
-            header, result = check_one(assignment, path, judges, expression, out)
+            check = SelfCheck(assignment, judges, expression)
+            if not watch:
+                return _report(check.run(path, out), path, out, minimum, github)
+            from fairmark.grading.watching import changes
+
+            with suppress(KeyboardInterrupt):
+                for _change in changes(path, out):
+                    checked = check.run(path, out)
+                    click.clear()
+                    _report(checked, path, out, minimum, github)
+                    waiting = say("Save a file to check again. Press Ctrl-C to stop.")
+                    terminal.print_line(wording.wording(assignment.locale)(waiting), "dim")
+    return 0
+
+
+def _report(checked: "Checked", path: Path, out: Path | None, minimum: "Minimum | None", github: bool) -> int:
+    from fairmark.grading.self_check import exit_status
+    from fairmark.reports import terminal
+    from fairmark.reports.wording import wording
+
+    header, result, words = checked.header, checked.result, wording(checked.header.locale)
+    status, verdict = exit_status(result, minimum), None
     terminal.print_self_check(header, result)
+    if minimum and result.score is not None:
+        points = words.number(minimum.points(result))
+        verdict = (
+            say("The score is below the minimum of {points}.", points=points)
+            if status
+            else say("The score reaches the minimum of {points}.", points=points)
+        )
+        terminal.print_line(words(verdict), "bold red" if status else "bold green")
     if out:
         from fairmark.reports.writer import write_self_check
 
         write_self_check(out, header, result)
         terminal.print_line(f"Report: {(out / 'index.html').resolve()}")
-    return exit_status(result)
+    if github:
+        from fairmark.reports.github import publish
+
+        publish(header, result, verdict, path, checked.files)
+    return status

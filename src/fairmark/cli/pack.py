@@ -5,14 +5,83 @@ from pathlib import Path
 import click
 
 from fairmark.cli import options
-from fairmark.errors import MachineError
+from fairmark.course.loading import load_assignment
+from fairmark.course.model import Assignment
+from fairmark.errors import CourseError
+from fairmark.files import write_whole
+from fairmark.grading.recording import require_reference
+from fairmark.reports.terminal import print_line
+from fairmark.reports.wording import figure
+from fairmark.sandbox.backends import Backend
+from fairmark.scoring.totals import rounded
 
 
 @click.command()
 @click.argument("name")
-@click.option("--for", "target", type=click.Choice(["student", "gradescope"]), required=True)
-@click.option("--out", type=options.FOLDER, required=True, help="The folder to write.")
+@click.option("--for", "target", type=click.Choice(["student", "gradescope"], False), required=True)
+@click.option("--out", type=options.FOLDER, required=True, help="The folder to write to.")
 @options.course_option
-def command(name: str, target: str, out: Path, course: Path | None) -> int:
-    """Pack an assignment for students, or for Gradescope."""
-    raise MachineError("Packing is not built yet.")
+@options.profile_option
+@options.jobs_option
+@click.option("--wheel", is_flag=True, help="For students: add this fairmark, to install with pip.")
+@click.option("--no-sandbox", is_flag=True, help="For Gradescope: grade even if no sandbox works there.")
+def command(
+    name: str,
+    target: str,
+    out: Path,
+    course: Path | None,
+    profile: str | None,
+    jobs: int | None,
+    wheel: bool,
+    no_sandbox: bool,
+) -> int:
+    """Pack an assignment: its visible checks for students, or an autograder for Gradescope."""
+    if no_sandbox if target == "student" else wheel:
+        raise click.UsageError("--wheel goes with --for student, and --no-sandbox with --for gradescope.")
+    assignment = load_assignment(options.open_course(course), name, profile)
+    require_reference(assignment)
+    for folder in ("graders", "reference", "fixtures", "expected_output"):
+        if out.resolve().is_relative_to(assignment.course / folder):
+            raise CourseError(f"--out {out} is inside the course's {folder} folder. Choose another folder.")
+    backend, _ = options.backend_for(assignment.course, [out])
+    if assignment.profile:
+        print_line(f"Profile: {assignment.profile}")
+    if target == "student":
+        _for_students(assignment, out, backend, options.job_count(jobs), wheel)
+    else:
+        _for_gradescope(assignment, out, backend, options.job_count(jobs), no_sandbox)
+    return 0
+
+
+def _for_students(assignment: Assignment, out: Path, backend: Backend, jobs: int, wheel: bool) -> None:
+    from fairmark.packs import engine, student
+
+    student.require_room(out, assignment.name)
+    pack = student.build(assignment, backend, jobs)
+    student.write(out, assignment.name, pack.files)
+    plan = pack.plan
+    print_line(f"Visible checks: {len(plan.checks)}. The reference passes them inside the pack.")
+    print_line(f"Checks left out: {plan.uncounted_checks}, worth {figure(rounded(plan.uncounted_points))}.")
+    for label, paths in (
+        ("Provided files, which students can read", list(assignment.provided)),
+        ("Packed, and used by hidden tests too", pack.contents.shared),
+        ("Left out, since no visible check needs them", pack.contents.left_out),
+    ):
+        if paths:
+            print_line(f"{label}: {', '.join(paths)}")
+    if wheel:
+        write_whole(out / engine.WHEEL, engine.wheel())
+        print_line(f"Students install fairmark with: python -m pip install ./{engine.WHEEL}")
+    print_line(f"Pack: {out.resolve()}", "bold")
+
+
+def _for_gradescope(assignment: Assignment, out: Path, backend: Backend, jobs: int, no_sandbox: bool) -> None:
+    from fairmark.packs import gradescope
+
+    archive, notes = gradescope.build(assignment, backend, jobs, no_sandbox)
+    path = out / f"{assignment.name}-autograder.zip"
+    write_whole(path, archive)
+    for note in notes:
+        print_line(note)
+    print_line("It holds the reference and the hidden checks. Never give it to students.", "yellow")
+    print_line(f"Autograder: {path.resolve()}", "bold")

@@ -1,48 +1,76 @@
 """Checks one submission for its student."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
 from fairmark.course.model import Assignment
 from fairmark.errors import MachineError
+from fairmark.files import Files
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import Judges
 from fairmark.grading.marker import Marker
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.intake import single_handin
-from fairmark.intake.model import Contents
 from fairmark.reports.findings import findings
 from fairmark.results import Header, SubmissionResult
-from fairmark.scoring.totals import Scorer
+from fairmark.scoring.totals import Scorer, rounded
 
 _COURSE_FOLDERS = ("graders", "reference", "fixtures", "expected_output", "submissions", "marks")
 
 
-def check_one(
-    assignment: Assignment, path: Path, judges: Judges, expression: str | None, out: Path | None
-) -> tuple[Header, SubmissionResult]:
-    plan = select(plan_for(assignment, judges, Cache()), expression)
-    scorer = Scorer(assignment, plan)
-    handin = single_handin(path, expected_files=assignment.reference_paths)
-    # A student may keep the course, or the report, inside the folder that is checked.
-    foreign = [assignment.course / folder for folder in _COURSE_FOLDERS] + ([out.resolve()] if out else [])
-    root = path.resolve()
-    prefixes = tuple(
-        f"{folder.relative_to(root).as_posix()}/" for folder in foreign if folder.is_relative_to(root)
-    )
-
-    def load() -> Contents:
-        contents = handin.load()
-        return replace(
-            contents, files={n: data for n, data in contents.files.items() if not n.startswith(prefixes)}
-        )
-
-    marked = Marker(assignment, plan, scorer, judges, Cache(enabled=False)).mark(replace(handin, load=load))
-    if marked.problem.startswith("fairmark has a bug"):
-        raise MachineError(marked.problem)
-    return scorer.header(judges.sandbox), marked.result
+@dataclass(frozen=True)
+class Checked:
+    header: Header
+    result: SubmissionResult
+    # As they were handed in, with any wrapper folders.
+    files: Files
+    # Why it was not graded.
+    problem: str
 
 
-def exit_status(result: SubmissionResult) -> int:
-    return MachineError.exit_status if result.state == "not_graded" else int(bool(findings(result)))
+@dataclass(frozen=True)
+class Minimum:
+    """The score at which `check` succeeds."""
+
+    amount: Fraction
+    is_percentage: bool
+
+    def points(self, result: SubmissionResult) -> float:
+        """A percentage is of what the checks can give without a person."""
+        if not self.is_percentage:
+            return float(self.amount)
+        automatic = sum(c.max_score for c in result.checks if c.status != "pending" and not c.optional)
+        most = min(automatic, result.max_score) if result.pending_points else result.max_score
+        return rounded(Fraction(str(most)) * self.amount / 100)
+
+
+class SelfCheck:
+    def __init__(self, assignment: Assignment, judges: Judges, expression: str | None = None) -> None:
+        plan = select(plan_for(assignment, judges, Cache()), expression)
+        scorer = Scorer(assignment, plan)
+        self._assignment = assignment
+        self._header = scorer.header(judges.sandbox)
+        self._marker = Marker(assignment, plan, scorer, judges, Cache(enabled=False))
+
+    def run(self, path: Path, out: Path | None = None) -> Checked:
+        handin = single_handin(path, expected_files=self._assignment.reference_paths)
+        contents, foreign = handin.load(), self._foreign_folders(path.resolve(), out)
+        files = {name: data for name, data in contents.files.items() if not name.startswith(foreign)}
+        marked = self._marker.mark(replace(handin, load=lambda: replace(contents, files=files)))
+        if marked.problem.startswith("fairmark has a bug"):
+            raise MachineError(marked.problem)
+        return Checked(self._header, marked.result, files, marked.problem)
+
+    def _foreign_folders(self, root: Path, out: Path | None) -> tuple[str, ...]:
+        """The course, or the report, may lie in the folder that is checked. Intake drops a pack itself."""
+        course = [] if self._assignment.pack else [self._assignment.course / f for f in _COURSE_FOLDERS]
+        folders = course + ([out.resolve()] if out else [])
+        return tuple(f"{f.relative_to(root).as_posix()}/" for f in folders if f.is_relative_to(root))
+
+
+def exit_status(result: SubmissionResult, minimum: Minimum | None = None) -> int:
+    if result.score is None:
+        return MachineError.exit_status
+    return int(result.score < minimum.points(result) if minimum else bool(findings(result)))

@@ -8,6 +8,7 @@ from fairmark.intake import limits, names
 from fairmark.intake.archives import Allowance, open_archive
 from fairmark.intake.model import Contents, Refusal, UnreadableArchive
 from fairmark.intake.nodes import Node
+from fairmark.intake.student_packs import without_packs
 from fairmark.text import Text, say, shortened
 
 _MOST_NOTES = 20
@@ -56,7 +57,7 @@ class _Reader:
         files: dict[str, bytes] = {}
         archives: list[Node] = []
         environment = names.environment_parts([node.name for node in nodes])
-        for node in nodes:
+        for node in without_packs(nodes):
             if names.is_junk(node.name) or node.name in environment:
                 continue
             path = _checked_path(prefix, node)

@@ -44,7 +44,7 @@ def choose(names: tuple[str, ...] = CONFINING) -> tuple[str, list[str]]:
     wanted = os.environ.get("FAIRMARK_SANDBOX")
     if wanted and wanted not in (*names, NONE):
         raise CourseError(f"FAIRMARK_SANDBOX cannot be '{wanted}'. {suggestion(wanted, [*names, NONE])}")
-    problems = []
+    problems: list[str] = []
     for name in [name for name in names if wanted in (name, None, "")]:
         if (problem := problem_with(name)) is None:
             return name, problems

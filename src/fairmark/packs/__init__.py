@@ -1,0 +1,1 @@
+"""Packs an assignment for use elsewhere: by students, or on Gradescope."""

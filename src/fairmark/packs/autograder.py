@@ -1,0 +1,56 @@
+"""What run_autograder runs: grades the one submission in Gradescope's folders."""
+
+import json
+import time
+from pathlib import Path
+
+from fairmark.cli.options import backend_for
+from fairmark.course.loading import load_assignment
+from fairmark.errors import FairmarkError, MachineError
+from fairmark.files import write_whole
+from fairmark.grading.judges import LocalJudges
+from fairmark.grading.self_check import SelfCheck
+from fairmark.reports import gradescope, terminal
+from fairmark.reports.findings import FAULTS, outcome
+from fairmark.results import Header, SubmissionResult
+from fairmark.sandbox import backends
+
+SETTINGS_FILE = "autograder.json"
+_PRIVATE = ("source", "submission", "results", "submission_metadata.json")
+
+
+def main(root: Path) -> int:
+    started, results = time.monotonic(), root / "results" / "results.json"
+    chosen = json.loads((root / "source" / SETTINGS_FILE).read_bytes())
+    # Whatever stops this run, the student does not read that they scored nothing.
+    write_whole(results, gradescope.not_graded(chosen["locale"]))
+    try:
+        header, result = _grade(root, chosen["assignment"], chosen["profile"], chosen["no_sandbox"])
+    except FairmarkError as error:
+        # Only staff see this output. The message may quote a hidden test.
+        terminal.print_line(f"error: {error}")
+        return error.exit_status
+    write_whole(results, gradescope.results_json(header, result, time.monotonic() - started))
+    terminal.print_line(f"Sandbox: {header.sandbox}")
+    for check in result.checks:
+        if check.hidden and result.score is not None and outcome(check) in FAULTS:
+            terminal.print_failure(check)
+    return MachineError.exit_status if result.state == "not_graded" else 0
+
+
+def _grade(root: Path, name: str, profile: str | None, no_sandbox: bool) -> tuple[Header, SubmissionResult]:
+    for path in (root / part for part in _PRIVATE):
+        if path.exists():
+            path.chmod(0o700)
+    root.chmod(0o755)
+    assignment = load_assignment(root / "source" / "course", name, profile)
+    sandbox, problems = backends.choose((*backends.CONFINING, backends.OWN_USER))
+    if sandbox == backends.NONE and not no_sandbox:
+        advice = "To let students' code run as root beside the hidden tests, pack again with --no-sandbox."
+        raise MachineError("\n".join(["No sandbox works in this container.", *problems, advice]))
+    backend, _ = backend_for(assignment.course, [root / part for part in _PRIVATE], sandbox)
+    with LocalJudges(assignment, backend, 1) as judges:
+        checked = SelfCheck(assignment, judges).run(root / "submission")
+    if checked.problem:
+        terminal.print_line(f"Not graded: {checked.problem}")
+    return checked.header, checked.result

@@ -1,0 +1,78 @@
+"""The assignment.toml of a pack. It is written anew, so no comment of the instructor's is in it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from fractions import Fraction
+from typing import Any
+
+import tomlkit
+
+from fairmark.course.model import Assignment, Case, Comparison
+from fairmark.course.table import Table, plain_key
+from fairmark.languages.java import jars
+
+_JARS = "jars"
+
+
+def included(assignment: Assignment) -> tuple[str, ...]:
+    """The patterns of the files that the instructor says students may see."""
+    table = _as_written(assignment).table("pack")
+    patterns = table.texts("include") or ()
+    table.finish()
+    return tuple(pattern.replace("\\", "/").strip("/") for pattern in patterns)
+
+
+def for_students(assignment: Assignment, cases: Iterable[Case]) -> dict[str, bytes]:
+    """Files under graders/NAME. Of the tables, only those named here are kept: the plan replaces the rest."""
+    written = _keys(_as_written(assignment).data)
+    settings = {key: value for key, value in written.items() if not _holds_tables(value)}
+    settings |= {"limits": written.get("limits"), "profiles": list(assignment.profiles[:1])}
+    settings["stages"] = [{"name": stage.name, "title": stage.title} for stage in assignment.stages]
+    settings["groups"] = {
+        name: {key: value for key, value in _keys(table).items() if key != "checks"}
+        for name, table in written.get("groups", {}).items()
+    }
+    settings["cases"] = {case.name: _case_table(case) for case in cases}
+    return _with_jars(assignment, settings)
+
+
+def for_staff(assignment: Assignment) -> dict[str, bytes]:
+    """Everything but the policy, which names students."""
+    written = _keys(_as_written(assignment).data)
+    return _with_jars(assignment, {key: value for key, value in written.items() if key != "policy"})
+
+
+def _as_written(assignment: Assignment) -> Table:
+    if assignment.file.is_file():
+        return Table.parse(assignment.file.read_bytes(), assignment.file)
+    return Table({"title": assignment.title}, assignment.file)
+
+
+def _keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {plain_key(key): value for key, value in table.items()}
+
+
+def _holds_tables(value: object) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(map(_holds_tables, value)))
+
+
+def _case_table(case: Case) -> dict[str, Any]:
+    usual = asdict(Comparison())
+    table = {
+        key: float(value) if isinstance(value, Fraction) else value
+        for key, value in asdict(case.comparison).items()
+        if value != usual[key]
+    }
+    more = {"main": list(case.main), "driver": case.driver, "outputs": list(case.outputs)}
+    return {"args": list(case.args), **{key: value for key, value in more.items() if value}, **table}
+
+
+def _with_jars(assignment: Assignment, settings: dict[str, Any]) -> dict[str, bytes]:
+    """The jars may lie anywhere on the instructor's machine, so the pack gets its own copies."""
+    files = {
+        f"{_JARS}/{number}-{jar.name}": jar.read_bytes()
+        for number, jar in enumerate(jars.declared(assignment), 1)
+    }
+    settings["classpath"] = list(files)
+    text = tomlkit.dumps({key: value for key, value in settings.items() if value not in (None, [], {})})
+    return files | {"assignment.toml": text.encode()}

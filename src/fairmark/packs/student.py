@@ -1,0 +1,84 @@
+"""The student pack: a course with the visible checks, and their list in place of the reference."""
+
+import json
+import shutil
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairmark.checks.judge import reference_modules
+from fairmark.checks.model import Plan
+from fairmark.course.loading import PACK_FILE, PACK_FORMAT, reference_language
+from fairmark.course.model import Assignment
+from fairmark.errors import CourseError
+from fairmark.files import Files, write_tree
+from fairmark.grading import cache
+from fairmark.grading.judges import LocalJudges
+from fairmark.grading.survey import survey_for
+from fairmark.languages import registry
+from fairmark.packs import settings
+from fairmark.packs.contents import FOLDERS, Contents, choose
+from fairmark.packs.division import divide
+from fairmark.packs.trial import prove
+from fairmark.sandbox.backends import Backend
+
+_KEEP_LINE_ENDS = b"# Git must not convert the line ends of these files.\n* -text\n"
+
+
+@dataclass(frozen=True)
+class StudentPack:
+    files: Files
+    plan: Plan
+    contents: Contents
+
+
+def build(assignment: Assignment, backend: Backend, jobs: int) -> StudentPack:
+    modules = _modules(assignment)
+    with LocalJudges(assignment, backend, jobs) as judges:
+        division = divide(assignment, survey_for(assignment, judges, cache.Cache()))
+        contents = choose(assignment, division, modules, judges)
+    record = {
+        "format": PACK_FORMAT,
+        "reference_paths": assignment.reference_paths,
+        "modules": modules,
+        "plans": {assignment.profile or "": json.loads(cache.encode(division.visible))},
+    }
+    own = settings.for_students(assignment, contents.cases) | {PACK_FILE: cache.encode(record) + b"\n"}
+    files = contents.files | {f"graders/{assignment.name}/{path}": data for path, data in own.items()}
+    folders = {path.partition("/")[0] for path in files}
+    files |= {f"{folder}/{assignment.name}/.gitattributes": _KEEP_LINE_ENDS for folder in folders}
+    prove(assignment, files, backend, jobs, contents.left_out)
+    return StudentPack(files, division.visible, contents)
+
+
+def _modules(assignment: Assignment) -> tuple[str, ...]:
+    if assignment.modules:
+        return assignment.modules
+    with closing(registry.load(reference_language(assignment.reference_paths) or "")) as language:
+        return reference_modules(assignment, language)
+
+
+def require_room(out: Path, name: str) -> None:
+    """Only an earlier pack of this assignment is ever replaced."""
+    earlier = (out / "graders" / name / PACK_FILE).is_file()
+    for folder in ("reference",) if earlier else (*FOLDERS, "reference"):
+        if (out / folder / name).exists():
+            raise CourseError(
+                f"{out / folder / name} exists, and is not part of a student pack. Choose another --out."
+            )
+
+
+def write(out: Path, name: str, files: Files) -> None:
+    """Nothing of an earlier pack stays: a test in it may have been hidden since."""
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".fairmark-", dir=out) as draft:
+        write_tree(Path(draft), files)
+        # The graders folder holds what marks a pack, so it comes first.
+        for folder in FOLDERS:
+            old, new = out / folder / name, Path(draft, folder, name)
+            if old.exists():
+                old.rename(Path(draft, f"old-{folder}"))
+            if new.exists():
+                old.parent.mkdir(exist_ok=True)
+                shutil.move(new, old)

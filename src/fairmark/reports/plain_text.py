@@ -1,0 +1,27 @@
+"""The terminal's account of a failure, as plain text for other systems to show."""
+
+import io
+
+from rich.console import Console
+
+from fairmark.reports.findings import Finding
+from fairmark.reports.screen import Screen
+from fairmark.reports.terminal import show_finding
+from fairmark.reports.wording import Wording
+from fairmark.text import shortened
+
+
+class _Sheet(Screen):
+    def __init__(self) -> None:
+        self.written = io.StringIO()
+        self.console = Console(file=self.written, soft_wrap=True, highlight=False, color_system=None)
+        self.width, self.has_colour = 100, False
+
+
+def finding_text(finding: Finding, words: Wording, limit: int) -> tuple[str, str]:
+    """Its heading, and the rest in at most `limit` characters. Pass it only redacted checks."""
+    sheet = _Sheet()
+    show_finding(sheet, words, finding, in_full=True)
+    heading, *lines = sheet.written.getvalue().rstrip("\n").split("\n")
+    body = "\n".join(line.removeprefix("    ") for line in lines)
+    return shortened(heading[2:], 200), shortened(body, limit)
