@@ -76,9 +76,10 @@ class Supervisor:
             os._exit(status)
 
     def _confine(self, launch: dict[str, Any], limits: list[Any]) -> None:
-        if self.ruleset is not None:
-            # In a namespace, everything dies with its first process anyway.
+        # In a namespace, everything dies with its first process anyway.
+        if os.getppid() != 1:
             kernel.prctl(kernel.PR_SET_PDEATHSIG, family.SIGKILL)
+        if self.ruleset is not None:
             if launch["argv"]:
                 kernel.allow(self.ruleset, "/proc/self", _READ_FILES_AND_FOLDERS)
             kernel.restrict(self.ruleset)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import _operator
 import _thread
-import faulthandler
 import marshal
 import os
 import sys
@@ -18,14 +17,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SIGUSR1 = 10
 _UNIVERSAL: dict[str, Any] = {
     "eq": _operator.eq, "ne": _operator.ne, "hash": hash, "str": str, "repr": repr, "bool": bool,
     "format": format, "dir": dir, "iter": iter, "contains": _operator.contains,
 }  # fmt: skip
 # The student's code may replace these in their modules.
 _read, _write, _exit, _getpid = os.read, os.write, os._exit, os.getpid
-_prepared: list[Sources] = []
+prepared: list[Sources] = []
 
 
 class Server:
@@ -54,8 +52,11 @@ class Server:
             "compile": lambda *files: all(sources.code(sources.path(file)) for file in files),
         }
 
-    def serve(self) -> None:
+    def connect(self) -> None:
         streams.connect(lambda: self.ask_judge("read"))
+
+    def serve(self) -> None:
+        self.pid = _getpid()
         self.sources.activate()
         Server.running = self
         # A thread of the student's may speak only while a request is being carried out.
@@ -172,14 +173,7 @@ def prepare(preparation: dict[str, Any]) -> None:
     if "warm" in preparation:
         warm(preparation["warm"])
     else:
-        _prepared.append(Sources(preparation))
-
-
-def serve_forked(wire: int, trace: int) -> None:
-    faulthandler.enable(trace, all_threads=False)
-    faulthandler.register(_SIGUSR1, trace, all_threads=False)
-    private = os.dup(wire)
-    Server(_prepared[-1], private, private).serve()
+        prepared.append(Sources(preparation))
 
 
 def serve(setup: dict[str, Any]) -> None:
@@ -190,7 +184,10 @@ def serve(setup: dict[str, Any]) -> None:
     if sys.platform == "linux":
         _limit_memory(setup["memory_mb"])
     preparation = [found for found in setup["prepared"] if "warm" not in found][-1]
-    Server(Sources(preparation), incoming, outgoing).serve()
+    server = Server(Sources(preparation), incoming, outgoing)
+    streams.close_input()
+    server.connect()
+    server.serve()
 
 
 def _limit_memory(megabytes: float) -> None:

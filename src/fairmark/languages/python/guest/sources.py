@@ -25,10 +25,10 @@ class Sources:
         self.own: tuple[str, ...] = preparation["own"]
         sys.path += preparation["libraries"]
         warm([name for name in preparation["imports"] if name not in self.own])
-        self._code: dict[str, tuple[bytes, CodeType]] = {}
+        self.compiled: dict[str, tuple[bytes, CodeType]] = {}
         for name, data in preparation["sources"].items():
             if code := _try(compile, data, self.path(name), "exec", 0, True):
-                self._code[self.path(name)] = data, code
+                self.compiled[self.path(name)] = data, code
         self._install()
 
     def _install(self) -> None:
@@ -36,7 +36,7 @@ class Sources:
         get_code, exec_module = loader.get_code, loader.exec_module
 
         def cached_code(this: Any, name: str) -> Any:
-            return self.code(this.path) if this.path in self._code else get_code(this, name)
+            return self.code(this.path) if this.path in self.compiled else get_code(this, name)
 
         def seeded_module(this: Any, module: Any) -> None:
             exec_module(this, module)
@@ -72,7 +72,7 @@ class Sources:
     def code(self, path: str) -> CodeType:
         with open(path, "rb", buffering=0) as stream:
             data = stream.readall()
-        known, code = self._code.get(path, (None, None))
+        known, code = self.compiled.get(path, (None, None))
         return code if code and known == data else compile(data, path, "exec", dont_inherit=True)
 
     def name(self, path: object) -> str | None:

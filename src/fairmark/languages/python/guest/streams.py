@@ -43,8 +43,11 @@ def _install(name: str, binary: Any, errors: str = "surrogateescape") -> None:
     setattr(sys, f"__{name}__", stream)
 
 
-def connect(read_line: Callable[[], bytes]) -> None:
+def close_input() -> None:
     redirect(0, os.open(os.devnull, os.O_RDONLY))
+
+
+def connect(read_line: Callable[[], bytes]) -> None:
     _install("stdin", io.BufferedReader(_AskedInput(read_line)))
     _install("stdout", open(1, "wb", closefd=False))  # noqa: SIM115
     _install("stderr", open(2, "wb", closefd=False), "backslashreplace")  # noqa: SIM115

@@ -1,0 +1,42 @@
+"""The Python program that waits in the sandbox, and is forked for each check.
+
+A fork pays for each page that it writes to, and Python writes to whatever it reads. So all that is the same
+for every check is done here, once. None of it runs the student's code.
+"""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+
+from fairmark.languages.python.guest import server, streams
+from fairmark.languages.python.guest.shortcuts import Shortcuts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_SIGUSR1 = 10
+# Out of the way of the student's stdin.
+_PRIVATE_WIRE = 4
+_ready: list[server.Server] = []
+
+
+def prepare(preparation: dict[str, Any]) -> None:
+    server.prepare(preparation)
+    if not _ready:
+        sources = server.prepared[-1]
+        Shortcuts(sources.root, sources.compiled)
+        _ready.append(server.Server(sources, _PRIVATE_WIRE, _PRIVATE_WIRE))
+        _ready[0].connect()
+
+
+def serve_forked(wire: int, trace: int) -> None:
+    faulthandler.enable(trace, all_threads=False)
+    faulthandler.register(_SIGUSR1, trace, all_threads=False)
+    os.dup2(wire, _PRIVATE_WIRE, inheritable=False)
+    streams.close_input()
+    _ready[0].serve()
+
+
+serve = server.serve
