@@ -61,7 +61,8 @@ class Confined(Sandbox):
                 stdin=theirs,
                 stdout=self._complaints.descriptor,
                 stderr=self._complaints.descriptor,
-                env=environment(self.scratch),
+                # Else each fork would look up the same library functions again.
+                env=environment(self.scratch) | {"LD_BIND_NOW": "1"},
                 cwd="/",
                 start_new_session=True,
             )

@@ -29,7 +29,7 @@ def plain_call(item: pytest.Item) -> Callable[[], object] | None:
         or hasattr(function, "__wrapped__")
         or type(item.parent.parent) is pytest.Package
         or set(item.fixturenames) != parameters.keys()
-        or any(mark.name not in _IDLE_MARKERS or "indirect" in mark.kwargs for mark in item.iter_markers())
+        or any(mark.name not in _IDLE_MARKERS for mark in item.iter_markers())
     ):
         return None
     return lambda: function(**parameters)
@@ -42,7 +42,7 @@ def _parameters(item: pytest.Function) -> dict[str, Any]:
     return {
         name: value
         for name, value in given.items()
-        if name in definitions and definitions[name][-1].func.__module__.startswith("_pytest.")
+        if name in definitions and definitions[name][-1].func.__name__ == "get_direct_param_fixture_func"
     }
 
 

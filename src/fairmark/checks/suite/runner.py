@@ -15,7 +15,7 @@ from fairmark.checks.boundary.spoilt import spoilt_globals
 from fairmark.checks.context import Attempt, Examination, attempting
 from fairmark.checks.kinds import Kind
 from fairmark.checks.model import Listed, Order, Outcome
-from fairmark.checks.suite import markers
+from fairmark.checks.suite import direct, markers
 from fairmark.checks.suite.collection import SEED, Collection, key_of
 from fairmark.checks.suite.failures import explain
 from fairmark.checks.suite.loader import GraderImporter
@@ -67,6 +67,8 @@ class PytestSuite(Kind):
             self._config.addinivalue_line("markers", marker)
         self._config.pluginmanager.register(self._collection)
         self._config.pluginmanager.register(self)
+        self._own_plugins = len(self._config.pluginmanager.get_plugins())
+        self._has_settings = (assignment.graders / "pytest.ini").is_file()
 
     def prepare(self, examination: Examination, orders: Sequence[Order] | None) -> None:
         self._graders.install()
@@ -120,13 +122,13 @@ class PytestSuite(Kind):
         patience = (
             _TEST_PATIENCE + _PATIENCE_PER_SECOND * attempt.limits.seconds + attempt.limits.idle_seconds
         )
-        item.add_marker(pytest.mark.timeout(patience), append=False)
-        # pytest's rendering of a traceback takes longer than most checks.
-        vars(item)["repr_failure"] = vars(item)["_repr_failure_py"] = lambda *args, **named: ""
+        extended = self._has_settings or len(self._config.pluginmanager.get_plugins()) > self._own_plugins
         random.seed(SEED)
         try:
-            # With no next item every fixture is torn down, so the next check sets up its own.
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            if not extended and (call := direct.plain_call(item)):
+                self._call(call, patience)
+            else:
+                self._through_pytest(item, patience)
         except (pytest.exit.Exception, KeyboardInterrupt) as error:
             self._outcome = explain(pytest.fail.Exception(str(error)))
         stand_ins = session_now().stand_ins
@@ -139,6 +141,23 @@ class PytestSuite(Kind):
         return Outcome(
             outcome.status, outcome.reason, outcome.evidence, outcome.skipped or self._expected_to_fail
         )
+
+    def _call(self, call: Callable[[], object], patience: float) -> None:
+        self._ran = True
+        try:
+            with direct.guarded(patience):
+                call()
+        except (FairmarkError, pytest.exit.Exception, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            self._outcome = explain(error)
+
+    def _through_pytest(self, item: pytest.Item, patience: float) -> None:
+        item.add_marker(pytest.mark.timeout(patience), append=False)
+        # pytest's rendering of a traceback takes longer than most checks.
+        vars(item)["repr_failure"] = vars(item)["_repr_failure_py"] = lambda *args, **named: ""
+        # With no next item every fixture is torn down, so the next check sets up its own.
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> Any:

@@ -156,6 +156,7 @@ def _receive(control: _socket.socket) -> tuple[Any, list[int]] | None:
 
 
 def serve(setup: dict[str, Any]) -> None:
+    del os.environ["LD_BIND_NOW"]
     supervisor = Supervisor(setup)
     control = _socket.socket(fileno=os.dup(0))
     gc.freeze()
