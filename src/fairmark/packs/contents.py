@@ -1,6 +1,6 @@
 """Chooses the files of a student pack. A file stays out unless a visible check is shown to need it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from fairmark.course.model import Assignment, Case
@@ -42,58 +42,62 @@ def own_files(assignment: Assignment, folders: Collection[str] = FOLDERS) -> dic
     }
 
 
-def choose(assignment: Assignment, division: Division, modules: Collection[str], judges: Judges) -> Contents:
-    everything, home = own_files(assignment), f"graders/{assignment.name}/"
-    keys = {check.key for check in division.visible.checks}
-    cases = [case for case in assignment.cases if case.id in keys]
-    of_cases = {case.id: _files_of(case, assignment, everything) for case in assignment.cases}
-    secret = {home + file for file in division.hidden_files}
-    secret = secret.union(*(files for key, files in of_cases.items() if key not in keys))
-    cleared = _cleared(assignment, everything) - secret
-
-    graders = {path.removeprefix(home): data for path, data in everything.items() if path.startswith(home)}
-    helpers = Helpers(graders, assignment, modules)
-    listed = {path.removeprefix(home) for path in cleared if path.startswith(home)}
-    code = helpers.needed_by(division.visible_files | listed, (c.driver for c in cases if c.driver))
-    hidden_code = helpers.needed_by(division.hidden_files)
-    chosen = {home + path for path in code}.union(cleared, *(of_cases[case.id] for case in cases))
-    chosen |= {home + "pytest.ini"} & everything.keys()
-
-    data = {path for path in everything if not path.endswith(".py")} - chosen
-    data -= set().union(*of_cases.values(), {home + "handout.md"})
-    # With nothing else to find, the proof of the pack shows whatever a visible test should not have read.
-    read = run_trial(assignment, division.visible, judges).opened & data if data else set()
-    both = (
-        run_trial(assignment, division.hidden, judges).opened & read
-        if read and division.hidden.checks
-        else set()
-    )
-    chosen |= read
-
-    problems = dict.fromkeys(
-        chosen & secret,
-        "visible tests need it, and it holds hidden ones. Move what they share to a helper file.",
-    )
-    for path, names in helpers.only_for_hidden(code, division.visible_files, hidden_code).items():
-        if home + path not in cleared:
-            problems[home + path] = (
-                f"only hidden tests use {', '.join(names)}, but visible tests need this file. "
-                f"Move that to a file that only hidden tests import. {_or_include(home + path)}"
-            )
-    for path in both:
-        if everything[path] not in assignment.provided.values():
-            problems[path] = f"hidden and visible tests both read it. Split it in two. {_or_include(path)}"
-    for path in _copies_of_the_reference(assignment, {p: everything[p] for p in chosen - cleared}):
-        problems[path] = (
-            f"visible tests need it, but it is part of the reference. Hide them. {_or_include(path)}"
+class Chooser:
+    def __init__(self, assignment: Assignment, division: Division, modules: Collection[str]) -> None:
+        self._assignment, self._division = assignment, division
+        self._all = own_files(assignment)
+        self._home = home = f"graders/{assignment.name}/"
+        keys = {check.key for check in division.visible.checks}
+        self._cases = [case for case in assignment.cases if case.id in keys]
+        self._public = set().union(*(_files_of(case, assignment, self._all) for case in self._cases))
+        self._secret = {home + file for file in division.hidden_files}.union(
+            *(_files_of(case, assignment, self._all) for case in assignment.cases if case.id not in keys)
         )
-    if problems:
-        raise CourseError("\n".join(f"{assignment.course / p}: {why}" for p, why in sorted(problems.items())))
+        self._cleared = _cleared(assignment, self._all) - self._secret
+        graders = {path.removeprefix(home): data for path, data in self._all.items() if path.startswith(home)}
+        self._helpers = Helpers(graders, assignment, modules)
+        listed = {path for path in graders if home + path in self._cleared or path == "pytest.ini"}
+        drivers = [case.driver for case in self._cases if case.driver]
+        self._code = self._helpers.needed_by(division.visible_files | listed, drivers)
+        self._hidden_code = self._helpers.needed_by(division.hidden_files)
 
-    files = {path: everything[path] for path in chosen}
-    files |= {f"{home}provided/{path}": given for path, given in assignment.provided.items()}
-    left_out = everything.keys() - files.keys() - secret - set().union(*of_cases.values())
-    return Contents(files, cases, sorted(left_out), sorted(home + path for path in code & hidden_code))
+    def choose(self, judges: Judges) -> Contents:
+        assignment, home = self._assignment, self._home
+        chosen = {home + path for path in self._code} | self._public | self._cleared
+        read, read_by_both = self._data_read(self._all.keys() - chosen - self._secret, judges)
+        chosen |= read
+        if problems := sorted(self._leaks(chosen, read_by_both)):
+            raise CourseError("\n".join(f"{assignment.course / path}: {why}" for path, why in problems))
+        files = {path: self._all[path] for path in chosen}
+        files |= {f"{home}provided/{path}": data for path, data in assignment.provided.items()}
+        left_out = sorted(self._all.keys() - files.keys() - self._secret)
+        return Contents(
+            files, self._cases, left_out, sorted(home + p for p in self._code & self._hidden_code)
+        )
+
+    def _data_read(self, others: set[str], judges: Judges) -> tuple[set[str], set[str]]:
+        """Those of `others` that visible tests open, and those of them that hidden tests open too."""
+        data = {path for path in others if not path.endswith((".py", "/handout.md", "/mutants.toml"))}
+        read = data and data & run_trial(self._assignment, self._division.visible, judges).opened
+        return read, read and read & run_trial(self._assignment, self._division.hidden, judges).opened
+
+    def _leaks(self, chosen: set[str], read_by_both: set[str]) -> Iterator[tuple[str, str]]:
+        for path in chosen & self._secret:
+            yield path, "visible tests need it, and it holds hidden ones. Move what they share to a helper."
+        secrets = self._helpers.only_for_hidden(self._code, self._division.visible_files, self._hidden_code)
+        doubts = {
+            self._home + path: f"only hidden tests use {', '.join(names)}, but visible tests need this file. "
+            "Move that to a file that only hidden tests import."
+            for path, names in secrets.items()
+        }
+        for path in read_by_both:
+            if self._all[path] not in self._assignment.provided.values():
+                doubts[path] = "hidden and visible tests both read it. Split it in two."
+        for path in _copies_of_the_reference(self._assignment, {path: self._all[path] for path in chosen}):
+            doubts[path] = "it is a copy of the reference's code. Hide the tests that need it."
+        for path in doubts.keys() - self._cleared - self._secret:
+            setting = f'include = ["{_inner(path)}"]'
+            yield path, f"{doubts[path]} Or, if students may see all of it, put {setting} under [pack]."
 
 
 def _files_of(case: Case, assignment: Assignment, everything: Files) -> set[str]:
@@ -119,10 +123,6 @@ def _cleared(assignment: Assignment, everything: Files) -> set[str]:
             )
         found |= fitting
     return found
-
-
-def _or_include(path: str) -> str:
-    return f'Or, if students may see all of it, add to assignment.toml: [pack] include = ["{_inner(path)}"]'
 
 
 def _copies_of_the_reference(assignment: Assignment, files: Files) -> list[str]:

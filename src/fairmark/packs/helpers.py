@@ -56,8 +56,8 @@ class Helpers:
         if (found := self._outlines.get(path)) is None:
             return
         if path in self._drivers:
-            modules = {part for name in found.imports for part in name.split(".")}
-            yield from self._drivers_called(modules if path.endswith(".py") else found.names)
+            # Java's drivers are compiled together, whereas a Python one stands alone.
+            yield from self._drivers_called(found.names if path.endswith(".java") else ())
         elif path.endswith(".java"):
             names = found.names
             yield from (p for p in self._code if p.endswith(".java") and PurePosixPath(p).stem in names)

@@ -18,7 +18,7 @@ from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import survey_for
 from fairmark.languages import registry
 from fairmark.packs import settings
-from fairmark.packs.contents import FOLDERS, Contents, choose
+from fairmark.packs.contents import FOLDERS, Chooser, Contents
 from fairmark.packs.division import divide
 from fairmark.packs.trial import prove
 from fairmark.sandbox.backends import Backend
@@ -37,7 +37,7 @@ def build(assignment: Assignment, backend: Backend, jobs: int) -> StudentPack:
     modules = _modules(assignment)
     with LocalJudges(assignment, backend, jobs) as judges:
         division = divide(assignment, survey_for(assignment, judges, cache.Cache()))
-        contents = choose(assignment, division, modules, judges)
+        contents = Chooser(assignment, division, modules).choose(judges)
     record = {
         "format": PACK_FORMAT,
         "reference_paths": assignment.reference_paths,

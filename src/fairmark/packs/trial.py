@@ -35,7 +35,7 @@ def run_trial(assignment: Assignment, plan: Plan, judges: Judges) -> Trial:
             orders := tuple(replace(o, option=None) for o in plan.orders if checks[o.key].stage in job.stages)
         )
     ]
-    runs = run_all(jobs, judges)
+    runs = run_all(jobs, judges) if jobs else []
     failures = [
         f"  {checks[key].id}: {in_english(outcome.reason)}"
         for run in runs

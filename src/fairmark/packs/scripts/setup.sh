@@ -23,7 +23,7 @@ if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
   packages+=(python3.11-venv)
   python=/usr/bin/python3.11
 fi
-apt-get install --yes --no-install-recommends "${packages[@]}"
+apt-get install --yes --no-upgrade --no-install-recommends "${packages[@]}"
 
 "$python" -m venv "$root/venv"
 "$root/venv/bin/python" -m pip install --disable-pip-version-check --requirement "$here/requirements.txt"

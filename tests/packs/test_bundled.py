@@ -1,0 +1,27 @@
+import pytest
+
+from fairmark.checks.model import Job
+from fairmark.cli.options import backend_for
+from fairmark.course.loading import load_assignment
+from fairmark.course.location import assignment_names
+from fairmark.grading.judges import LocalJudges
+from fairmark.grading.survey import Survey
+from fairmark.packs.contents import Chooser
+from fairmark.packs.division import divide
+from harness import ROOT
+
+
+@pytest.mark.parametrize("name", assignment_names(ROOT))
+def test_a_bundled_assignment_divides_into_whole_files(name):
+    assignment = load_assignment(ROOT, name)
+    with LocalJudges(assignment, backend_for(ROOT)[0], 1) as judges:
+        # With no stage to run, the reference only lists the checks.
+        listed = judges.examine(Job(assignment.reference, stages=frozenset())).listed
+        division = divide(assignment, Survey(listed, {}, frozenset()))
+        files = Chooser(assignment, division, assignment.modules).choose(judges).files
+    for check in division.visible.checks:
+        if check.order and check.order.kind == "pytest":
+            assert f"graders/{name}/{check.id.partition('::')[0]}" in files
+    hidden = [check.id.removeprefix("golden::").partition("::")[0] for check in division.hidden.checks]
+    assert [path for path in files for stem in hidden if f"/{stem}" in path] == []
+    assert [path for path, data in files.items() if b"mark.hidden" in data] == []
