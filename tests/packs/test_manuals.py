@@ -29,7 +29,7 @@ def test_every_command_is_accepted(page, tmp_path, monkeypatch):
 
 def test_the_names_that_the_manuals_give(tmp_path):
     assert engine.WHEEL in PAGES["student"]
-    rows = dict(re.findall(r"^\| `([\w-]+)` \| ?`?(.*?)`? \|", PAGES["ci"], re.MULTILINE))
+    rows = dict(re.findall(r"^\| `([\w-]+)` \|(?: `(.*?)`)? \|", PAGES["ci"], re.MULTILINE))
     assert rows == {name: about["default"] for name, about in ACTION["inputs"].items()}
     (example,) = re.findall(r"```toml\n(.*?)```", PAGES["packs"], re.DOTALL)
     write_files(tmp_path, {"graders/lab/assignment.toml": example})
