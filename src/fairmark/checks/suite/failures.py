@@ -16,6 +16,7 @@ from fairmark.checks.model import Outcome
 from fairmark.checks.showing import show, without_addresses
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Stalled
+from fairmark.languages.java.exception_names import in_java
 from fairmark.results import Difference, Evidence
 from fairmark.text import Text, say, shortened, storable
 
@@ -65,6 +66,7 @@ def _declared_failure(text: str, session: Session) -> Text:
         return sentence
     if text.startswith("DID NOT RAISE"):
         wanted = text.removeprefix("DID NOT RAISE").replace("<class '", "").replace("'>", "").strip()
+        wanted = in_java(wanted) if session.attempt.language == "java" else wanted
         return say("Your code should have raised {error}, but it raised nothing.", error=wanted)
     return say("{message}", message=text)
 
