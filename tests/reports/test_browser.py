@@ -10,6 +10,7 @@ from fairmark.text import say
 from reports.made_up import (
     CANARY,
     CLASS,
+    DIALOGUE,
     HEADER,
     SOURCE,
     check,
@@ -37,6 +38,8 @@ def out(tmp_path_factory):
     write_class(
         folder / "markup", [submission(id, failed, **fields) for id in ("a", "50% #1", MARKUP)], header
     )
+    unexpected = replace(DIALOGUE, evidence=replace(DIALOGUE.evidence, differences=()))
+    write_class(folder / "moves", [submission("s", unexpected)])
     results = (submission(f"s{n}", check("a") if n % 50 else wrong_output("a", "1", "2")) for n in range(130))
     write_class(folder / "large", results)
     return folder
@@ -97,6 +100,23 @@ def test_boards_keep_their_columns_and_colours(visit):
         "all => all.map(i => getComputedStyle(i).color)"
     )
     assert len(set(colours)) == 2
+
+
+def test_a_step_with_no_expected_board_shows_the_one_before_it(visit):
+    page = visit("moves/students/s.html")
+    assert page.locator(".step[open] .pane > b").all_inner_texts() == ["Before this step", "After it"]
+    assert page.locator(".step[open] .differs").all_inner_texts() == [
+        "1 - ♜ - - - - - -",
+        "1 - - - - ♜ - - -",
+    ]
+
+
+def test_the_heat_map_names_its_groups(visit):
+    band = visit("small/index.html").locator(".bands > span").first
+    strip = band.page.locator(".heat svg").first.bounding_box()
+    assert band.inner_text() == "The board"
+    assert band.bounding_box()["x"] == strip["x"]
+    assert band.bounding_box()["width"] == pytest.approx(strip["width"] * 4 / 6, abs=1)
 
 
 def test_the_table_sorts_and_searches(visit):

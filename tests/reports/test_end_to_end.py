@@ -1,10 +1,12 @@
 """Faults that users of other graders met in their reports, from a real submission to its pages."""
 
+import csv
 import re
 from html import unescape
 
 import pytest
-from harness import checks, grade_files, make_course, read_files
+
+from harness import checks, fairmark, grade_files, make_course, read_files, write_files
 from reports.made_up import CANARY
 
 LONG_LINE = ", ".join(map(str, range(300)))
@@ -75,3 +77,24 @@ def test_a_hidden_value_that_is_printed_and_raised_reaches_only_the_instructor(w
 def test_the_engines_sentences_reach_the_student_translated(written):
     assert "Tu salida" in written["students/s.html"]
     assert "Your output" in written["details/s.html"]
+
+
+def test_markup_in_a_name_or_in_output_stays_text(tmp_path):
+    markup = "<img src=x>[blink]\x1b[2J\x1b]0;title\x07\u202e"
+    student, file = f"=1+1{markup}", "<img src=x>.py"
+    program = f"print({markup!r}, '\\n::error::x')\n__import__({file[:-3]!r})"
+    work = write_files(tmp_path / "class" / student, {"main.py": program, file: f"raise OSError({markup!r})"})
+    course, out = make_course(tmp_path, COURSE), tmp_path / "out"
+    graded = fairmark("grade", "echo", work.parent, "--course", course, "--out", out, "--similarity")
+    checked = fairmark("check", "echo", work, "--course", course)
+    assert (graded.returncode, checked.returncode) == (0, 1), graded.stderr + checked.stderr
+    for printed in (graded.stdout, checked.stdout):
+        assert "<img src=x>[blink]" in printed
+        assert set(printed).isdisjoint("\x1b\x07\u202e")
+        assert not re.search(r"^\s*::", printed, re.M)
+    assert "\\e[2J" in checked.stdout and f"{file}:1" in checked.stdout
+    files = read_files(out)
+    for page in (text for path, text in files.items() if path.endswith(".html")):
+        assert "<img" not in page and set(page).isdisjoint("\x1b\x07\u202e")
+    assert all("&lt;img src=x&gt;" in text for path, text in files.items() if "/" in path)
+    assert next(csv.DictReader(files["grades.csv"].splitlines()))["id"].startswith("'=1+1<img")

@@ -98,7 +98,7 @@ def compare(difference: Difference) -> Comparison:
         else:
             rows.append(Row())
     numbered = len(pairs) > 1 or difference.first_line > 1
-    return Comparison(_subject(difference), tuple(rows), numbered, _notes(difference))
+    return Comparison(_subject(difference), tuple(rows), numbered, _notes(difference) or _legend(rows))
 
 
 def _subject(difference: Difference) -> Text:
@@ -110,6 +110,14 @@ def _subject(difference: Difference) -> Text:
         "exit_status": say("Exit status"),
         "file": say("File {file}", file=difference.file),
     }[difference.subject]
+
+
+def _legend(rows: Sequence[Row]) -> tuple[Text, ...]:
+    sides = (side for row in rows if row.differs for side in (row.expected, row.actual) if side)
+    shown = "".join(span.text for side in sides for span in side.line if span.stand_in)
+    if set(shown).isdisjoint("·→↵"):
+        return ()
+    return (say("In the marked parts, · is a space, → a tab and ↵ a line end."),)
 
 
 def _notes(difference: Difference) -> tuple[Text, ...]:

@@ -5,17 +5,18 @@ import re
 import statistics
 import unicodedata
 from collections.abc import Container, Iterable
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
 
-from fairmark.reports.comparison import Row, Side, compare
+from fairmark.reports.comparison import Comparison, Row, Side, compare
 from fairmark.reports.findings import outcome
 from fairmark.reports.visible import PLAIN, Ink, Line, Span, legible, output_lines
 from fairmark.reports.wording import VERDICTS, Wording
 from fairmark.results import Call, CheckResult, Difference, Frame, Status
-from fairmark.text import say
+from fairmark.text import Text, say
 
 # Symbols such as chess pieces come from a fallback font, whose widths would bend a board's columns.
 _SYMBOL = re.compile("[\u2190-\u24ff\u25a0-\u2bff\U0001f000-\U0001faff]")
@@ -37,23 +38,32 @@ def output(text: str) -> Markup:
 @lru_cache(maxsize=128)
 def difference(found: Difference, words: Wording) -> Markup:
     comparison = compare(found)
+    panes = _panes(comparison, words, ("expected", say("Expected")), ("actual", say("Actual")))
+    notes = "".join(f'<p class="note">{escape(words(note))}</p>' for note in comparison.notes)
+    return Markup(f"<h4>{escape(legible(words(comparison.subject)))}</h4>{panes}{notes}")
+
+
+@lru_cache(maxsize=32)
+def change(before: str, after: str, words: Wording) -> Markup:
+    """Two replies in a row, for a step that has no one right answer."""
+    comparison = replace(compare(Difference("text", before, after)), numbered=False)
+    return Markup(_panes(comparison, words, ("before", say("Before this step")), ("after", say("After it"))))
+
+
+def _panes(comparison: Comparison, words: Wording, left: tuple[str, Text], right: tuple[str, Text]) -> str:
     rows = comparison.rows or (Row(differs=True),)
     widths = [_width(side.line) for row in rows for side in (row.expected, row.actual) if side]
     layout = "stacked" if widths and statistics.median_high(widths) > _HALF_PAGE_COLUMNS else "beside"
     panes = ""
     for name, label, sides in (
-        ("expected", say("Expected"), [row.expected for row in rows]),
-        ("actual", say("Actual"), [row.actual for row in rows]),
+        (*left, [row.expected for row in rows]),
+        (*right, [row.actual for row in rows]),
     ):
         lines = [_row(row, side, comparison.numbered) for row, side in zip(rows, sides, strict=True)]
         if not any(sides):
             lines[0] = f'<div class="nothing">{escape(words(say("(nothing)")))}</div>'
         panes += f'<div class="pane {name}"><b>{escape(words(label))}</b>{"".join(lines)}</div>'
-    notes = "".join(f'<p class="note">{escape(words(note))}</p>' for note in comparison.notes)
-    return Markup(
-        f"<h4>{escape(legible(words(comparison.subject)))}</h4>"
-        f'<div class="diff {layout}" style="--rows:{len(rows) + 1}">{panes}</div>{notes}'
-    )
+    return f'<div class="diff {layout}" style="--rows:{len(rows) + 1}">{panes}</div>'
 
 
 def calls(made: Iterable[Call], words: Wording) -> Markup:

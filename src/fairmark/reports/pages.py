@@ -2,9 +2,9 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,7 +16,7 @@ from fairmark.reports import findings, markup, notices
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import wording
-from fairmark.results import Header, SubmissionResult
+from fairmark.results import Evidence, Header, SubmissionResult
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -55,6 +55,7 @@ def _submission_page(
         findings=to_fix,
         optional_findings=optional,
         explained=explained,
+        groups={group.name: group.title or group.name for group in header.groups},
         parts=findings.parts(header, result) if graded else [],
         **context,
     )
@@ -96,8 +97,26 @@ def _environment(locale: str) -> jinja2.Environment:
     environment.globals.update(
         words=words, t=words.phrase, markup=markup, outcome=findings.outcome, asset=_asset, digest=_digest
     )
+    environment.globals["explain"] = partial(_explain, locale)
     environment.filters["url"] = _url
     return environment
+
+
+def _explain(locale: str, evidence: Evidence, sources: Mapping[str, str], linked: bool) -> Markup:
+    if evidence.frames:
+        return _drawn(locale, evidence, sources, linked)
+    return _drawn_once(locale, evidence)
+
+
+# Without a traceback, a failure looks the same to the student, the instructor and whoever fails alike.
+@lru_cache(maxsize=128)
+def _drawn_once(locale: str, evidence: Evidence) -> Markup:
+    return _drawn(locale, evidence, {}, linked=False)
+
+
+def _drawn(locale: str, evidence: Evidence, sources: Mapping[str, str], linked: bool) -> Markup:
+    macros = vars(_environment(locale).get_template("evidence.html").module)
+    return Markup(macros["explain"](evidence, sources, linked))
 
 
 def _finalize(value: object) -> object:

@@ -5,6 +5,7 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from fairmark.reports.findings import FAULTS, Outcome, is_ruled, outcome
 from fairmark.reports.patterns import signature
@@ -55,6 +56,7 @@ class CheckTally:
     id: str
     title: str
     hidden: bool
+    group: str
     passed: int
     failed: int
 
@@ -82,6 +84,11 @@ class ClassSummary:
     def suspect_checks(self) -> list[CheckTally]:
         return [check for check in self.checks if check.nearly_everyone_fails]
 
+    @property
+    def bands(self) -> list[tuple[str, int]]:
+        """Each group that heads the heat map, and how many columns it spans."""
+        return [(name, len(list(run))) for name, run in groupby(check.group for check in self.checks)]
+
 
 def tenth(score: float, max_score: float) -> int:
     return max(0, min(_BINS - 1, int(score / max_score * _BINS + 1e-9))) if max_score else 0
@@ -93,13 +100,13 @@ class Roll:
     def __init__(self) -> None:
         self._rows: list[Row] = []
         self._columns: dict[str, int] = {}
-        self._checks: list[tuple[str, str, bool]] = []
+        self._checks: list[tuple[str, str, bool, str]] = []
 
     def add(self, result: SubmissionResult, page: str, position: int) -> None:
         for check in result.checks:
             if check.id not in self._columns:
                 self._columns[check.id] = len(self._checks)
-                self._checks.append((check.id, check.title, check.hidden))
+                self._checks.append((check.id, check.title, check.hidden, check.group))
         letters = [LETTERS["neutral"]] * len(self._checks)
         signatures = array("I", [0]) * len(self._checks)
         for check in result.checks if result.score is not None else ():

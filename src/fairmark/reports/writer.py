@@ -64,6 +64,7 @@ class ClassReport:
             header=self._header,
             summary=summary,
             patterns=[(pattern, self._example(summary, pattern)) for pattern in patterns],
+            groups={group.name: group.title for group in self._header.groups},
             links=extra_links,
             tenth=tenth,
             letters=LETTERS,

@@ -12,7 +12,7 @@ revealTarget();
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
-  const closed = document.querySelectorAll(".finding:not([open]), .sums > details:not([open])");
+  const closed = document.querySelectorAll(".finding:not([open]), .sums > details:not([open]), details.sums:not([open])");
   for (const fold of closed) fold.open = true;
   addEventListener("afterprint", () => closed.forEach((fold) => (fold.open = false)), { once: true });
 });
