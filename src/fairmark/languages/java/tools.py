@@ -31,7 +31,8 @@ class Tools:
 
     @classmethod
     def prepare(cls, jdk: Jdk, frameworks: tuple[Framework, ...], libraries: tuple[Path, ...]) -> "Tools":
-        identity = identity_of([jdk.home / "lib" / "modules"]).encode()
+        # Not by the file's time, which container images and some file systems do not keep.
+        identity = f"{jdk.home} {jdk.version} {(jdk.home / 'lib' / 'modules').stat().st_size}".encode()
         folder = cache_folder() / "java" / fingerprint({**read_tree(_SOURCES), "jdk": identity})[:16]
         tools = cls(jdk, folder, frameworks, libraries)
         try:
