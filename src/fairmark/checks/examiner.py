@@ -36,6 +36,7 @@ def examine(
     backend: Backend,
 ) -> Findings:
     declaration = read_declaration(job.files, assignment)
+    every_option = frozenset(group.name for group in assignment.groups if group.declared)
     with language.open(build, assignment, backend) as runtime:
         examination = Examination(
             assignment,
@@ -45,7 +46,9 @@ def examine(
             is_reference=job.orders is None,
             recording=job.recording,
             verdict_only=job.verdict_only,
-            declared_options=declaration.options,
+            declared_options=every_option
+            if job.orders is None or job.from_the_course
+            else declaration.options,
             import_allowances=set(job.import_allowances),
         )
         findings = Findings(
@@ -96,7 +99,6 @@ def _run_orders(
 
 def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings: Findings) -> Findings:
     assignment = examination.assignment
-    examination.declared_options = frozenset(group.name for group in assignment.groups if group.declared)
     listed: list[Listed] = []
     outcomes = {}
     for kind in kinds:

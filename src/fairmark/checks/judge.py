@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import BinaryIO, NoReturn
 
-from fairmark.checks import examiner, junit
+from fairmark.checks import examiner, junit, own_tests
 from fairmark.checks.client import JudgeDied
 from fairmark.checks.golden import GoldenCases
 from fairmark.checks.kinds import Kind
@@ -56,6 +56,7 @@ class Judge:
     def _serve_jobs(self, suite: Kind) -> NoReturn:
         try:
             kinds = [suite, *junit.kinds_for(self._assignment), GoldenCases(self._assignment)]
+            kinds += own_tests.kinds_for(self._assignment)
             self._import_ahead()
             gc.freeze()
             while True:
@@ -91,6 +92,8 @@ class Judge:
             language.toolchain(assignment)
             build = language.build(job.files, assignment)
             build = replace(build, notes=notes + build.notes)
+            for kind in kinds:
+                kind.build(job, name, language, self._backend)
         except Exception as error:
             return pickle.dumps(_reported(error))
 

@@ -4,13 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from fairmark.checks.context import Attempt, Examination
-from fairmark.checks.model import Listed, Order, Outcome
+from fairmark.checks.model import Job, Listed, Order, Outcome
+from fairmark.languages.base import Language
+from fairmark.sandbox.backends import Backend
 
 
 class Kind(ABC):
     """Made once in the judge; `prepare` and the rest run in each submission's own fork of it."""
 
     name: str
+
+    def build(self, job: Job, name: str, language: Language, backend: Backend) -> None:  # noqa: B027
+        """Runs before the fork, where a compiler is warm, and must not run student code."""
 
     def prepare(self, examination: Examination, orders: Sequence[Order] | None) -> None:  # noqa: B027
         """Get ready for these orders, or for a survey of the reference if there are none."""

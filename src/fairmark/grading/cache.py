@@ -16,6 +16,7 @@ import msgspec
 
 import fairmark
 from fairmark.checks.model import Order
+from fairmark.course.faults import other_solutions
 from fairmark.course.location import cache_folder
 from fairmark.course.model import Assignment, Settings
 from fairmark.files import fingerprint, read_tree, write_whole
@@ -63,6 +64,7 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
     left_out = {"assignment.toml", "handout.md", "mutants.toml", *sheets, *without}
     graders = {path: data for path, data in read_tree(assignment.graders).items() if path not in left_out}
     fixtures = read_tree(assignment.course / "fixtures" / assignment.name)
+    solutions = list(map(fingerprint, other_solutions(assignment)))
     unscored: Any = replace(
         assignment,
         course=Path(),
@@ -77,7 +79,7 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
         stages=tuple(replace(stage, title="") for stage in assignment.stages),
         cases=tuple(replace(case, settings=Settings()) for case in assignment.cases),
     )
-    return digest(_engine(), fingerprint(graders), fingerprint(fixtures), unscored)
+    return digest(_engine(), fingerprint(graders), fingerprint(fixtures), unscored, solutions)
 
 
 class Cache:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.checks import junit
+from fairmark.checks import junit, own_tests
 from fairmark.checks.model import Findings, Job, Listed, Outcome, Plan
 from fairmark.checks.planning import make_checks, settle
 from fairmark.course.loading import reference_language
@@ -25,8 +25,11 @@ class Survey:
 
     def plan(self, assignment: Assignment) -> Plan:
         skipped = frozenset(key for key, outcome in self.outcomes.items() if outcome.skipped)
-        caveats = (junit.caveat(),) if any(found.kind == junit.KIND for found in self.listed) else ()
-        return Plan(make_checks(self.listed, skipped, assignment), self.import_allowances, caveats=caveats)
+        caveats = [junit.caveat()] if any(found.kind == junit.KIND for found in self.listed) else []
+        checks = make_checks(self.listed, skipped, assignment)
+        if any(check.order and check.order.kind == own_tests.KIND for check in checks):
+            caveats.append(own_tests.caveat())
+        return Plan(checks, self.import_allowances, caveats=tuple(caveats))
 
     def failures(self) -> dict[str, Outcome]:
         fine = ("passed", "pending")

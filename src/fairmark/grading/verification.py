@@ -7,6 +7,7 @@ from fairmark.checks.model import Findings, Job, Outcome, Plan
 from fairmark.course.loading import reference_language
 from fairmark.course.model import LANGUAGES, Assignment
 from fairmark.grading.judges import Judges
+from fairmark.grading.other_solutions import grade_other_solutions
 from fairmark.grading.recording import require_reference
 from fairmark.grading.survey import reference_jobs, run_all, take_survey, unrecorded
 from fairmark.results import CheckResult
@@ -45,6 +46,7 @@ def verify(assignment: Assignment, judges: Judges) -> Iterator[Verdict]:
     if failures or survey.gate:
         return
     yield _second_run(assignment, plan, judges)
+    yield from _other_solutions(assignment, plan, judges)
     yield from _empty_submissions(assignment, plan, judges)
     if skipped := sum(outcome.skipped for outcome in survey.outcomes.values()):
         yield Verdict(
@@ -72,6 +74,15 @@ def _second_run(assignment: Assignment, plan: Plan, judges: Judges) -> Verdict:
         return Verdict(claim, holds=False, failures=_results(plan, failures))
     most = rounded(Scorer(assignment, plan).max_score)
     return Verdict(f"The reference gets full marks twice: {len(plan.checks)} checks, {most:g} points.")
+
+
+def _other_solutions(assignment: Assignment, plan: Plan, judges: Judges) -> Iterator[Verdict]:
+    for language, findings in grade_other_solutions(assignment, plan, judges):
+        subject = f"The correct solution in {language.capitalize()}, with the model tests,"
+        if failures := {key: found for key, found in findings.outcomes.items() if found.is_failure}:
+            yield Verdict(f"{subject} fails these checks:", holds=False, failures=_results(plan, failures))
+        else:
+            yield Verdict(f"{subject} gets full marks.")
 
 
 def _empty_submissions(assignment: Assignment, plan: Plan, judges: Judges) -> Iterator[Verdict]:

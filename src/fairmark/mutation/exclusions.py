@@ -1,7 +1,7 @@
 """Reads graders/NAME/mutants.toml: the mutants that no fair check could catch, and the share to reach."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -51,7 +51,7 @@ class Rules:
     at_least: Fraction | None = None
 
     def require_matches(self, mutants: Sequence[Mutant]) -> None:
-        stale = [each for each in self.exclusions if not any(map(each.covers, mutants))]
+        stale = [each for each in self.exclusions if not _is_current(each, mutants)]
         if stale:
             raise CourseError("\n".join(self.complaint(each, _why_none(each, mutants)) for each in stale))
 
@@ -101,6 +101,17 @@ def _within(function: str, name: str) -> bool:
 def _holds(lines: tuple[str, ...], pieces: tuple[str, ...]) -> bool:
     text = "".join("".join(lines).split())
     return not pieces or any("".join(piece.split()) in text for piece in pieces)
+
+
+def _is_current(exclusion: Exclusion, mutants: Sequence[Mutant]) -> bool:
+    """Every item of its lists must still name something."""
+    named = list(filter(exclusion.covers, mutants))
+    narrowed = [
+        *(replace(exclusion, functions=(name,)) for name in exclusion.functions),
+        *(replace(exclusion, code=(piece,)) for piece in exclusion.code),
+        *(replace(exclusion, becomes=(piece,)) for piece in exclusion.becomes),
+    ]
+    return all(any(map(each.covers, named)) for each in (exclusion, *narrowed))
 
 
 def _why_none(exclusion: Exclusion, mutants: Sequence[Mutant]) -> str:

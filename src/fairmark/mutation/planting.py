@@ -11,7 +11,6 @@ from dataclasses import replace
 from importlib.util import decode_source
 from pathlib import Path
 
-from fairmark.checks.declaration import FILE as DECLARATION
 from fairmark.course.loading import reference_language
 from fairmark.course.model import Assignment
 from fairmark.errors import CourseError
@@ -85,19 +84,11 @@ def _difference(file: str, function: str, old: list[str], new: list[str]) -> Mut
     return Mutant(file, start + 1, function, before, after)
 
 
-def version_at(assignment: Assignment, stage: str | None) -> Files:
-    """A stage's reference, as the hand-in of a student who declares every option."""
-    files = assignment.reference_at(stage)
-    if options := [group.name for group in assignment.groups if group.declared]:
-        return {**files, DECLARATION: b"options = " + cache.encode(options)}
-    return files
-
-
 def planted(mutant: Mutant, assignment: Assignment, stage: str | None) -> Files | None:
     """A stage's reference with the fault in it, or None if that stage does not use the mutant's file."""
     overlay = next((known.overlay for known in assignment.stages if known.name == stage), {})
     path = mutant.file.removeprefix(f"stages/{stage}/") if overlay else mutant.file
-    files = version_at(assignment, stage)
+    files = assignment.reference_at(stage)
     if path not in files or (path in overlay) != (path != mutant.file):
         return None
     encoding, _ = tokenize.detect_encoding(io.BytesIO(files[path]).readline)

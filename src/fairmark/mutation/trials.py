@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from fairmark.checks import own_tests
 from fairmark.checks.model import Check, Job, Order, Plan
 from fairmark.course.loading import reference_language
 from fairmark.course.model import Assignment
 from fairmark.files import fingerprint, read_tree
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
-from fairmark.mutation.planting import version_at
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ def trials_for(assignment: Assignment, plan: Plan, judges: Judges, store: cache.
 
 
 def _can_catch(check: Check) -> bool:
-    return check.order is not None and check.points > 0
+    """A student's own tests never meet the student's solution."""
+    return check.order is not None and check.order.kind != own_tests.KIND and check.points > 0
 
 
 def _passed_by_reference(
@@ -51,7 +52,7 @@ def _passed_by_reference(
     passed = store.get(key, list[str]) if trials else []
     if passed is None:
         orders = tuple(trial.order for trial in trials)
-        job = Job(version_at(assignment, None), orders, plan.import_allowances, from_the_course=True)
+        job = Job(assignment.reference, orders, plan.import_allowances, from_the_course=True)
         passed = [name for name, found in judges.examine(job).outcomes.items() if found.status == "passed"]
         store.put(key, passed)
     return [trial for trial in trials if trial.order.key in passed]

@@ -12,8 +12,8 @@ KIND = "junit"
 
 
 def kinds_for(assignment: Assignment) -> "list[Kind]":
-    drivers = assignment.graders / "drivers"
-    if all(path.is_relative_to(drivers) for path in assignment.graders.rglob("*.java")):
+    folders = {path.relative_to(assignment.graders).parts[0] for path in assignment.graders.rglob("*.java")}
+    if folders <= {"drivers", "faulty"}:
         return []
     from fairmark.checks.junit.runner import JunitTests
 

@@ -34,6 +34,9 @@ class Java(Language):
             _require_no_errors(build, assignment)
         return build
 
+    def compiler(self, assignment: Assignment) -> Compiler:
+        return self._workshop(assignment).compiler()
+
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
         assert isinstance(build, JavaBuild)
         if (main := build.find_program(assignment.main)) is None:
@@ -98,8 +101,12 @@ class _Workshop:
     def _tools(self) -> Tools:
         return Tools.prepare(self._jdk, self._frameworks, self._jars)
 
+    def compiler(self) -> Compiler:
+        self._compiler = self._compiler or Compiler(self._tools)
+        return self._compiler
+
     def build(self, layout: sources.Layout) -> JavaBuild:
-        compiler = self._compiler = self._compiler or Compiler(self._tools)
+        compiler = self.compiler()
         own = compiler.compile(layout.sources, self._declared, Compiled())
         return JavaBuild(
             files=layout.files,

@@ -104,7 +104,7 @@ def read_tests(assignment: Assignment) -> list[Source]:
     found = [
         Source.read(name, path.read_bytes())
         for name, path in sorted(paths.items())
-        if not name.startswith(("drivers/", "provided/", ".")) and name not in assignment.provided
+        if not name.startswith(("drivers/", "provided/", "faulty/", ".")) and name not in assignment.provided
         if path.stem not in _DESCRIPTORS
     ]
     return found if any(source.holds_tests for source in found) else []

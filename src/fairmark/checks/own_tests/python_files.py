@@ -1,0 +1,37 @@
+"""Chooses which of a student's files lie beside their pytest tests."""
+
+from fairmark.files import Files
+from fairmark.languages.python.layout import top_level_names
+from fairmark.spelling import folded
+
+
+def is_test(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name.endswith(".py") and (
+        name.startswith("test_") or name.endswith("_test.py") or name == "tests.py"
+    )
+
+
+def tests_and_helpers(handed_in: Files, correct: Files) -> Files:
+    """All but the student's solution: a test that reached it by another name would never meet a fault."""
+    modules = {folded(name) for name in top_level_names(correct) if not name.startswith("test")}
+    # A folder that is named after a plain module only wraps the work.
+    packages = modules - {folded(path.removesuffix(".py")) for path in correct}
+
+    def is_solution(path: str) -> bool:
+        *folders, name = map(folded, path.removesuffix(".py").split("/"))
+        if not path.endswith(".py") or (path not in correct and (is_test(path) or name == "conftest")):
+            return False
+        return name in modules or not packages.isdisjoint(folders)
+
+    files = _unwrapped(handed_in, packages)
+    return {path: data for path, data in files.items() if not is_solution(path)}
+
+
+def _unwrapped(files: Files, packages: set[str]) -> Files:
+    while len(tops := {path.partition("/")[:2] for path in files}) == 1:
+        [(top, slash)] = tops
+        if not slash or folded(top) in packages or top.startswith("test"):
+            break
+        files = {path.partition("/")[2]: data for path, data in files.items()}
+    return files

@@ -1,0 +1,24 @@
+"""Shows that students' own tests are graded fairly in a language that the reference is not in."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fairmark.checks import own_tests
+from fairmark.checks.model import Findings, Job, Plan
+from fairmark.course.faults import load_faults
+from fairmark.course.model import Assignment
+from fairmark.grading.judges import Judges
+
+
+def grade_other_solutions(
+    assignment: Assignment, plan: Plan, judges: Judges
+) -> Iterator[tuple[str, Findings]]:
+    """Each faces the checks of a finished submission, with the model tests as its own."""
+    if all(order.kind != own_tests.KIND for order in plan.orders):
+        return
+    superseded = {check.key for check in plan.checks if check.until}
+    orders = tuple(replace(order, option=None) for order in plan.orders if order.key not in superseded)
+    faults = load_faults(assignment)
+    for language in faults.solutions:
+        job = Job(faults.correct(language), orders, plan.import_allowances, from_the_course=True)
+        yield language, judges.examine(job)
