@@ -1,9 +1,12 @@
 """What the Java tests share."""
 
+import re
+
 import pytest
 
 from fairmark.errors import MachineError
 from fairmark.languages.java import jars, jdk
+from harness import ROOT
 
 
 def _skip_unless(find):
@@ -16,6 +19,11 @@ def _skip_unless(find):
 
 needs_jdk = _skip_unless(jdk.find)
 needs_junit = _skip_unless(lambda: [jdk.find(), *map(jars.of_framework, jars.FRAMEWORKS)])
+
+
+def example(page, language):
+    """The first block in that language on a page of the manual."""
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)[1]
 
 
 def edited(files, *changes):

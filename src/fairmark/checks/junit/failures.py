@@ -26,7 +26,7 @@ def explain(report: Mapping[str, Any], line: str) -> Outcome:
         return Outcome("failed", (sentence,), Evidence(assertion=line, frames=faults.read_frames(report)))
     expected, actual = (storable(str(side)) for side in compared)
     difference = focused(Difference("text" if report["compared"] else "value", expected, actual))
-    own_words = [say("{message}", message=found[1])] if found and found[1] else []
+    own_words = [say("{message}", message=_with_stop(found[1]))] if found and found[1] else []
     evidence = Evidence(assertion=line, differences=(difference,))
     return Outcome("failed", (*own_words, _mismatch(difference)), evidence)
 
@@ -52,6 +52,10 @@ def _exception(error: str, message: str, frames: tuple[Frame, ...], line: str) -
     return Outcome(
         "failed", (say("The test could not use what your code gave it: {error}", error=text),), evidence
     )
+
+
+def _with_stop(label: str) -> str:
+    return label if label.endswith((".", ":", "!", "?")) else f"{label}:"
 
 
 def _mismatch(difference: Difference) -> Text:

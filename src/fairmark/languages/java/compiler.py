@@ -2,11 +2,12 @@
 
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from fairmark.errors import MachineError
+from fairmark.languages.java import shadows
 from fairmark.languages.java.compiled import Compiled, CompiledClass, Problem
 from fairmark.languages.java.jdk import clean_environment
 from fairmark.languages.java.sources import Source
@@ -25,9 +26,17 @@ class Compiler:
         self._complaints: IO[bytes] | None = None
 
     def compile(
-        self, sources: Sequence[Source], jars: Sequence[Path], against: Compiled, tests: bool = False
+        self,
+        sources: Sequence[Source],
+        jars: Sequence[Path],
+        against: Compiled,
+        asked: Collection[str] = (),
+        tests: bool = False,
     ) -> Compiled:
-        """Whatever compiles of `sources`. Their problems are numbered after those of `against`."""
+        """Whatever compiles of `sources`. Their problems are numbered after those of `against`.
+
+        Of the classes of `against`, only those whose folded names were `asked` for may hide a library's.
+        """
         problems: dict[int, Problem] = {}
         lost = dict(against.lost)
         left = {source.path: source for source in sources}
@@ -36,6 +45,7 @@ class Compiler:
             request = {
                 "sources": {path: source.for_compiler() for path, source in left.items()},
                 "library": {name: compiled.code for name, compiled in against.classes.items()},
+                "shadows": shadows.suspects(against.classes, sources, asked),
                 "jars": [str(jar) for jar in jars],
                 "lost": lost,
                 "first_problem": first,

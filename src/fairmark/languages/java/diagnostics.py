@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from fairmark.languages import faults
 from fairmark.languages.faults import Fault
@@ -54,8 +55,13 @@ def misdeclared(how: str, member: object) -> Fault:
     return Fault("blocked", say("{name} must be static.", name=name))
 
 
-def notes(compiled: Compiled) -> tuple[Text, ...]:
-    return tuple(map(_note, list(compiled.problems.values())[:_MOST_NOTES]))
+def notes(compiled: Compiled, expected: frozenset[str]) -> tuple[Text, ...]:
+    """The first error of each file. Files that the assignment asks for come before leftovers."""
+    firsts: dict[str, Problem] = {}
+    for problem in compiled.problems.values():
+        firsts.setdefault(problem.path, problem)
+    ranked = sorted(firsts.values(), key=lambda first: folded(PurePosixPath(first.path).stem) not in expected)
+    return tuple(map(_note, ranked[:_MOST_NOTES]))
 
 
 def _note(problem: Problem) -> Text:

@@ -9,7 +9,7 @@ from fairmark.course.model import Assignment
 from fairmark.errors import CourseError
 from fairmark.files import Files, fingerprint, write_tree
 from fairmark.languages.base import Build, Language, Runtime
-from fairmark.languages.java import diagnostics, jars, jdk, sources
+from fairmark.languages.java import diagnostics, jars, jdk, shadows, sources
 from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.compiler import Compiler
@@ -90,6 +90,7 @@ class _Workshop:
         self._declared = jars.declared(assignment)
         found = [jar for known in self._frameworks for jar in jars.of_framework(known, self._declared)]
         self._jars = (*self._declared, *found)
+        self._in_reference = shadows.declared_in(sources.read_sources(assignment.reference))
         self._compiler: Compiler | None = None
 
     @cached_property
@@ -108,17 +109,18 @@ class _Workshop:
     def build(self, layout: sources.Layout) -> JavaBuild:
         compiler = self.compiler()
         own = compiler.compile(layout.sources, self._declared, Compiled())
+        asked = layout.expected | self._in_reference
         return JavaBuild(
             files=layout.files,
-            notes=layout.notes + diagnostics.notes(own),
+            notes=layout.notes + diagnostics.notes(own, layout.expected),
             tools=self._tools,
             sources=layout.sources,
             resource_folders=layout.resource_folders,
             expected=layout.expected,
             own=own,
-            drivers=compiler.compile(self._drivers, self._declared, own),
+            drivers=compiler.compile(self._drivers, self._declared, own, asked),
             driver_classes={source.path: source.name for source in self._drivers},
-            tests=compiler.compile(self._tests, self._jars, own, tests=True),
+            tests=compiler.compile(self._tests, self._jars, own, asked, tests=True),
             test_sources=self._tests,
         )
 

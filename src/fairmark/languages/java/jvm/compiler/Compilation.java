@@ -44,6 +44,11 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
         Map<String, byte[]> library = new HashMap<>();
         Json.asObject(request.get("library"))
                 .forEach((name, code) -> library.put(name, Base64.getDecoder().decode((String) code)));
+        for (Map.Entry<String, Object> suspect : Json.asObject(request.get("shadows")).entrySet()) {
+            if (javac.knowsAny(Json.asArray(request.get("jars")), Json.asArray(suspect.getValue()))) {
+                library.keySet().removeIf(name -> (name + "$").startsWith(suspect.getKey() + "$"));
+            }
+        }
         MemoryFiles files;
         do {
             files = javac.files(Json.asArray(request.get("jars")), library);
@@ -54,7 +59,7 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
             classes.put(file.binaryName, Json.object(
                     "code", Base64.getEncoder().encodeToString(code),
                     "path", file.source.path,
-                    "uses", References.of(code)));
+                    "uses", References.of(code, request.get("tests") == Boolean.TRUE)));
         }
         return Json.object("classes", classes, "problems", problems.all, "lost", problems.lost);
     }

@@ -14,6 +14,7 @@ import java.util.Map;
 import javax.tools.DiagnosticListener;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
+import javax.tools.JavaFileObject.Kind;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
@@ -43,6 +44,24 @@ final class Javac {
     }
 
     MemoryFiles files(List<Object> jars, Map<String, byte[]> library) throws IOException {
+        Map<String, byte[]> classes = new HashMap<>(library);
+        classes.putAll(support);
+        return new MemoryFiles(disk(jars), classes);
+    }
+
+    /** Whether the JDK or a jar has one of these classes. */
+    boolean knowsAny(List<Object> jars, List<Object> names) throws IOException {
+        for (Object name : names) {
+            String type = (String) name;
+            if (ClassLoader.getPlatformClassLoader().getResource(type.replace('.', '/') + ".class") != null
+                    || disk(jars).getJavaFileForInput(StandardLocation.CLASS_PATH, type, Kind.CLASS) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private StandardJavaFileManager disk(List<Object> jars) throws IOException {
         if (!disks.containsKey(jars)) {
             List<Path> paths = new ArrayList<>();
             jars.forEach(jar -> paths.add(Path.of((String) jar)));
@@ -51,9 +70,7 @@ final class Javac {
             disk.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
             disks.put(jars, disk);
         }
-        Map<String, byte[]> classes = new HashMap<>(library);
-        classes.putAll(support);
-        return new MemoryFiles(disks.get(jars), classes);
+        return disks.get(jars);
     }
 
     JavacTask task(MemoryFiles files, DiagnosticListener<JavaFileObject> listener, List<Unit> units) {

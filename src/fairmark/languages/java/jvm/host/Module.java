@@ -2,6 +2,7 @@ package fairmark.host;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * What a test imports: a package, a class whose static members are its functions, or both. It may also be
@@ -47,13 +48,23 @@ record Module(String name, String pkg, String type) {
         for (String known : check.submission.names) {
             candidates.add(Names.simple(known));
         }
-        if (type != null) {
+        if (type != null && !isAbsentClass(check, member)) {
             return Members.ofClass(check, check.load(type), member, candidates);
         }
         if (pkg == null && Character.isLowerCase(member.charAt(0))) {
             throw Refusal.missing("", Names.capitalised(Names.camel(Names.simple(name))), candidates);
         }
         throw Refusal.missing(pkg == null ? "" : pkg, Names.capitalised(Names.camel(member)), candidates);
+    }
+
+    /** A class Ship may stand where a package {@code ship} should. It is not what lacks the class Board2D. */
+    private boolean isAbsentClass(Check check, String member) throws ClassNotFoundException {
+        boolean likeAClass = Character.isUpperCase(member.charAt(0)) && !member.equals(member.toUpperCase(Locale.ROOT));
+        for (String known : check.submission.names) {
+            likeAClass &= !Names.simple(known).equals(member);
+        }
+        return likeAClass && Reflection.of(check, check.load(type)).field(member) == null
+                && Reflection.of(check, check.load(type)).methods(member).isEmpty();
     }
 
     private boolean exists() {

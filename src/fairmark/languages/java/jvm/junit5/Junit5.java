@@ -20,6 +20,7 @@ import org.junit.platform.launcher.core.LauncherConfig;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.opentest4j.AssertionFailedError;
+import org.opentest4j.ValueWrapper;
 
 /** JUnit Jupiter. It takes no engine, listener or setting from the class path, which a student's files are on. */
 public final class Junit5 implements Framework {
@@ -66,9 +67,13 @@ public final class Junit5 implements Framework {
 
     @Override
     public String[] compared(Throwable failure) {
-        return failure instanceof AssertionFailedError values && values.isExpectedDefined() && values.isActualDefined()
+        return failure instanceof AssertionFailedError values && isText(values.getExpected()) && isText(values.getActual())
                 ? new String[] {values.getExpected().getStringRepresentation(), values.getActual().getStringRepresentation()}
                 : null;
+    }
+
+    private static boolean isText(ValueWrapper value) {
+        return value != null && value.getType() == String.class;
     }
 
     @Override

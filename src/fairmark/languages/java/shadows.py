@@ -1,0 +1,41 @@
+"""Finds the student's classes that could take the place of a library's in the instructor's code.
+
+A class in a test's own package wins over `java.lang` and over `import org.junit.*`. A leftover `Test` would
+then break every test, and an `Assert` or a `Math` would decide its verdict.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from fairmark.languages.java.sources import Source
+from fairmark.spelling import folded
+
+_WILDCARD = re.compile(r"\bimport\s+([\w.]+)\.\*")
+_DECLARED = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
+
+
+def declared_in(sources: Iterable[Source]) -> frozenset[str]:
+    return frozenset(folded(name) for source in sources for name in _DECLARED.findall(source.code))
+
+
+def suspects(
+    classes: Iterable[str], callers: Sequence[Source], asked: Collection[str]
+) -> dict[str, list[str]]:
+    """For each class that was not `asked` for, those that it would hide, should they exist."""
+    found: dict[str, list[str]] = {}
+    for name in classes:
+        package, _, simple = name.rpartition(".")
+        if "$" not in simple and folded(simple) not in asked:
+            for caller in callers:
+                if caller.package == package and simple in caller.code:
+                    found.setdefault(name, []).extend(_hidden_by(simple, caller))
+    return found
+
+
+def _hidden_by(simple: str, caller: Source) -> list[str]:
+    # A class called `org` hides the packages that start so.
+    qualified = re.findall(rf"\b{re.escape(simple)}(?:\.[a-z]\w*)+\.[A-Z]\w*", caller.code)
+    return [
+        *qualified,
+        *(f"{package}.{simple}" for package in ("java.lang", *_WILDCARD.findall(caller.code))),
+    ]
