@@ -34,7 +34,7 @@ def test_a_new_assignment_works(course):
     assert (verified.returncode, f"Course: {course}" in verified.stdout) == (0, True)
     assert "three-numbers: unchanged" in fairmark("record", "lab", cwd=course).stdout
     assert fairmark("play", "lab", cwd=course, stdin="1 2\n").stdout == "Mean: 1.50\n"
-    assert "/submissions/" in (course / ".gitignore").read_text()
+    assert {"/submissions/", "/*.zip", "/*.csv"} <= set((course / ".gitignore").read_text().splitlines())
     again = fairmark("new", "lab", cwd=course)
     assert (again.returncode, "exists already" in again.stderr) == (2, True)
 

@@ -67,9 +67,18 @@ def test_a_moodle_class(course, tmp_path):
     write_files(tmp_path, {"all.zip": zipped(download), "worksheet.csv": WORKSHEET})
     out, worksheet, marks = tmp_path / "out", tmp_path / "worksheet.csv", course / "marks/lab.csv"
 
-    def grade():
+    def grade(*more):
         done = fairmark(
-            "grade", "lab", tmp_path / "all.zip", "--course", course, "--out", out, "--roster", worksheet
+            "grade",
+            "lab",
+            tmp_path / "all.zip",
+            "--course",
+            course,
+            "--out",
+            out,
+            "--roster",
+            worksheet,
+            *more,
         )
         assert done.returncode == 3, done.stdout + done.stderr
         return done.stdout
@@ -91,6 +100,10 @@ def test_a_moodle_class(course, tmp_path):
     assert "Ran 0" in grade()
     assert records(out)["Student A_1"]["score"] == 2.5
     assert marks.read_bytes() == typed.encode("cp1252")
+
+    before = records(out)
+    assert "1 unchanged" in grade("--only", before["Student B_2"]["members"][1])
+    assert records(out) == before
 
 
 def test_a_canvas_class(course, tmp_path):

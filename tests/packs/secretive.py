@@ -39,6 +39,9 @@ COURSE = {
         [manual.CANARY-interview]
         hidden = true
 
+        [pack]
+        include = ["*.toml", "faulty"]
+
         [policy]
         roster = "class.csv"
         deadline = 2099-01-01
@@ -96,7 +99,12 @@ COURSE = {
     "graders/lab/test_skipped.py": "import pytest\n@pytest.mark.skip\ndef test_CANARY(): pass",
     "graders/lab/drivers/show.py": "import sys, calc\nprint('half', calc.half(int(sys.argv[1])))",
     "graders/lab/drivers/CANARY_driver.py": "import sys, calc\nprint(calc.double(sys.argv[1]))",
-    "graders/lab/faulty/wrong/calc.py": "# CANARY\ndef double(x): return x",
+    "graders/lab/faulty/faults.toml": """
+        [faults.CANARY-fault]
+        python = { file = "calc.py", old = "x + x  # CANARY", new = "x" }
+    """,
+    "graders/lab/faulty/tests/test_own.py": "import calc\ndef test_CANARY(): assert calc.double(2) == 4",
+    "graders/lab/mutants.toml": "# CANARY",
     "graders/lab/handout.md": "CANARY notes",
     "graders/lab/test_visible.py.orig": "CANARY backup",
     "graders/lab/__pycache__/test_hidden.cpython-311.pyc": "CANARY",

@@ -71,7 +71,7 @@ def test_secrets_in_files_that_visible_tests_need(tmp_path):
     assert found["both.txt"].startswith("hidden and visible tests both read it")
     assert found["cases.py"].startswith("only hidden tests use SECRET,")
     assert found["solution.py"].startswith("it is a copy of the reference")
-    assert found["test_b.py"].startswith("visible tests need it, and it holds hidden ones")
+    assert found["test_b.py"].startswith("visible tests need it, but it must stay hidden")
 
 
 def test_a_pack_in_which_the_reference_fails_is_not_written(tmp_path):

@@ -5,12 +5,13 @@ import subprocess
 import sys
 import zipfile
 from functools import partial
+from textwrap import dedent
 
 import pytest
 
 from fairmark.intake import single_handin
 from fairmark.packs import engine
-from harness import ROOT, checks, fairmark, grade_folder, lost, make_course, records, write_files
+from harness import ROOT, checks, fairmark, grade_files, grade_folder, lost, make_course, records, write_files
 from packs.secretive import COURSE, WRONG
 
 
@@ -61,14 +62,33 @@ def test_the_archive_to_upload_gets_the_instructors_verdicts(course, pack, tmp_p
     marked = grade_folder(course, "lab", tmp_path / "class", tmp_path)["ana"]
 
     assert lost(own) == {"test_visible.py::test_half[3]", "test_visible.py::test_from_files"}
-    assert checks(own) == {key: check for key, check in checks(marked).items() if not check["hidden"]}
+    portable = {
+        key for key, check in checks(marked).items() if not check["hidden"] and "own-tests" not in key
+    }
+    assert checks(own) == {key: checks(marked)[key] for key in portable}
     assert own["fingerprint"] == marked["fingerprint"]
     header = json.loads((tmp_path / "own" / "results.json").read_bytes())
-    assert (header["uncounted_checks"], header["uncounted_points"]) == (5, 6.43)
-    assert "Hidden checks are not counted here" in done.stdout
+    assert (header["uncounted_checks"], header["uncounted_points"]) == (6, 7.43)
+    assert header["caveats"] == []
     # Half of what needs no person: the five points for style are not in it.
     assert "reaches the minimum of 4.79" in done.stdout
     assert done.returncode == 0
+
+
+def test_a_stray_input_and_full_visible_marks_read_alike_in_both_modes(course, pack, tmp_path):
+    right = dedent(COURSE["reference/lab/calc.py"])
+    work = {"asks": right + "input('n: ')", "numbers-only": right.replace("x + x", "abs(x) * 2")}
+    marked = grade_files(course, "lab", {name: {"calc.py": code} for name, code in work.items()}, tmp_path)
+    printed = {}
+    for name, code in work.items():
+        folder = write_files(tmp_path / name, {"calc.py": code})
+        printed[name] = fairmark("check", "lab", folder, "--course", pack, "--out", folder / "out").stdout
+        own = checks(records(folder / "out")[name])
+        assert own == {key: checks(marked[name])[key] for key in own}
+    assert "calc.py, line 5" in printed["asks"]
+    assert "test_CANARY.py::test_CANARY_secret[2]" in lost(marked["numbers-only"])
+    assert "Checks passed: 6 of 6" in printed["numbers-only"]
+    assert "Hidden checks are not counted here" in printed["numbers-only"]
 
 
 def test_watch_checks_again_after_a_save(pack, tmp_path):

@@ -9,7 +9,7 @@ from fairmark.cli import options
 from fairmark.cli.grade import show
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names, bundled_course
-from fairmark.errors import MachineError
+from fairmark.errors import CourseError, MachineError
 from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import LocalJudges
 from fairmark.intake import find_handins
@@ -30,6 +30,8 @@ def command(out: Path, course: Path | None, jobs: int | None) -> int:
     course = options.open_course(course or bundled_course())
     backend, _ = options.backend_for(course, [out])
     names = [name for name in assignment_names(course) if (course / "submissions" / name).is_dir()]
+    if not names:
+        raise CourseError(f"{course} has no sample classes. Name a course that has with --course.")
     classes = [_grade(course, name, out / name, backend, options.job_count(jobs)) for name in names]
     write_overview(out, [(graded.header, graded.summary, graded.header.assignment) for graded in classes])
     terminal.print_line(f"\nReport: {(out / 'index.html').resolve()}", "bold")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fairmark.course.cases import read_cases
-from fairmark.course.location import assignment_names
+from fairmark.course.location import assignment_names, bundled_course
 from fairmark.course.model import LANGUAGES, Assignment, Group, Limits, Settings, Stage
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
 from fairmark.course.table import Table
@@ -22,7 +22,10 @@ PACK_FORMAT = 1
 def load_assignment(course: Path, name: str, profile: str | None = None) -> Assignment:
     names = assignment_names(course)
     if name not in names:
-        raise CourseError(f"The course in {course} has no assignment '{name}'. {suggestion(name, names)}")
+        advice = suggestion(name, names)
+        if course == bundled_course():
+            advice += "\nFor your own course or pack, work in its folder, or name that with --course."
+        raise CourseError(f"The course in {course} has no assignment '{name}'. {advice}")
     try:
         assignment = _load(course, name)
     except OSError as error:

@@ -15,6 +15,7 @@ _GIT_FILES = {
         "/out/",
         "/fairmark-demo/",
         "roster*",
+        *(f"/*.{ending}" for ending in ("zip", "tgz", "tar.gz", "csv", "xlsx")),
         "__pycache__/",
     ],
     ".gitattributes": [

@@ -90,7 +90,8 @@ def grade_class(
 
     header = scorer.header(judges.sandbox, [*download.warnings, *enrolment.warnings])
     earlier = earlier_results(request.out, assignment.name) if request.only else ()
-    kept = (Marked(result) for result in earlier if result.id not in request.only)
+    regraded = {handin.id for handin in everyone}
+    kept = (Marked(result) for result in earlier if result.id not in regraded)
     problems: dict[str, list[str]] = {}
     pending: dict[str, list[str]] = {}
     from_cache = 0
@@ -121,11 +122,14 @@ def grade_class(
 
 
 def _chosen(everyone: list[Handin], only: tuple[str, ...]) -> list[Handin]:
-    ids = {handin.id for handin in everyone}
+    """A team's hand-in goes by any member's id too."""
+    ids = {member: handin.id for handin in everyone for member in handin.members}
+    ids |= {handin.id: handin.id for handin in everyone}
     for name in only:
         if name not in ids:
             raise CourseError(f"--only {name}: there is no such submission. {suggestion(name, ids)}")
-    return sorted((handin for handin in everyone if not only or handin.id in only), key=lambda h: h.id)
+    chosen = {ids[name] for name in only}
+    return sorted((handin for handin in everyone if not only or handin.id in chosen), key=lambda h: h.id)
 
 
 def _in_order(

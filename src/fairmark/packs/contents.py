@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from fairmark.course import faults
 from fairmark.course.model import Assignment, Case
 from fairmark.course.settings import matches
 from fairmark.errors import CourseError
@@ -53,6 +54,10 @@ class Chooser:
         self._secret = {home + file for file in division.hidden_files}.union(
             *(_files_of(case, assignment, self._all) for case in assignment.cases if case.id not in keys)
         )
+        # These quote the reference.
+        self._secret |= {
+            p for p in self._all if p.startswith((f"{home}{faults.FOLDER}/", f"{home}mutants.toml"))
+        }
         self._cleared = _cleared(assignment, self._all) - self._secret
         graders = {path.removeprefix(home): data for path, data in self._all.items() if path.startswith(home)}
         self._helpers = Helpers(graders, assignment, modules)
@@ -77,13 +82,13 @@ class Chooser:
 
     def _data_read(self, others: set[str], judges: Judges) -> tuple[set[str], set[str]]:
         """Those of `others` that visible tests open, and those of them that hidden tests open too."""
-        data = {path for path in others if not path.endswith((".py", "/handout.md", "/mutants.toml"))}
+        data = {path for path in others if not path.endswith((".py", "/handout.md"))}
         read = data and data & run_trial(self._assignment, self._division.visible, judges).opened
         return read, read and read & run_trial(self._assignment, self._division.hidden, judges).opened
 
     def _leaks(self, chosen: set[str], read_by_both: set[str]) -> Iterator[tuple[str, str]]:
         for path in chosen & self._secret:
-            yield path, "visible tests need it, and it holds hidden ones. Move what they share to a helper."
+            yield path, "visible tests need it, but it must stay hidden. Move what they share to a helper."
         secrets = self._helpers.only_for_hidden(self._code, self._division.visible_files, self._hidden_code)
         doubts = {
             self._home + path: f"only hidden tests use {', '.join(names)}, but visible tests need this file. "

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from fairmark.checks import junit
+from fairmark.checks import junit, own_tests
 from fairmark.checks.model import Check, Plan
 from fairmark.checks.planning import settle
 from fairmark.course.model import Assignment
@@ -39,6 +39,7 @@ def divide(assignment: Assignment, survey: Survey) -> Division:
     visible = replace(
         plan,
         checks=tuple(_without_hidden_heirs(check, keys, assignment) for check in shown),
+        caveats=tuple(caveat for caveat in plan.caveats if caveat != own_tests.caveat()),
         uncounted_checks=len(uncounted),
         uncounted_points=sum((check.points for check in uncounted), Fraction(0)),
     )

@@ -7,8 +7,8 @@ import re
 import shlex
 from pathlib import Path
 
-from fairmark.checks import junit
 from fairmark.checks.model import Plan
+from fairmark.course.faults import has_faults, load_faults
 from fairmark.course.loading import reference_language
 from fairmark.course.model import Assignment
 from fairmark.files import read_tree
@@ -32,9 +32,12 @@ def build(assignment: Assignment, backend: Backend, jobs: int, no_sandbox: bool)
         plan = plan_for(assignment, judges, Cache())
     course = own_files(assignment, (*FOLDERS, "reference"))
     course |= {f"graders/{assignment.name}/{p}": data for p, data in settings.for_staff(assignment).items()}
+    for folder in load_faults(assignment).solutions.values() if has_faults(assignment) else ():
+        place = folder.relative_to(assignment.course).as_posix()
+        course |= {f"{place}/{path}": data for path, data in read_tree(folder).items()}
     # Git on Windows may have given the scripts line ends that Bash cannot read.
     scripts = {name: data.replace(b"\r\n", b"\n") for name, data in read_tree(_SCRIPTS).items()}
-    packages = " ".join(_system_packages(assignment, plan))
+    packages = " ".join(_system_packages(assignment))
     scripts["setup.sh"] = scripts["setup.sh"].replace(b"@PACKAGES@", packages.encode())
     scripts["setup.sh"] = scripts["setup.sh"].replace(b"@NAME@", shlex.quote(assignment.name).encode())
     chosen = {
@@ -54,11 +57,13 @@ def build(assignment: Assignment, backend: Backend, jobs: int, no_sandbox: bool)
     return engine.zipped(files, programs=scripts), _notes(assignment, plan)
 
 
-def _system_packages(assignment: Assignment, plan: Plan) -> list[str]:
+def _system_packages(assignment: Assignment) -> list[str]:
     if "java" not in (*assignment.languages, reference_language(assignment.reference_paths)):
         return []
-    has_junit = any(order.kind == junit.KIND for order in plan.orders)
-    frameworks = jars.frameworks_of(sources.read_tests(assignment)) if has_junit else ()
+    # Students may write their own tests with either JUnit.
+    frameworks = (
+        jars.FRAMEWORKS if has_faults(assignment) else jars.frameworks_of(sources.read_tests(assignment))
+    )
     return ["java", *(framework.package for framework in frameworks)]
 
 
