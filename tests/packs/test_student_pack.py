@@ -68,7 +68,8 @@ def test_the_archive_to_upload_gets_the_instructors_verdicts(course, pack, tmp_p
     assert checks(own) == {key: checks(marked)[key] for key in portable}
     assert own["fingerprint"] == marked["fingerprint"]
     header = json.loads((tmp_path / "own" / "results.json").read_bytes())
-    assert (header["uncounted_checks"], header["uncounted_points"]) == (6, 7.43)
+    assert header["uncounted_checks"] == len(marked["checks"]) - len(portable) == 7
+    assert header["uncounted_points"] == pytest.approx(marked["max_score"] - own["max_score"])
     assert header["caveats"] == []
     # Half of what needs no person: the five points for style are not in it.
     assert "reaches the minimum of 4.79" in done.stdout
