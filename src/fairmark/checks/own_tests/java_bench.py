@@ -42,6 +42,7 @@ class JavaVersions:
             name: sources.arrange(files, faults.assignment) for name, files in faults.versions("java").items()
         }
         self._correct = layouts[None]
+        self._instructors = [*self._correct.sources, *sources.read_sources(faults.assignment.provided)]
         self.compiled: dict[Version, Compiled] = {}
         for name, layout in layouts.items():
             self.compiled[name] = self._compiler.compile(layout.sources, self._declared, Compiled())
@@ -52,7 +53,7 @@ class JavaVersions:
 
     def with_tests(self, handed_in: Files) -> JavaBuild | None:
         """A build whose own code is the student's tests, if there are any."""
-        if not (tests := _tests_and_helpers(sources.read_sources(handed_in), self._correct.sources)):
+        if not (tests := _tests_and_helpers(sources.read_sources(handed_in), self._instructors)):
             return None
         frameworks = jars.frameworks_of(tests)
         libraries = (

@@ -92,9 +92,8 @@ class PythonBench(Bench):
 
     def _modules(self, version: Version) -> dict[str, Any]:
         if version not in self._disguised:
-            files = self._versions[version]
-            skipped = self._faults.assignment.provided
-            sources = {p: d for p, d in files.items() if p.endswith(".py") and p not in skipped}
+            files = {**self._versions[version], **self._faults.assignment.provided}
+            sources = {path: data for path, data in files.items() if path.endswith(".py")}
             try:
                 self._disguised[version] = disguised({p: d for p, d in sources.items() if not is_test(p)})
             except SyntaxError as error:
