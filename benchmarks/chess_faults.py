@@ -14,7 +14,7 @@ def main() -> None:
     faults = {name: fault for batch in BATCHES.values() for name, fault in batch.items()}
     with tempfile.TemporaryDirectory() as folder:
         programs = {name: planted([fault]) for name, fault in faults.items()}
-        graded = grade_files(ROOT, "chess", programs, Path(folder))
+        graded = grade_files(ROOT, "chess", programs, Path(folder), only="not test_generated")
     wrong = [name for name, fault in faults.items() if losses(graded[name]) != set(fault.loses.split())]
     for name, record in graded.items():
         verdict = "UNEXPECTED" if name in wrong else "as expected"

@@ -14,6 +14,10 @@ def plain(text: str) -> str:
     return VARIATION_SELECTORS.sub("", ESCAPE.sub("", text))
 
 
+def painted(text: str, colour: str) -> str:
+    return f"\x1b[{30 + BASIC.index(colour)}m{text}\x1b[0m" if colour in BASIC else text
+
+
 def colours_of(text: str) -> list[str]:
     """The colour in force at each character of `plain(text)`."""
     colour = UNCOLOURED

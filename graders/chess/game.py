@@ -8,7 +8,7 @@ steps wherever the double step is not the point.
 from typing import Self
 
 from boards import START, Board, Pieces, drawn, last_board
-from colours import plain
+from colours import painted, plain
 from names import program
 
 import fairmark
@@ -24,6 +24,7 @@ class Game:
         self._start()
         # Moves are followed from the student's own opening, so a misplaced piece spares the others' checks.
         self.pieces = self.board.pieces()
+        self._colours = self.board.colours()
 
     def accepts(self, moves: str, *, emptying: str = "") -> Self:
         """`emptying` is the square of a pawn that is taken en passant."""
@@ -85,6 +86,7 @@ class Game:
         if origin not in self.pieces:
             self.pieces = START
             self._compare(f"The game should start with a piece on {origin}.")
+        self._colours[target] = self._colours.get(origin, "")
         moved = {**self.pieces, target: self.pieces[origin]}
         self.pieces = {square: glyph for square, glyph in moved.items() if square not in (origin, emptying)}
 
@@ -101,9 +103,17 @@ class Game:
             self._compare(complaint)
 
     def _compare(self, complaint: str) -> None:
+        if self.board.pieces() == self.pieces:
+            return
+        # Colour is not judged here, but without it a reader could not tell the sides apart.
         view = self.board.ranks, self.board.files
-        printed, expected = drawn(self.board.pieces(), *view), drawn(self.pieces, *view)
+        printed = drawn(_in_colour(self.board.pieces(), self.board.colours()), *view)
+        expected = drawn(_in_colour(self.pieces, self._colours), *view)
         assert printed == expected, complaint
+
+
+def _in_colour(pieces: Pieces, colours: dict[str, str]) -> Pieces:
+    return {square: painted(glyph, colours.get(square, "")) for square, glyph in pieces.items()}
 
 
 def _board_in(reply: str, pieces: Pieces) -> Board:

@@ -19,8 +19,8 @@ fair, pinned = pytest.mark.profile("fair"), pytest.mark.profile("pinned")
 def spellings(stated: str, corrected: str) -> list:
     """The statement misspells two names. Only a student who was told to keep them has to."""
     return [
-        pytest.param([stated, corrected], marks=fair, id="fair"),
-        pytest.param([stated], marks=pinned, id="pinned"),
+        pytest.param([stated, corrected], marks=fair, id="either-spelling"),
+        pytest.param([stated], marks=pinned, id="as-spelt"),
     ]
 
 

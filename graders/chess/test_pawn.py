@@ -35,9 +35,11 @@ def test_en_passant():
 
 
 def test_limits_of_en_passant():
-    """En passant answers only a double step, on that file and on the very next move"""
+    """En passant is only a pawn's answer to a double step, on that file and on the very next move"""
     # Without this, a program that has no en passant at all would pass.
     allowed = Game().accepts(PASSED_BY_BLACK).allows("e5d6")
     assert allowed, "e5 d6 takes en passant, so it should be allowed."
     Game().accepts(PASSED_BY_BLACK).refuses("e5f6").accepts("h2h3 h7h6").refuses("e5d6").accepts("h3h4")
     Game().accepts("e2e4 d7d6 e4e5 a7a6 h2h3 d6d5").refuses("e5d6").accepts("h3h4")
+    # A bishop on the skipped square takes nothing, and a rook that passes a pawn is safe from it.
+    Game().accepts("e2e3 a7a5 f1a6 h7h6 g2g4 h6h5 g4g5 c7c6 g5g6 h8h6").refuses("g6h7").accepts("a2a3")

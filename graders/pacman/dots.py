@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from maze import Cell, Maze, place
+from maze import Cell, Maze
 from scene import Scene
 from screen import Legend
 
@@ -30,26 +30,21 @@ class Dots:
         self.unsure |= doubted
         self.left -= doubted
 
-    def compare(self, scene: Scene) -> list[str]:
-        """Bring the record in line with the board, and say where they disagreed."""
+    def compare(self, scene: Scene) -> list[Cell]:
+        """Bring the record in line with the board, and return the cells where they disagreed."""
         changed = {
             cell for cell, (old, new) in enumerate(zip(self._board, scene.board, strict=True)) if old != new
         }
         self._board = scene.board
         uncovered = ((changed | self.unsure) & self._maze.open) - scene.heroes - scene.enemies - {scene.hero}
-        faults = [self._read(cell, scene.board[cell]) for cell in sorted(uncovered)]
-        return [fault for fault in faults if fault]
+        return [cell for cell in sorted(uncovered) if not self._agrees(cell, scene.board[cell])]
 
-    def _read(self, cell: Cell, glyph: str) -> str | None:
+    def _agrees(self, cell: Cell, glyph: str) -> bool:
         shown = self._legend.is_dot(glyph)
         expected = shown if cell in self.unsure else cell in self.left
         self.unsure.discard(cell)
         (self.left.add if shown else self.left.discard)(cell)
         (self.specials.add if glyph in self._legend.specials else self.specials.discard)(cell)
-        if shown and not expected:
-            return f"There is a dot at {place(cell)}, which should be empty by now."
-        if expected and not shown:
-            return f"The dot at {place(cell)} has gone, although the hero did not eat it."
-        if cell in self._eaten:
+        if shown == expected and cell in self._eaten:
             self.seen_to_vanish.add(cell)
-        return None
+        return shown == expected

@@ -53,7 +53,7 @@ class Turn:
     half_reset: bool = False
     # As it stood when the hero had moved.
     panic: Panic | None = None
-    dot_faults: tuple[str, ...] = ()
+    dot_faults: tuple[Cell, ...] = ()
     # Lines of a kind that no ordinary turn prints.
     announcements: frozenset[str] = frozenset()
 

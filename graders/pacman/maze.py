@@ -43,6 +43,11 @@ def drawn(board: str) -> str:
     return "".join(board[start : start + WIDTH] + "\n" for start in range(0, len(board), WIDTH))
 
 
+def corrected(board: str, glyphs: dict[Cell, str]) -> str:
+    """The drawing of the board with these cells put right, to show beside the one that was printed."""
+    return drawn("".join(glyphs.get(cell, glyph) for cell, glyph in enumerate(board)))
+
+
 def offset(one: Cell, other: Cell) -> tuple[int, int]:
     """How many rows and columns apart two cells are."""
     return abs(one // WIDTH - other // WIDTH), abs(one % WIDTH - other % WIDTH)

@@ -107,8 +107,15 @@ def test_score_and_win(practicas: Any) -> None:
 
 
 @pytest.mark.group("tablero")
+def test_ordinary_enemies(practicas: Any) -> None:
+    """A Tablero made from rows alone has ordinary enemies"""
+    assert corridor_of(played(practicas, "#@..%..#", "A")) == "#@...%.#"
+
+
+@pytest.mark.group("tablero")
 def test_lost_life(practicas: Any) -> None:
     """A capture costs a life and keeps the score"""
+    assert not played(practicas, "#@..%#", "").ha_perdido_vida()
     tablero = played(practicas, "#@..%#", "D")
     assert not tablero.ha_perdido_vida()
     tablero.siguiente_movimiento("D")

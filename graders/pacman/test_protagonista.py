@@ -2,7 +2,7 @@
 
 import pytest
 from match import Match, Turn
-from maze import place
+from maze import corrected, drawn, place
 from players import fumbler, play
 
 # Each key, into a wall and along a corridor, before the enemies can get near.
@@ -40,6 +40,10 @@ def test_hero_obeys_the_keys() -> None:
 
 
 def assert_obeyed(turn: Turn) -> None:
+    board, hero = turn.after.board, turn.after.hero
+    if hero in turn.expected or (turn.after.hero_is_covered and turn.threatened):
+        return
     allowed = " or ".join(map(place, sorted(turn.expected)))
-    obeyed = turn.after.hero in turn.expected or (turn.after.hero_is_covered and turn.threatened)
-    assert obeyed, f"After {turn.key} the hero should be at {allowed}. He is at {place(turn.after.hero)}."
+    complaint = f"After {turn.key} the hero should be at {allowed}. He is at {place(hero)}."
+    printed, expected = drawn(board), corrected(board, {hero: " ", min(turn.expected): board[hero]})
+    assert printed == expected, complaint

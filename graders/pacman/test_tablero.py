@@ -3,8 +3,8 @@
 import random
 
 import pytest
-from match import FIRST_DANGEROUS_STEP, Match
-from maze import STATEMENT, cells_with, drawn, place
+from match import FIRST_DANGEROUS_STEP, Match, Turn
+from maze import STATEMENT, cells_with, corrected, drawn, place
 from players import daredevil, eater, fumbler, play
 
 import fairmark
@@ -47,7 +47,8 @@ def test_dots() -> None:
     """The dots that the hero eats vanish for good, and the others stay"""
     eaten = set()
     for match, turn in play(glutton, 120):
-        assert not turn.dot_faults, turn.dot_faults[0]
+        if turn.dot_faults:
+            show_wrong_dots(match, turn)
         eaten |= match.dots.seen_to_vanish
         if len(eaten) >= ENOUGH_DOTS and (turn.ended or any(past.reset for past in match.turns[:-1])):
             break
@@ -69,6 +70,17 @@ def test_captures() -> None:
             return
     if not captures:
         fairmark.pending("The automatic player could not run into an enemy.")
+
+
+def show_wrong_dots(match: Match, turn: Turn) -> None:
+    board, first = turn.after.board, turn.dot_faults[0]
+    right = {cell: " " if cell in match.dots.left else match.legend.dot for cell in turn.dot_faults}
+    printed, expected = drawn(board), corrected(board, right)
+    assert printed == expected, (
+        f"There is a dot at {place(first)}, which should be empty by now."
+        if first in match.dots.left
+        else f"The dot at {place(first)} has gone, although the hero did not eat it."
+    )
 
 
 def was_caught(match: Match) -> bool:

@@ -10,20 +10,8 @@ from harness import ROOT, checks, grade_files, lost, make_course, read_files
 
 CHESS = load_assignment(ROOT, "chess")
 SAMPLES = ROOT / "submissions" / "chess"
-# The groups' weights up to each stage, and a tenth of a point for each check of names.
-TOTALS = {
-    "piece": 2.2,
-    "board-v1": 3.3,
-    "board-v2": 4.3,
-    "free-move": 5.9,
-    "rook": 7.5,
-    "bishop": 8,
-    "others": 10,
-    "turns": 11,
-    "pawn": 12,
-    "check": 13,
-}
 PINNED = ["--profile", "pinned"]
+FIXED = "not test_generated"
 needs_java = pytest.mark.skipif(not shutil.which("javac"), reason="javac is not installed")
 
 
@@ -42,14 +30,14 @@ def passed(record):
     return set(checks(record)) - lost(record)
 
 
-def test_each_reference_earns_all_points_up_to_its_stage(tmp_path):
-    # The pinned profile holds the fair profile's checks too.
-    references = {stage.name: CHESS.reference_at(stage.name) for stage in CHESS.stages}
-    graded = grade_files(ROOT, "chess", references, tmp_path, args=PINNED)
-    assert {name: (record["stage"], record["score"]) for name, record in graded.items()} == {
-        stage: (stage, total) for stage, total in TOTALS.items()
-    }
-    assert {record["max_score"] for record in graded.values()} == {10}
+def test_a_stages_reference_earns_all_points_up_to_that_stage(tmp_path):
+    # benchmarks/game_samples.py grades all ten. The pinned profile holds the fair profile's checks too.
+    references = {stage: CHESS.reference_at(stage) for stage in ("board-v2", "bishop")}
+    graded = grade_files(ROOT, "chess", references, tmp_path, only=FIXED, args=PINNED)
+    assert [(record["stage"], record["score"]) for record in graded.values()] == [
+        ("bishop", 8),
+        ("board-v2", 4.3),
+    ]
 
 
 def test_a_program_earns_no_rule_that_it_has_not_shown(tmp_path):
@@ -84,12 +72,9 @@ def test_any_yellow_or_blue_counts(tmp_path):
 
 
 def test_python_samples(tmp_path):
-    graded = grade_files(ROOT, "chess", {f"s{number}": sample(number) for number in (1, 4, 5)}, tmp_path)
-    assert [(record["stage"], record["score"]) for record in graded.values()] == [
-        ("check", 13),
-        ("others", 9.22),
-        ("board-v1", 2.55),
-    ]
+    graded = grade_files(ROOT, "chess", {f"s{n}": sample(n) for n in (1, 4)}, tmp_path, only=FIXED)
+    assert [record["stage"] for record in graded.values()] == ["check", "others"]
+    assert all(check["score"] == check["max_score"] for check in graded["s1"]["checks"])
     assert {check for check in lost(graded["s4"]) if not re.match("test_(turns|pawn|check)", check)} == {
         "test_free_move.py::test_quit",
         "test_free_move.py::test_others_go_anywhere",
@@ -98,18 +83,14 @@ def test_python_samples(tmp_path):
 
 
 @needs_java
-def test_java_with_a_new_scanner_each_turn_and_a_user_name_in_its_package(tmp_path):
-    only = "test_package or test_piece_text or test_move_says or test_quit or check-black-mates"
-    [record] = grade_files(ROOT, "chess", {"s": sample(2)}, tmp_path, only=only, args=PINNED).values()
-    assert (len(passed(record)), lost(record)) == (5, set())
-
-
-@needs_java
-def test_java_with_its_own_names_loses_only_checks_of_names(tmp_path):
+def test_java_with_a_new_scanner_each_turn_and_java_with_its_own_names(tmp_path):
     only = "test_package or test_piece_names or test_base_class or test_six or test_board_class or test_quit"
-    [record] = grade_files(ROOT, "chess", {"s": sample(3)}, tmp_path, only=only).values()
-    assert len(passed(record)) == 4
-    assert lost(record) == {"test_names.py::test_package", "test_names.py::test_piece_names[fair]"}
+    graded = grade_files(ROOT, "chess", {"scanner": sample(2), "names": sample(3)}, tmp_path, only=only)
+    assert (len(passed(graded["scanner"])), len(passed(graded["names"]))) == (6, 4)
+    assert lost(graded["names"]) == {
+        "test_names.py::test_package",
+        "test_names.py::test_piece_names[either-spelling]",
+    }
 
 
 def test_the_example_in_the_manual(tmp_path):

@@ -134,7 +134,7 @@ def losses(record):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     programs = {name: planted(faults.values()) for name, faults in BATCHES.items()}
-    return grade_files(ROOT, "chess", programs, tmp_path_factory.mktemp("faults"))
+    return grade_files(ROOT, "chess", programs, tmp_path_factory.mktemp("faults"), only="not test_generated")
 
 
 @pytest.mark.parametrize("batch", BATCHES)
@@ -149,5 +149,5 @@ def test_a_failure_shows_the_two_boards_at_the_wrong_step(graded):
     assert [step["sent"] for step in check["evidence"]["steps"] if step["wrong"]] == ["e4 e7"]
     [boards] = check["evidence"]["differences"]
     # Both are drawn as the program drew its own, which is now from black's side.
-    assert "4| | | |♞| | | | |" in boards["expected"]
+    assert "4| | | |\x1b[33m♞\x1b[0m| | | | |" in boards["expected"]
     assert "4| | | | | | | | |" in boards["actual"]

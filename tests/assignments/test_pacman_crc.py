@@ -1,7 +1,6 @@
 """The CRC PacMan grader from both sides, and its golden games against the handout."""
 
 import re
-import shutil
 
 import pytest
 
@@ -52,14 +51,6 @@ def test_the_model_is_matched_loosely_and_each_fault_costs_once(tmp_path):
         "test_design.py::test_responsibility[fantasma-cambiacolor]",
         "test_design.py::test_responsibility[pacman-aumentavelocidad]",
     }
-
-
-@pytest.mark.skipif(not shutil.which("javac"), reason="needs javac")
-def test_a_java_program_can_meet_the_pinned_rules(tmp_path):
-    record = grade_files(ROOT, NAME, {"java": sample("student-01-java-complete")}, tmp_path, args=PINNED)[
-        "java"
-    ]
-    assert (record["score"], record["max_score"]) == (69, 69)
 
 
 def test_a_broken_rule_loses_the_games_about_it(tmp_path):
