@@ -131,13 +131,15 @@ def test_unfit_workers_and_a_dying_scheduler_give_no_zero(cluster, lab, tmp_path
     assert scores == {"ana": 2, "ben": 0, "cai": 0, "held": None, "ivy": None, "jon": None}
 
 
-def test_an_unreachable_scheduler_is_an_error(lab):
+@pytest.mark.parametrize("scheme", ["tcp", "http"])
+def test_an_unreachable_scheduler_is_an_error(lab, scheme):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
         done = lab.grade("out", "--scheduler", address, env=IMPATIENT)
     assert done.returncode == 3
     assert done.stderr.startswith(f"error: --scheduler {address}: no Dask scheduler could be reached")
+    assert "Traceback" not in done.stderr
     assert not (lab.folder / "out").exists()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from fairmark.cli import options
-from fairmark.cli.grade import show
+from fairmark.cli.class_run import show
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names, bundled_course
 from fairmark.errors import CourseError, MachineError

@@ -1,5 +1,6 @@
 """Judges on a Dask cluster. It is imported only for `grade --scheduler`."""
 
+import asyncio
 import contextlib
 import logging
 import pickle
@@ -11,6 +12,7 @@ from typing import Any
 
 import dask.config
 import distributed
+from distributed.comm.core import connect
 
 from fairmark.checks.model import Findings, Job
 from fairmark.course.loading import reference_language
@@ -124,12 +126,19 @@ class ClusterJudges:
             self._client.close(timeout=_POLL_SECONDS * 5)
 
 
+async def _knock(address: str) -> None:
+    comm = await connect(address, **distributed.Security().get_connection_args("client"))
+    await comm.close()
+
+
 def _connect(address: str) -> Any:
     # Dask would print tracebacks and advice of its own in the middle of ours.
     logging.disable()
     dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
     try:
-        return distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call,unused-ignore]
+        # A Client that fails to start can hang for a minute as Python exits.
+        asyncio.run(_knock(address))
+        return distributed.Client(address, set_as_default=False)
     except Exception as error:
         cause = f" ({error.__cause__})" if error.__cause__ else ""
         raise MachineError(

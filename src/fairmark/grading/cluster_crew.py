@@ -52,9 +52,6 @@ class Crew:
     def muster(self) -> tuple[str, int]:
         """Wait for the first workers. Returns their sandbox, and how many threads they have."""
         with self._changed:
-            self._call_the_roll()
-            if not self._threads:
-                self._tell(f"Waiting up to {self._patience:g} seconds for a worker.")
             self._wait_for(lambda: self._threads)
             if not self._kits:
                 reasons = [f"{address}: {why}" for address, why in self._refused.items()]
@@ -105,6 +102,8 @@ class Crew:
     def _wait_for(self, found: Callable[[], object]) -> None:
         deadline = time.monotonic() + self._patience
         self._call_the_roll()
+        if not found():
+            self._tell(f"Waiting up to {self._patience:g} seconds for a worker.")
         while not found():
             if time.monotonic() > deadline:
                 self.give_up(f"The cluster had no worker that could grade for {self._patience:g} seconds.")
@@ -142,6 +141,8 @@ class Crew:
 
     def _admit(self, kits: dict[str, Kit]) -> None:
         """Most of the first workers set the standard, and it then holds for the whole run."""
+        # A tie goes to the worker that has more languages.
+        kits = dict(sorted(kits.items(), key=lambda item: (-item[1].languages, item[1].sandbox)))
         for sandbox, _ in Counter(kit.sandbox for kit in kits.values()).most_common(1):
             self._sandbox = self._sandbox or sandbox
         for address, kit in kits.items():

@@ -40,6 +40,10 @@ class Kit:
     sandbox: str
     tools: dict[str, str | MachineError | CourseError]
 
+    @property
+    def languages(self) -> int:
+        return sum(isinstance(tools, str) for tools in self.tools.values())
+
 
 class NoCourse(Exception):
     """Holds the address of a worker that restarted, or that dropped the course while idle."""

@@ -25,7 +25,7 @@ class Judges(Protocol):
 
 
 class LocalJudges:
-    """Judges are started only when there is work for them, so a regrade from the cache starts none."""
+    """Judges, besides one that is already `started`, start only when there is work for them."""
 
     def __init__(
         self, assignment: Assignment, backend: Backend, size: int, started: JudgeClient | None = None

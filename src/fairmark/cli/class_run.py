@@ -1,0 +1,122 @@
+"""What `fairmark grade` does once its options are read, and what it prints."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from fairmark.checks.client import JudgeClient
+from fairmark.cli import options
+from fairmark.course.loading import load_assignment
+from fairmark.course.location import bundled_course
+from fairmark.course.model import Assignment
+from fairmark.errors import CourseError, MachineError
+from fairmark.grading.classroom import Graded, Request, grade_class
+from fairmark.grading.judges import Judges, LocalJudges
+from fairmark.intake import find_handins
+from fairmark.reports import terminal
+from fairmark.sandbox.backends import NONE
+from fairmark.scoring.policy import load_policy
+
+_MOST_MOVES, _MOST_NAMES = 50, 8
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    path: Path
+    out: Path
+    course: Path | None
+    jobs: int | None
+    profile: str | None
+    expression: str | None
+    no_cache: bool
+    only: tuple[str, ...]
+    roster: Path | None
+    marks: Path | None
+    pattern: str | None
+    before_deadline: bool
+    similarity: bool
+    scheduler: str | None
+    no_sandbox: bool
+
+
+def grade(call: Call, started: JudgeClient | None) -> int:
+    out, path = call.out, call.path
+    assignment = load_assignment(options.open_course(call.course), call.name, call.profile)
+    policy = load_policy(assignment.policy, assignment.file, roster=call.roster, marks=call.marks)
+    policy.require_outside(out)
+    if out.resolve().is_relative_to(path.resolve()):
+        raise CourseError(
+            f"--out {out} is inside the submissions, which are never changed. Choose another folder."
+        )
+    if call.before_deadline and policy.deadline is None:
+        raise CourseError(f"{assignment.file}: --before-deadline needs the key 'policy.deadline'. Add it.")
+    deadline = policy.deadline_for if call.before_deadline else None
+    with find_handins(
+        path, expected_files=assignment.reference_paths, pattern=call.pattern, git_deadline=deadline
+    ) as download:
+        if not download.handins:
+            advice = f"{path} holds no submissions. It needs one folder or archive for each student."
+            raise CourseError("\n".join([advice, *download.warnings]))
+        terminal.print_line(f"Hand-ins: {len(download.handins)} ({download.layout})")
+        links = {"Similarity": "similarity.html"} if call.similarity else {}
+        writes_sheet = call.marks is not None or assignment.course != bundled_course()
+        request = Request(out, not call.no_cache, call.only, call.expression, writes_sheet, links)
+        with closing(_judges(assignment, call, started)) as judges:
+            progress = partial(terminal.progress, label=call.name)
+            graded = grade_class(assignment, download, policy, judges, request, progress)
+        show(graded)
+        if call.similarity:
+            from fairmark.cli.similarity import show_alike
+            from fairmark.similarity.report import write_similarity
+
+            # As enrolled, so that the ids are those of the class page.
+            handins = policy.enrol(download.handins).handins
+            show_alike(write_similarity(assignment, handins, out), "Similarity")
+    terminal.print_line(f"Report: {(out / 'index.html').resolve()}", "bold")
+    return MachineError.exit_status if graded.summary.states["not_graded"] else 0
+
+
+def _judges(assignment: Assignment, call: Call, started: JudgeClient | None) -> Judges:
+    if call.scheduler is not None:
+        return _cluster_judges(assignment, call.jobs, call.scheduler, call.no_sandbox)
+    wanted = NONE if call.no_sandbox else None
+    backend, problems = options.backend_for(assignment.course, [call.out, call.path], wanted)
+    if backend.name == NONE and not call.no_sandbox:
+        advice = "To run students' code with your own rights all the same, add --no-sandbox."
+        raise CourseError("\n".join(["No sandbox works on this machine.", *problems, advice]))
+    return LocalJudges(assignment, backend, options.job_count(call.jobs), started)
+
+
+def _cluster_judges(assignment: Assignment, jobs: int | None, scheduler: str, no_sandbox: bool) -> Judges:
+    if not scheduler.strip():
+        raise CourseError("--scheduler is empty. Give the address that `dask scheduler` printed.")
+    try:
+        from fairmark.grading.cluster import ClusterJudges
+    except ImportError as error:
+        raise MachineError(
+            f"--scheduler needs Dask ({error}). Install fairmark with its extra: fairmark[cluster]"
+        ) from None
+    return ClusterJudges(
+        assignment, scheduler, jobs, no_sandbox, lambda line: terminal.print_line(line, "yellow")
+    )
+
+
+def show(graded: Graded) -> None:
+    terminal.print_class_summary(graded.header, graded.summary)
+    if graded.from_cache:
+        terminal.print_line(f"Ran {graded.run}; {graded.from_cache} unchanged, from the cache.")
+    if graded.moved:
+        terminal.print_line(f"Marks that moved: {len(graded.moved)}", "bold")
+        for line in graded.moved[:_MOST_MOVES]:
+            terminal.print_line(f"  {line}")
+        if len(graded.moved) > _MOST_MOVES:
+            terminal.print_line(f"  and {len(graded.moved) - _MOST_MOVES} more")
+    for problem, ids in graded.problems.items():
+        names = ", ".join(ids[:_MOST_NAMES]) + f" and {len(ids) - _MOST_NAMES} more" * (
+            len(ids) > _MOST_NAMES
+        )
+        terminal.print_line(f"Not graded: {names}. {problem}", "yellow")
+    for notice in graded.notices:
+        terminal.print_line(notice, "yellow")
