@@ -7,14 +7,16 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from fairmark.checks.generated.declaring import generated
     from fairmark.checks.programs import Completed, Dialogue, run, start
     from fairmark.checks.verdict import declared_options, language, pending
 
 __version__ = "0.1.0"
-__all__ = ["Completed", "Dialogue", "declared_options", "language", "pending", "run", "start"]
+__all__ = ["Completed", "Dialogue", "declared_options", "generated", "language", "pending", "run", "start"]
 
 # Imported on first use, so that the command line starts without them.
 _HOMES = {
+    "generated": "fairmark.checks.generated.declaring",
     **dict.fromkeys(("Completed", "Dialogue", "run", "start"), "fairmark.checks.programs"),
     **dict.fromkeys(("declared_options", "language", "pending"), "fairmark.checks.verdict"),
 }

@@ -13,7 +13,7 @@ from fairmark.errors import FairmarkError, MachineError
 from fairmark.sandbox.backends import Backend
 
 # The working folder is never on the judge's path: it may be a student's, with a pytest.py in it.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from fairmark.checks.judge import main; main()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from {} import main; main()"
 _PINNED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
 
 
@@ -27,7 +27,7 @@ class JudgeClient:
     def __init__(self) -> None:
         self._setup: tuple[Assignment, Backend] | None = None
         self._assigned = False
-        self._process: subprocess.Popen[bytes] | None = _start()
+        self._process: subprocess.Popen[bytes] | None = start_trusted()
 
     def assign(self, assignment: Assignment, backend: Backend) -> None:
         self._setup = assignment, backend
@@ -52,7 +52,7 @@ class JudgeClient:
         return findings
 
     def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
-        process = self._process = self._process or _start()
+        process = self._process = self._process or start_trusted()
         assert process.stdin and process.stdout
         if not self._assigned:
             self._assigned = True
@@ -86,14 +86,14 @@ def _send(message: object, pipe: IO[bytes]) -> None:
     pipe.flush()
 
 
-def _start() -> "subprocess.Popen[bytes]":
+def start_trusted(module: str = "fairmark.checks.judge") -> "subprocess.Popen[bytes]":
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     inherited.pop("PYTHONOPTIMIZE", None)
     own = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     here = os.getcwd()
     path = [entry for entry in map(os.path.abspath, sys.path) if entry != here or entry == own]
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START, *dict.fromkeys([*path, own])],
+        [sys.executable, "-P", "-c", _START.format(module), *dict.fromkeys([*path, own])],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=inherited | _PINNED,

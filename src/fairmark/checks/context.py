@@ -17,6 +17,9 @@ from fairmark.results import Step
 if TYPE_CHECKING:
     from fairmark.checks.boundary.session import Session
     from fairmark.checks.boundary.stand_ins import StandIns
+    from fairmark.checks.generated.declaring import Generated
+    from fairmark.checks.generated.oracle import Oracle
+    from fairmark.sandbox.backends import Backend
 
 
 @dataclass
@@ -34,6 +37,11 @@ class Examination:
     import_allowances: set[str] = field(default_factory=set)
     recorded: dict[str, Output] = field(default_factory=dict)
     stand_ins: "StandIns | None" = None
+    # For generated checks: the stage that is being recorded and its files, and what shrinking needs.
+    stage: str | None = None
+    recordings: dict[str, bytes] = field(default_factory=dict)
+    backend: "Backend | None" = None
+    oracles: dict[object, "Oracle"] = field(default_factory=dict)
 
 
 class Attempt:
@@ -53,6 +61,7 @@ class Attempt:
         self.command = ""
         self.stdin = ""
         self.steps: list[Step] = []
+        self.generated: Generated | None = None
 
     @property
     def language(self) -> str:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from fairmark.checks import evidence, file_use, planning
 from fairmark.checks.context import Examination, attempting
 from fairmark.checks.declaration import read_declaration
+from fairmark.checks.generated.declaring import is_generated, may_have_generated_checks
 from fairmark.checks.kinds import Kind
 from fairmark.checks.model import Findings, Job, Listed, Order, Outcome
 from fairmark.course.model import LANGUAGES, Assignment
 from fairmark.files import Files
 from fairmark.languages.base import Build, Language
-from fairmark.languages.host import Stalled
+from fairmark.languages.host import Stalled, is_busy
 from fairmark.sandbox.backends import Backend
 from fairmark.text import Text, say, shortened, storable
 
@@ -50,6 +51,8 @@ def examine(
             if job.orders is None or job.from_the_course
             else declaration.options,
             import_allowances=set(job.import_allowances),
+            stage=next(iter(job.stages)) if len(job.stages) == 1 else None,
+            backend=backend,
         )
         findings = Findings(
             name,
@@ -69,6 +72,8 @@ def examine(
             outcomes = _run_orders(job.orders, examination, kinds)
             return replace(findings, outcomes=outcomes, opened=frozenset(opened))
         finally:
+            for oracle in examination.oracles.values():
+                oracle.close()
             # Windows cannot remove a folder that a process is in.
             os.chdir(runtime.sandbox.scratch.root.anchor)
 
@@ -102,10 +107,13 @@ def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings:
     listed: list[Listed] = []
     outcomes = {}
     for kind in kinds:
-        if job.recording and kind.name != "golden":
+        only_generated = job.recording and kind.name != "golden"
+        if only_generated and not (kind.name == "pytest" and may_have_generated_checks(assignment.graders)):
             continue
         kind.prepare(examination, None)
         for found in kind.list_checks(examination):
+            if only_generated and not is_generated(found.test, assignment.graders):
+                continue
             settings, _ = planning.settle(found, assignment)
             wanted = job.recording or (planning.in_profile(settings, assignment) and settings.void is None)
             if wanted and settings.stage in job.stages:
@@ -120,6 +128,7 @@ def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings:
         listed=tuple(listed),
         import_allowances=frozenset(examination.import_allowances),
         recorded=examination.recorded,
+        recordings=examination.recordings,
     )
 
 
@@ -129,14 +138,13 @@ def _run(
     outcome = Outcome("not_graded")
     with attempting(examination, order.limits, set(order.allowances)) as attempt:
         outcome = kind.run(order, attempt)
-    if may_retry and isinstance(attempt.fault, Stalled) and attempt.hosts and _is_busy():
+    if may_retry and isinstance(attempt.fault, Stalled) and attempt.hosts and is_busy():
         return _run(order, kind, examination, may_retry=False)
+    if attempt.generated and outcome.status == "passed" and not attempt.fault:
+        from fairmark.checks.generated import running
+
+        return running.run(order, attempt), frozenset(attempt.allowances)
     return evidence.completed(outcome, attempt), frozenset(attempt.allowances)
-
-
-def _is_busy() -> bool:
-    """Where the load is unknown, it may be."""
-    return not hasattr(os, "getloadavg") or os.getloadavg()[0] > (os.cpu_count() or 1)
 
 
 def _sources(files: Files) -> dict[str, str]:

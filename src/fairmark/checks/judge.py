@@ -76,7 +76,9 @@ class Judge:
 
             confined.load_ahead()
         if any(b"structure" in path.read_bytes() for path in self._assignment.graders.glob("*.py")):
-            import fairmark.structure  # noqa: F401
+            import fairmark.structure
+        if self._assignment.recordings:
+            import fairmark.checks.generated.running  # noqa: F401
 
     def _handle(self, job: Job, kinds: list[Kind]) -> bytes:
         assignment = self._assignment
@@ -145,10 +147,14 @@ def _reported(error: BaseException) -> FairmarkError:
     return InternalError("fairmark has a bug:\n" + "".join(traceback.format_exception(error)[-8:]))
 
 
-def main() -> None:
+def private_pipes() -> tuple[BinaryIO, BinaryIO]:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What a test prints goes nowhere, and what it reads is empty.
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1) if os.environ.get("FAIRMARK_DEBUG") else (0, 1, 2):
         os.dup2(nothing, descriptor)
-    Judge(requests, answers).serve()
+    return requests, answers
+
+
+def main() -> None:
+    Judge(*private_pipes()).serve()

@@ -100,7 +100,7 @@ class Job:
     # None makes it a survey: `files` are the reference, and its checks are listed and run.
     orders: tuple[Order, ...] | None = None
     import_allowances: frozenset[str] = frozenset()
-    # A survey runs the checks of these stages only, and when recording, only the golden cases.
+    # A survey runs the checks of these stages only, and when recording, only golden and generated ones.
     stages: frozenset[str | None] = frozenset([None])
     recording: bool = False
     # Files made from the reference are graded in its language, even one that students may not use.
@@ -129,3 +129,4 @@ class Findings:
     listed: tuple[Listed, ...] = ()
     import_allowances: frozenset[str] = frozenset()
     recorded: dict[str, Output] = field(default_factory=dict)
+    recordings: dict[str, bytes] = field(default_factory=dict)

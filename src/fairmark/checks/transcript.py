@@ -47,7 +47,7 @@ class Transcript:
             self._entries.pop()
         self._entries.append(_Entry(text, result, raised, int(made[1:-1]) if made else None, minor))
 
-    def calls(self) -> tuple[tuple[Call, ...], int]:
+    def calls(self, everything: bool = False) -> tuple[tuple[Call, ...], int]:
         """The latest calls, and how many came before them."""
         entries = list(self._entries)
         uses = Counter(int(n) for entry in entries for n in _MENTION.findall(entry.text + entry.result))
@@ -58,6 +58,7 @@ class Transcript:
             number = int(match[1])
             if number not in names:
                 stem = snake_case(self._classes[number]).lstrip("_") if number < len(self._classes) else "x"
+                stem = re.sub(r"(?<=[0-9])_", "", stem)
                 per_class[stem] += 1
                 names[number] = f"{self.spell(stem)}{per_class[stem]}"
             return names[number]
@@ -72,7 +73,8 @@ class Transcript:
                 text = _MENTION.sub(name, f"\0{entry.made}\0 = ") + text
             result = _MENTION.sub(name, entry.result)
             calls.append(Call(storable(shortened(text, 400)), storable(shortened(result, 400)), entry.raised))
-        return tuple(calls[-_SHOWN:]), max(0, len(calls) - _SHOWN) + max(0, self._count - _KEPT)
+        shown = _KEPT if everything else _SHOWN
+        return tuple(calls[-shown:]), max(0, len(calls) - shown) + max(0, self._count - _KEPT)
 
 
 def _is_short_construction(text: str) -> bool:

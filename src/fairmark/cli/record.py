@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from fairmark.checks.generated.declaring import may_have_generated_checks
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.grading.judges import LocalJudges
@@ -15,9 +16,9 @@ from fairmark.reports.terminal import print_line
 @click.argument("name")
 @options.course_option
 def command(name: str, course: Path | None) -> None:
-    """Write the golden files from the reference."""
+    """Write the golden files and the generated cases from the reference."""
     assignment = load_assignment(options.open_course(course), name)
-    if not assignment.cases:
+    if not (assignment.cases or assignment.recordings or may_have_generated_checks(assignment.graders)):
         print_line(f"There is nothing to record. Put each case's stdin in fixtures/{name}/CASE.in.")
         return
     with LocalJudges(

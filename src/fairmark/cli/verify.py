@@ -60,7 +60,7 @@ def command(
             measurement = _measurement(assignment, files, no_cache, named=bool(name)) if mutants else None
             for variant in variants:
                 with LocalJudges(variant, backend, options.job_count(jobs)) as judges:
-                    status = _verify(variant, judges)
+                    status = _verify(variant, judges, draws_cases=variant is variants[0])
                     statuses.add(
                         _measure(measurement, variant, judges) if measurement and not status else status
                     )
@@ -72,10 +72,10 @@ def command(
     return CourseError.exit_status if CourseError.exit_status in statuses else max(statuses)
 
 
-def _verify(assignment: Assignment, judges: Judges) -> int:
+def _verify(assignment: Assignment, judges: Judges, draws_cases: bool) -> int:
     print_line(assignment.name + (f" ({assignment.profile})" if assignment.profile else ""), "bold")
     status = 0
-    for verdict in verify(assignment, judges):
+    for verdict in verify(assignment, judges, draws_cases):
         sign, style = (
             ("✗", "red") if not verdict.holds else ("!", "yellow") if verdict.warning else ("✓", "green")
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from fairmark.course.cases import read_cases
 from fairmark.course.location import assignment_names, bundled_course
-from fairmark.course.model import LANGUAGES, Assignment, Group, Limits, Settings, Stage
+from fairmark.course.model import LANGUAGES, RECORDINGS, Assignment, Group, Limits, Settings, Stage
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
 from fairmark.course.table import Table
 from fairmark.errors import CourseError
@@ -52,6 +52,7 @@ def _load(course: Path, name: str) -> Assignment:
     }
     pack = _pack(graders / PACK_FILE)
     paths = tuple(pack["reference_paths"] if pack else reference)
+    recordings = read_tree(course / "expected_output" / name / RECORDINGS)
     assignment = Assignment(
         name=name,
         course=course,
@@ -70,6 +71,7 @@ def _load(course: Path, name: str) -> Assignment:
         groups=_groups(config),
         stages=stages,
         cases=read_cases(config, course / "fixtures" / name, course / "expected_output" / name),
+        recordings={f"{RECORDINGS}/{path}": data for path, data in recordings.items()},
         overrides=_settings_by_name(config, "checks"),
         manual=_settings_by_name(config, "manual"),
         policy=config.table("policy").data,

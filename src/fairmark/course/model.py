@@ -9,6 +9,8 @@ from typing import Any
 from fairmark.files import Files
 
 LANGUAGES = {"python": ".py", "java": ".java"}
+# The folder, in expected_output/NAME, of the generated checks' cases.
+RECORDINGS = "generated"
 LIMIT_KEYS = ("seconds", "wall_seconds", "memory_mb", "output_kb", "disk_mb", "processes")
 
 
@@ -134,6 +136,8 @@ class Assignment:
     groups: tuple[Group, ...] = ()
     stages: tuple[Stage, ...] = ()
     cases: tuple[Case, ...] = ()
+    # The generated checks' cases, by their path in expected_output/NAME.
+    recordings: Files = field(default_factory=dict)
     # Settings for the checks whose ids match each pattern, in the order written.
     overrides: dict[str, Settings] = field(default_factory=dict)
     manual: dict[str, Settings] = field(default_factory=dict)

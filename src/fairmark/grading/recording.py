@@ -8,6 +8,7 @@ from fairmark.checks.model import Findings
 from fairmark.course.cases import write_expected
 from fairmark.course.model import Assignment, Output
 from fairmark.errors import CourseError
+from fairmark.grading.generated_cases import write_recordings
 from fairmark.grading.judges import Judges
 from fairmark.grading.survey import reference_jobs, run_all
 from fairmark.spelling import suggestion
@@ -25,13 +26,15 @@ def record(assignment: Assignment, judges: Judges) -> Iterator[tuple[str, str]]:
     """Each case's name, and what happened to its files. Nothing is written unless every case can be."""
     require_reference(assignment)
     jobs = [replace(job, recording=True) for job in reference_jobs(assignment)]
-    first, second = _outputs(assignment, run_all(jobs, judges)), _outputs(assignment, run_all(jobs, judges))
+    runs = run_all(jobs, judges), run_all(jobs, judges)
+    first, second = (_outputs(assignment, each) for each in runs)
     for case in assignment.cases:
         if any(problems(case, first[case.name], second[case.name])):
             raise CourseError(
                 f"{assignment.file}: the reference's output for case '{case.name}' differs from run to run. "
                 "Make it deterministic, or relax the comparison in that case's table."
             )
+    yield from write_recordings(assignment, *runs)
     for case in assignment.cases:
         output = first[case.name]
         if output != case.expected:

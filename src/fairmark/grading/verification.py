@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fairmark.checks.model import Findings, Job, Outcome, Plan
 from fairmark.course.loading import reference_language
 from fairmark.course.model import LANGUAGES, Assignment
+from fairmark.grading.generated_cases import freshness
 from fairmark.grading.judges import Judges
 from fairmark.grading.other_solutions import grade_other_solutions
 from fairmark.grading.recording import require_reference
@@ -25,7 +26,8 @@ class Verdict:
     failures: tuple[CheckResult, ...] = ()
 
 
-def verify(assignment: Assignment, judges: Judges) -> Iterator[Verdict]:
+def verify(assignment: Assignment, judges: Judges, draws_cases: bool = True) -> Iterator[Verdict]:
+    """Generated cases are the same under every profile, so they need be drawn again under only one."""
     require_reference(assignment)
     if problem := unrecorded(assignment):
         yield Verdict(problem, holds=False)
@@ -45,6 +47,9 @@ def verify(assignment: Assignment, judges: Judges) -> Iterator[Verdict]:
         yield Verdict("The reference fails these checks:", holds=False, failures=_results(plan, others))
     if failures or survey.gate:
         return
+    if assignment.recordings and draws_cases:
+        claim, holds, warning = freshness(assignment, judges)
+        yield Verdict(claim, holds, warning)
     yield _second_run(assignment, plan, judges)
     yield from _other_solutions(assignment, plan, judges)
     yield from _empty_submissions(assignment, plan, judges)

@@ -1,5 +1,6 @@
 """The judge's end of one host: it carries messages, and enforces the limits while it waits."""
 
+import os
 import time
 from typing import Any
 
@@ -25,6 +26,11 @@ class Ended(Fault):
 
 class Stalled(Fault):
     """The wall-time backstop. On a busy machine the check gets another try."""
+
+
+def is_busy() -> bool:
+    """Where the load is unknown, it may be."""
+    return not hasattr(os, "getloadavg") or os.getloadavg()[0] > (os.cpu_count() or 1)
 
 
 class Host:

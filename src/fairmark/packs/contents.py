@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from fairmark.checks.generated.recordings import path_for
 from fairmark.course import faults
 from fairmark.course.model import Assignment, Case
 from fairmark.course.settings import matches
@@ -54,6 +55,10 @@ class Chooser:
         self._secret = {home + file for file in division.hidden_files}.union(
             *(_files_of(case, assignment, self._all) for case in assignment.cases if case.id not in keys)
         )
+        recorded = {f"expected_output/{assignment.name}/{path}" for path in assignment.recordings}
+        replayed = {f"expected_output/{assignment.name}/{path_for(key.rpartition('#')[0])}" for key in keys}
+        self._public |= recorded & replayed
+        self._secret |= recorded - replayed
         # These quote the reference.
         self._secret |= {
             p for p in self._all if p.startswith((f"{home}{faults.FOLDER}/", f"{home}mutants.toml"))

@@ -1,0 +1,1 @@
+"""Generated checks: seeded cases, the reference's recorded answers, and the smallest counterexample."""
