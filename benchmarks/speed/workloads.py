@@ -10,7 +10,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from benchmarks.speed import python_class, python_peers
+from benchmarks.speed import java_class, python_class, python_peers
 from benchmarks.speed.timing import (
     ROOT,
     Contender,
@@ -81,8 +81,6 @@ def java(folder: Path, setting: Setting) -> None:
     if not shutil.which("javac"):
         print("  javac is not on the PATH, so this is left out.")
         return
-    from benchmarks.speed import java_class
-
     java_class.build(folder, setting.students)
     # A machine compiles the host once, whatever the number of classes that it grades.
     fairmark("verify", java_class.NAME, "--course", folder / "course")

@@ -127,6 +127,9 @@ def test_marks_do_not_depend_on_jobs_order_or_the_environment(course, tmp_path):
     chancy = """
         import random, time
         def mean(numbers):
+            print(__file__)
+            if not numbers:
+                open(__file__ + '.missing')
             return hash('x'), random.random(), time.timezone, {'a', 'b', 'c'}.pop()
     """
     folder = tmp_path / "class"

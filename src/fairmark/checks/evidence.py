@@ -1,9 +1,10 @@
 """Completes the outcome of a check that did not pass with what its attempt saw."""
 
 import re
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from fairmark.checks.context import Attempt
 from fairmark.checks.model import Outcome
@@ -14,6 +15,7 @@ from fairmark.spelling import folded
 from fairmark.text import Text, from_bytes, shortened
 
 _OUTPUT_KEPT = 3000
+_SCRATCH = "/sandbox"
 _STEPS_BEFORE, _STEPS_AFTER = 24, 3
 
 
@@ -46,7 +48,22 @@ def completed(outcome: Outcome, attempt: Attempt) -> Outcome:
         steps=steps,
         earlier_steps=earlier_steps,
     )
-    return replace(outcome, evidence=evidence)
+    folder = str(attempt.examination.runtime.sandbox.scratch.root)
+    outcome = replace(outcome, evidence=evidence)
+    return _without(folder, outcome) if folder.rpartition("-")[2] in repr(outcome) else outcome
+
+
+def _without(folder: str, value: Any) -> Any:
+    """The scratch folder's name is random, and would make two runs of one program differ."""
+    if isinstance(value, str):
+        return value.replace(folder, _SCRATCH)
+    if isinstance(value, tuple):
+        return tuple(_without(folder, item) for item in value)
+    if isinstance(value, dict):
+        return {key: _without(folder, item) for key, item in value.items()}
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **_without(folder, vars(value)))
+    return value
 
 
 def _misleads(sentence: Text, attempt: Attempt) -> bool:
