@@ -2,11 +2,17 @@
 
 import shutil
 import socket
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from cluster.waiting import wait_for
+from fairmark.course.loading import load_assignment
+from fairmark.files import write_tree
+from fairmark.grading.cluster_worker import parcel_of
+from fairmark.languages.java.jars import declared
 from harness import ROOT, fairmark, lost, make_course, records, write_files
 from machine import need_sandbox
 
@@ -150,3 +156,15 @@ def test_without_the_extra_the_error_names_it(lab, tmp_path):
     done = lab.grade("out", "--scheduler", "unused", env={"PYTHONPATH": str(shadow)})
     assert done.returncode == 3
     assert "fairmark[cluster]" in done.stderr
+
+
+def test_a_jar_elsewhere_in_the_course_goes_with_it(lab, tmp_path):
+    (lab.course / "lib").mkdir()
+    with zipfile.ZipFile(lab.course / "lib/tools.jar", "w") as jar:
+        jar.writestr("Tool.class", "made up")
+    assignment = replace(load_assignment(lab.course, "lab"), classpath=("lib/*.jar",))
+    parcel = parcel_of(assignment, no_sandbox=False)
+    write_tree(tmp_path / "copy", parcel.files)
+    (found,) = declared(replace(parcel.assignment, course=tmp_path / "copy"))
+    assert found.is_relative_to(tmp_path / "copy")
+    assert found.read_bytes() == (lab.course / "lib/tools.jar").read_bytes()

@@ -7,6 +7,7 @@ import ast
 import json
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -20,6 +21,8 @@ def said_in(path: Path) -> Iterator[str]:
         match node:
             case ast.Call(ast.Name("say") | ast.Attribute(attr="say"), [ast.Constant(str(template)), *_]):
                 yield template
+            case ast.Call(ast.Name("say") | ast.Attribute(attr="say")):
+                raise ValueError(f"{path}:{node.lineno}: say() needs a literal, or it cannot be translated.")
 
 
 def page_phrases() -> Iterator[str]:
@@ -29,6 +32,7 @@ def page_phrases() -> Iterator[str]:
                 yield call.args[0].value
 
 
+@cache
 def all_sentences() -> set[str]:
     return {*page_phrases(), *(sentence for path in PACKAGE.rglob("*.py") for sentence in said_in(path))}
 

@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 
 from fairmark.reports.pages import student_page
-from fairmark.reports.wording import VERDICTS, wording
+from fairmark.reports.wording import wording
 from fairmark.text import say
 from reports import sentences
 from reports.made_up import HEADER, TROUBLED, check, submission
@@ -26,12 +26,16 @@ def test_translations_keep_every_placeholder(locale):
 
 
 @pytest.mark.parametrize("locale", LOCALES)
-def test_the_pages_own_phrases_are_translated(locale):
-    own = {*sentences.page_phrases(), *(verdict.template for verdict in VERDICTS.values())}
-    for module in ("markup", "comparison", "findings", "notices", "terminal", "terminal_evidence"):
-        own.update(sentences.said_in(sentences.REPORTS / f"{module}.py"))
-    assert {"Fix this first", "Expected"} <= own
-    assert own - sentences.catalogues()[locale].keys() == set()
+def test_a_catalogue_holds_every_sentence_and_no_other(locale):
+    used = sentences.all_sentences()
+    assert {"Fix this first", "Expected", "{name} must be static."} <= used
+    assert sentences.catalogues()[locale].keys() == used, "Run: python tests/reports/sentences.py"
+
+
+def test_a_sentence_that_could_not_be_listed_is_refused(tmp_path):
+    (source := tmp_path / "source.py").write_text('say(f"Hello, {name}")')
+    with pytest.raises(ValueError, match=r"source\.py:1"):
+        list(sentences.said_in(source))
 
 
 @pytest.mark.parametrize(

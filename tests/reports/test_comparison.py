@@ -21,11 +21,11 @@ def differing(expected, actual, **fields):
 @pytest.mark.parametrize(
     ("expected", "actual", "shown"),
     [
-        ("#  #\n", "#  # \n", [("#  #", "#  #[·]")]),
+        ("#  #\n", "#  # \n", [("#  #", "#  #[␣]")]),
         ("5\n", "5", [("5[↵]", "5")]),
         ("5\n", "5\r\n", [("5", "5[\\r]")]),
-        ("a b\n", "a\tb\n", [("a[·]b", "a[→]b")]),
-        ("a b\n", "a\u00a0b\n", [("a[·]b", "a[\\u00a0]b")]),
+        ("a b\n", "a\tb\n", [("a[␣]b", "a[→]b")]),
+        ("a b\n", "a\u00a0b\n", [("a[␣]b", "a[\\u00a0]b")]),
         ("ok\n", "\ufeffok\n", [("ok", "[\\ufeff]ok")]),
         ("é\n", "e\u0301\n", [("[é]", "[e\\u0301]")]),
         ("y\n", from_bytes(b"\xff\n"), [("[y]", "[\\xff]")]),

@@ -64,7 +64,7 @@ def written(tmp_path_factory):
 
 def test_a_bad_byte_a_trailing_space_and_a_far_comma_are_all_marked(written):
     marks = re.findall("<mark>(.*?)</mark>", written["students/s.html"])
-    assert sorted(unescape(re.sub("<.*?>", "", mark)) for mark in marks) == [",", "\\xff", "y", "·"]
+    assert sorted(unescape(re.sub("<.*?>", "", mark)) for mark in marks) == [",", "\\xff", "y", "␣"]
 
 
 def test_a_hidden_value_that_is_printed_and_raised_reaches_only_the_instructor(written):

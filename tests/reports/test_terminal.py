@@ -40,7 +40,7 @@ def test_a_self_check_shows_the_difference_and_withholds_hidden_values(capsys):
     terminal.print_self_check(HEADER, TROUBLED)
     printed = capsys.readouterr().out
     assert "1 - - - ♜ - - - - │ 1 - - - - ♜ - - -" in printed
-    assert "#  #·" in printed and "\\xff" in printed
+    assert "#  #␣" in printed and "\\xff" in printed
     assert "Try a cell outside the board." in printed
     assert "Score: 0.5 / 6" in printed
     assert CANARY not in printed

@@ -115,9 +115,9 @@ def _subject(difference: Difference) -> Text:
 def _legend(rows: Sequence[Row]) -> tuple[Text, ...]:
     sides = (side for row in rows if row.differs for side in (row.expected, row.actual) if side)
     shown = "".join(span.text for side in sides for span in side.line if span.stand_in)
-    if set(shown).isdisjoint("·→↵"):
+    if set(shown).isdisjoint("␣→↵"):
         return ()
-    return (say("In the marked parts, · is a space, → a tab and ↵ a line end."),)
+    return (say("In the marked parts, ␣ is a space, → a tab and ↵ a line end."),)
 
 
 def _notes(difference: Difference) -> tuple[Text, ...]:
@@ -130,7 +130,7 @@ def _notes(difference: Difference) -> tuple[Text, ...]:
     if expected == actual:
         return (say("Only the colours differ."),)
     if expected.split() and "".join(expected.split()) == "".join(actual.split()):
-        return (say("Only spaces or line ends differ: · is a space, → a tab and ↵ a line end."),)
+        return (say("Only spaces or line ends differ: ␣ is a space, → a tab and ↵ a line end."),)
     if expected.casefold() == actual.casefold():
         return (say("Only upper and lower case differ."),)
     return ()

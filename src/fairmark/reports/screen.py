@@ -10,7 +10,7 @@ from fairmark.reports.visible import legible, spelled
 
 _PIPED_WIDTH = 120
 # Our own symbols, for consoles that lack them.
-_PLAINER = {"✓": "+", "✗": "x", "│": "|", "─": "-", "→": ">", "↵": "\\n", "−": "-", "…": "...", "·": "."}
+_PLAINER = {"✓": "+", "✗": "x", "│": "|", "─": "-", "→": ">", "↵": "\\n", "−": "-", "…": "...", "␣": "_"}
 # GitHub's runner obeys a line that starts with "::", after any blanks, or holds "##[" anywhere.
 _BEFORE_COMMAND = re.compile(r"^\s*(?=::)|##(?=\[)")
 

@@ -31,7 +31,9 @@ class EvidencePrinter:
         self._block(say("Input"), evidence.stdin)
         self._calls(evidence)
         self._dialogue(evidence)
-        self._block(say("What was checked"), evidence.assertion)
+        # Beside two texts, the test's own line adds little.
+        if all(difference.subject == "value" for difference in evidence.differences):
+            self._block(say("What was checked"), evidence.assertion)
         for difference in evidence.differences:
             self._difference(difference)
         self._block(say("Details"), evidence.detail, whole=True)

@@ -10,7 +10,8 @@ from fairmark.text import BAD_BYTE_BASE
 
 _COLOUR_CODE = re.compile(r"\x1b\[([0-9;]{0,60})m")
 _NAMED = {"\r": "\\r", "\n": "\\n", "\t": "\\t", "\x1b": "\\e"}
-_BLANKS = {" ": "·", "\t": "→", "\n": "↵"}
+# Not a middle dot, which a board full of dots would swallow.
+_BLANKS = {" ": "␣", "\t": "→", "\n": "↵"}
 # Python calls these printable, but they leave no ink.
 _INKLESS = frozenset("\u034f\u115f\u1160\u2800\u3164\uffa0")
 
