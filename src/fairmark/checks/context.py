@@ -1,6 +1,6 @@
 """The submission and the check that are being run, for code that a test calls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -56,6 +56,8 @@ class Attempt:
         self.importing = False
         self.transcript = Transcript(examination.language)
         self.session: Session | None = None
+        # The running test's file, and its first line counted from 0.
+        self.locate_test: Callable[[], tuple[object, int | None, str]] | None = None
         self.hosts: list[Host] = []
         # What the latest program run was given, and the steps of the latest dialogue.
         self.command = ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.checks import junit, own_tests
+from fairmark.checks import junit, own_tests, suite
 from fairmark.checks.model import Findings, Job, Listed, Outcome, Plan
 from fairmark.checks.planning import make_checks, settle
 from fairmark.course.loading import reference_language
@@ -29,6 +29,8 @@ class Survey:
         checks = make_checks(self.listed, skipped, assignment)
         if any(check.order and check.order.kind == own_tests.KIND for check in checks):
             caveats.append(own_tests.caveat())
+        if assignment.tests_in_sandbox:
+            caveats.append(suite.caveat())
         return Plan(checks, self.import_allowances, caveats=tuple(caveats))
 
     def failures(self) -> dict[str, Outcome]:
@@ -90,7 +92,7 @@ def _refuse_unsupported(survey: Survey, assignment: Assignment) -> None:
     reasons = {in_english(found.reason) for found in survey.outcomes.values() if found.status == "not_graded"}
     if reasons:
         lines = [f"{assignment.graders}: {reason}" for reason in sorted(reasons)]
-        fix = f"Rewrite the test, or set tests_in_sandbox = true in {assignment.file} (see docs/security.md)."
+        fix = f"Rewrite the test, or set tests_in_sandbox = true in {assignment.file} (see docs/boundary.md)."
         raise CourseError("\n".join([*lines, fix]))
 
 

@@ -9,6 +9,9 @@ from pathlib import Path
 from types import FrameType
 
 _OURS = str(Path(__file__).parent)
+# Every file of the instructor's has this global.
+BRIDGE = "@bridge"
+_PATCHERS = ("unittest.mock", "_pytest.monkeypatch")
 _GENTLE_ERRORS = {"ImportError", "ModuleNotFoundError"}
 
 
@@ -21,6 +24,18 @@ def caller() -> FrameType:
     ):
         frame = frame.f_back
     return frame
+
+
+def spells_out(frame: FrameType, name: str) -> bool:
+    """Whether a test asks for this special name itself, rather than Python or a library on its behalf."""
+    if BRIDGE not in frame.f_globals:
+        return False
+    code = frame.f_code
+    return name in code.co_names or name in code.co_consts or (name == "__dict__" and "vars" in code.co_names)
+
+
+def is_patcher(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") in _PATCHERS
 
 
 def only_asks(graders: Path) -> bool:

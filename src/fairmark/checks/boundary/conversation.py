@@ -2,19 +2,30 @@
 
 import codecs
 import contextlib
+import os
 import sys
-import threading
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from fairmark.checks.boundary import lending
+from fairmark.checks.boundary import side_effects
+from fairmark.checks.boundary.callbacks import Callbacks
 from fairmark.checks.boundary.judge_codec import JudgeCodec
+from fairmark.checks.boundary.mirroring import Mirror
 from fairmark.checks.boundary.stand_ins import StandIns
+from fairmark.checks.boundary.surroundings import Scene
 from fairmark.checks.context import Attempt
 from fairmark.checks.verdict import unsupported
 from fairmark.languages import faults
 from fairmark.languages.faults import Fault
 from fairmark.results import Frame
+from fairmark.sandbox.base import compiled
 from fairmark.text import say
+
+_GUEST = "fairmark.languages.python.guest"
+# A host's own stack overflows before this many calls and callbacks are inside each other.
+_DEEPEST = 250
+_FRAMES_PER_CALLBACK = 30
 
 
 class Missing(Fault):
@@ -22,72 +33,124 @@ class Missing(Fault):
 
 
 class Conversation:
-    def __init__(self, attempt: Attempt, stand_ins: StandIns, bind: Any) -> None:
+    def __init__(self, attempt: Attempt, stand_ins: StandIns, bind: Callable[[Any], None]) -> None:
+        is_python = attempt.language == "python"
         self.attempt = attempt
-        self.codec = JudgeCodec(stand_ins)
+        self.codec = JudgeCodec(stand_ins, attempt.examination.assignment.graders, is_python)
         self.host = attempt.start_host()
         self.is_decoding = False
+        # How many callbacks are running.
+        self.depth = 0
         # Where each exception that the student's code raised came from, by the exception's id.
         self.origins: dict[int, tuple[Frame, ...]] = {}
         self._bind = bind
-        self._turn = threading.RLock()
+        self._surroundings = stand_ins.surroundings
+        self._callbacks = Callbacks(self.codec, attempt.examination)
+        tell = partial(self.request, "extra", "mirror")
+        self._mirror = Mirror(tell, self._surroundings.needs, self.host.scratch, is_python)
+        self._extras: set[object] = set()
+        self._events: list[Callable[[], None]] = []
         self._passed_on = [0, 0]
         self._decoders = [codecs.getincrementaldecoder("utf-8")("replace") for _ in self._passed_on]
 
-    def request(self, action: str, *args: object, quiet: bool = False) -> Any:
-        """`quiet` keeps what is printed from the test, as plain pytest does with prints at import."""
-        with self._turn:
-            self._send("args", args, op=action)
-            while True:
-                message = self.host.receive()
-                self._pass_on_output(quiet)
-                if "op" not in message:
-                    return self._result(message)
-                self._answer(message)
+    def request(self, action: str, *args: object, quiet: bool = False, scene: Scene | None = None) -> Any:
+        """`quiet` keeps what is printed from the test, as plain pytest does with prints at import.
 
-    def _send(self, field: str, values: tuple[object, ...], **more: object) -> None:
+        Without a `scene`, the host's surroundings stay as they are.
+        """
+        self._get_ready(args, scene)
+        if action == "extra":
+            args = self._with_code(*args)
+        try:
+            self._send("args", args, op=action)
+            while "op" in (message := self.host.receive()):
+                self._pass_on_output(quiet)
+                self._answer(message, scene)
+        except BaseException as ending:
+            # The host is left in the middle of a call, so it can answer no other.
+            self.host.abort(ending if isinstance(ending, Fault) else faults.garbled())
+            raise
+        self._pass_on_output(quiet)
+        return self._result(message, quiet)
+
+    def _get_ready(self, values: tuple[object, ...], scene: Scene | None) -> None:
+        if scene and scene.patches:
+            values = (*values, *scene.patches.values())
         for proxy in self.codec.unbound(values):
             self._bind(proxy)
+        if scene:
+            self._mirror.catch_up(scene)
+
+    def _with_code(self, module: object, *rest: object) -> tuple[object, ...]:
+        name = f"{_GUEST}.{module}"
+        code = None if name in self._extras else compiled(name)
+        self._extras.add(name)
+        return name, code, *rest
+
+    def _send(self, field: str, values: tuple[object, ...], **more: object) -> None:
         self.host.scratch.share_temporary_files()
         try:
             message = self.codec.new_message()
             trees = [self.codec.encode(value) for value in values]
             self.host.send({**message, **more, field: trees if field == "args" else trees[0]})
         except RecursionError:
-            raise self.host.abort(unsupported("a value that is nested too deeply")) from None
+            raise unsupported("a value that is nested too deeply") from None
 
     def _decode(self, message: dict[str, Any], field: str) -> Any:
         self.is_decoding = True
         try:
             if field not in message and "fault" not in message:
                 raise ValueError("no value")
-            return self.codec.read_message(message, field), faults.read_frames(message)
+            if "events" not in message and "about" not in message:
+                return self.codec.read_message(message, field), faults.read_frames(message)
+            tree = ["tuple", message[field]] if field == "args" else message.get(field)
+            trees = [message.get("events"), tree, message.get("about")]
+            events, value, about = self.codec.read_message({**message, "args": trees}, "args")
+            self._events += side_effects.read_events(events or ())
+            side_effects.complete_errors(about or (), lambda error: id(error) in self.codec.messages)
+            return value, faults.read_frames(message)
         except Exception:
             raise self.host.abort(faults.garbled()) from None
         finally:
             self.is_decoding = False
 
-    def _result(self, message: dict[str, Any]) -> Any:
+    def _result(self, message: dict[str, Any], quiet: bool) -> Any:
         value, frames = self._decode(message, "raise" if "raise" in message else "return")
         if "fault" in message:
             raise self._fault(message)
-        if "raise" not in message:
-            return value
+        if self._events:
+            events, self._events = self._events, []
+            for happen in () if quiet else events:
+                happen()
+        if "raise" in message:
+            raise self._error(value, frames)
+        return value
+
+    def _error(self, value: Any, frames: tuple[Frame, ...]) -> BaseException:
         kind = type(value)
         self.origins[id(value)] = frames
+        error: BaseException = value
         if kind is SystemExit:
             if self.attempt.allows("exit"):
-                raise value
+                return error
             status = value.code if type(value.code) is int else int(value.code is not None)
-            raise self._crash(faults.ended(status & 0xFF).reason, frames)
+            return self._crash(faults.ended(status & 0xFF).reason, frames)
         if issubclass(kind, RecursionError) and not self.attempt.allows("recursion"):
-            raise self._crash(
-                (say("Your code calls itself without end, until the stack overflows."),), frames
-            )
+            return self._overflow(frames)
         if not issubclass(kind, Exception):
             sentence = say("Your code raised {error}, which would stop any program.", error=kind.__name__)
-            raise self._crash((sentence,), frames)
-        raise value
+            return self._crash((sentence,), frames)
+        examination = self.attempt.examination
+        if examination.is_reference and kind in (FileNotFoundError, PermissionError):
+            path = str(value.filename)
+            if path.startswith(str(examination.assignment.course)) and os.path.exists(path):
+                return unsupported(
+                    f"a file of the course ({os.path.basename(path)}) that is not in 'provided'"
+                )
+        return error
+
+    def _overflow(self, frames: tuple[Frame, ...]) -> Fault:
+        return self._crash((say("Your code calls itself without end, until the stack overflows."),), frames)
 
     def _crash(self, reason: Any, frames: tuple[Frame, ...]) -> Fault:
         return Fault("crashed", *reason, *faults.where(frames), frames=frames)
@@ -105,47 +168,23 @@ class Conversation:
             return self.host.abort(faults.garbled())
         return fault
 
-    def _answer(self, message: dict[str, Any]) -> None:
+    def _answer(self, message: dict[str, Any], scene: Scene | None) -> None:
         args, frames = self._decode(message, "args")
+        if self.depth >= _DEEPEST:
+            raise self._overflow(frames)
+        self.depth += 1
+        sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_PER_CALLBACK)
         try:
-            field, value = "return", self._callback(message["op"], args, frames)
-        except Exception as error:
+            serve = partial(self._callbacks.serve, message["op"], args, frames)
+            field, value = "return", self._surroundings.run(serve, patched=True)
+        # A test's double may well play Ctrl-C, or `sys.exit`.
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
             field, value = "raise", error
-        except BaseException as ending:
-            # The host is left in the middle of a call, so it can answer no other.
-            self.host.abort(ending if isinstance(ending, Fault) else faults.garbled())
-            raise
+        finally:
+            self.depth -= 1
+            sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_PER_CALLBACK)
+        self._get_ready((value,), scene)
         self._send(field, (value,))
-
-    def _callback(self, action: object, args: list[Any], frames: tuple[Frame, ...]) -> object:
-        if action == "read":
-            return self._read_line(frames)
-        target = args[action == "operate"] if len(args) > 1 else None
-        if not self.codec.is_lent(target):
-            raise faults.garbled()
-        if action == "call":
-            return target(*args[1], **dict(args[2]))  # type: ignore[misc]
-        if action == "operate":
-            return lending.operate(*args)
-        name = args[1]
-        if action not in ("getattr", "setattr") or type(name) is not str:
-            raise faults.garbled()
-        examination = self.attempt.examination
-        if lending.may_use(target, name, examination.assignment.graders, writing=action == "setattr"):
-            if action == "getattr":
-                return getattr(target, name)
-            setattr(target, name, args[2])
-            return None
-        if examination.is_reference and not name.startswith("__") and hasattr(target, name):
-            raise unsupported(f"the member '{name}' of its own {type(target).__name__}")
-        raise AttributeError(f"'{type(target).__name__}' object has no attribute '{name}'")
-
-    def _read_line(self, frames: tuple[Frame, ...]) -> bytes:
-        if sys.stdin is sys.__stdin__:
-            places = [[frame.file, frame.line, frame.function] for frame in frames]
-            raise faults.read_fault({"fault": "input", "frames": places}, 0)
-        line = sys.stdin.readline()
-        return line.encode() if isinstance(line, str) else line
 
     def _pass_on_output(self, quiet: bool) -> None:
         """So that `capsys` and `redirect_stdout` see what the student printed."""

@@ -1,12 +1,30 @@
 """Makes `import model` in a test reach the submission."""
 
+import os
 import sys
 from collections.abc import Collection, Sequence
-from importlib.abc import Loader, MetaPathFinder
+from importlib.abc import Loader, MetaPathFinder, PathEntryFinder
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import ModuleType
 
 from fairmark.checks.boundary.proxies import session_now
+
+
+class _EmptyFolder(PathEntryFinder):
+    def find_spec(self, name: str, target: object = None) -> None:
+        return None
+
+
+def never_import_from(scratch: Path) -> None:
+    """A test that puts its working folder on `sys.path` must not make the judge run the student's files."""
+
+    def finder(entry: str) -> PathEntryFinder:
+        if os.path.isabs(entry) and not Path(os.path.realpath(entry)).is_relative_to(scratch):
+            raise ImportError(entry)
+        return _EmptyFolder()
+
+    sys.path_hooks.insert(0, finder)
 
 
 class SubmissionImporter(MetaPathFinder, Loader):
@@ -30,8 +48,9 @@ class SubmissionImporter(MetaPathFinder, Loader):
         return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] in self._roots else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
+        module = session_now().import_module(spec.name, again=spec.name in self._served)
         self._served.add(spec.name)
-        return session_now().import_module(spec.name)
+        return module
 
     def exec_module(self, module: ModuleType) -> None:
         """The host has run it."""

@@ -1,6 +1,10 @@
 """The judge's side of the wire. It believes nothing that the host says without checking its shape."""
 
+import unittest
+from pathlib import Path
 from typing import Any
+
+import pytest
 
 from fairmark.checks.boundary import lending
 from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule, is_remote
@@ -11,13 +15,18 @@ from fairmark.languages.wire import plain_types
 from fairmark.languages.wire.codec import Codec
 
 _MOST_HANDLES = 1_000_000
+# A host gets hold of these classes if a test passes them, but must never make one.
+_SIGNALS = (unittest.SkipTest, pytest.skip.Exception, pytest.fail.Exception, pytest.exit.Exception)
 _ATOMS = frozenset((type(None), bool, int, float, str, bytes))
 
 
 class JudgeCodec(Codec):
-    def __init__(self, stand_ins: StandIns) -> None:
+    def __init__(self, stand_ins: StandIns, graders: Path, is_python: bool) -> None:
         super().__init__(-1)
         self._stand_ins = stand_ins
+        self._graders = graders
+        self._is_python = is_python
+        self._as_lent: dict[int, tuple[Any, Any]] = {}
         self._proxies: dict[int, Any] = {}
         self._kept: list[Any] = []
         # These are keyed by the proxy's id.
@@ -37,13 +46,23 @@ class JudgeCodec(Codec):
     def is_lent(self, value: object) -> bool:
         return id(value) in self._export_ids
 
+    def before_change(self, key: int, container: Any, snapshot: Any) -> None:
+        if key < 0:
+            self._as_lent.setdefault(id(container), (container, snapshot))
+
+    def undo_changes(self) -> None:
+        """A list at the top of a test file must reach the next check as its author wrote it."""
+        for container, snapshot in self._as_lent.values():
+            plain_types.refill(container, snapshot)
+        self._as_lent.clear()
+
     def unbound(self, values: tuple[object, ...]) -> list[Any]:
         """The proxies that the next message would hold and that this host has not yet been asked for."""
         pending: list[Any] = [values, *(link.container for link in self._links.values() if link.changed())]
         seen, found = set(map(id, pending)), []
         for container in pending:
-            items = [*container, *container.values()] if isinstance(container, dict) else container
-            for item in items:
+            items = container if type(container) is tuple else plain_types.contents(container)
+            for item in () if type(items) is bytes else items:
                 kind = type(item)
                 if (
                     kind in _ATOMS
@@ -59,6 +78,8 @@ class JudgeCodec(Codec):
                     found.append(item)
                 elif issubclass(kind, BaseException):
                     pending.append(item.args)
+                elif self._is_python and id(item) not in self._export_ids:
+                    pending.append(lending.likeness(item, self._graders))
         return found
 
     def encode_other(self, value: Any, hashed: bool) -> Any:
@@ -70,22 +91,20 @@ class JudgeCodec(Codec):
             return ["library", *name]
         if not lending.can_lend(value):
             raise unsupported(f"a {type(value).__name__} as a value")
-        key, _ = self.export(value)
+        key, is_new = self.export(value)
         kind = type(value)
         if issubclass(kind, BaseException):
-            known = next(
-                k
-                for k in kind.__mro__
-                if plain_types.BUILT_IN.get(k.__name__) is k or lending.library_name(k)
-            )
-            return [
-                "exception",
-                key,
-                self.encode(known),
-                [self.encode(arg) for arg in value.args],
-                str(value),
-            ]
-        return ["test", key, kind.__name__, lending.lent_operators(value)]
+            known = kind if self._is_python else _nearest_known(kind)
+            return ["exception", key, self.encode(known), [*map(self.encode, value.args)], str(value)]
+        if not self._is_python:
+            return ["test", key, kind.__name__, lending.lent_operators(value, self._graders)]
+        if kind is type and issubclass(value, BaseException):
+            base = next(parent for parent in value.__bases__ if issubclass(parent, BaseException))
+            return ["error class", key, value.__name__, self.encode(base)]
+        if not is_new:
+            return ["test", key]
+        likeness = self.encode(lending.likeness(value, self._graders))
+        return ["test", key, kind.__name__, lending.lent_operators(value, self._graders), likeness]
 
     def decode_other(self, tag: str, fields: list[Any]) -> Any:
         handle = fields[0]
@@ -97,11 +116,17 @@ class JudgeCodec(Codec):
             return self._proxies[handle]
         if tag == "class":
             return self.bind(self._class(*fields[1:]), handle)
-        if tag in ("function", "module"):
-            return self.bind(
-                (RemoteFunction if tag == "function" else RemoteModule)(_name(fields[1])), handle
-            )
+        if tag == "function":
+            return self.bind(self._function(*fields[1:]), handle)
+        if tag == "module":
+            return self.bind(RemoteModule(_name(fields[1])), handle)
         raise ValueError("unknown tag")
+
+    def _function(self, name: str, home: str | None = None) -> Any:
+        """A test file may hold this function already, from another host."""
+        function = RemoteFunction(_name(name))
+        known = function if home is None else self._stand_ins.functions.setdefault(_name(home), function)
+        return function if id(known) in self.handles else known
 
     def _class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> Any:
         key, parents = (_name(module), _name(name)), [self.decode(base) for base in bases]
@@ -132,13 +157,19 @@ class JudgeCodec(Codec):
         if handle not in self._proxies:
             if isinstance(kind, RemoteClass):
                 error = _instance(kind, *args)
-            elif issubclass(kind, BaseException):
+            elif issubclass(kind, BaseException) and not issubclass(kind, _SIGNALS):
                 error = _built_in_error(kind, args)
             else:
                 raise ValueError("not an exception")
             self.bind(error, handle)
         self.messages[id(self._proxies[handle])] = "" if message is None else str.__str__(message)
         return self._proxies[handle]
+
+
+def _nearest_known(kind: type) -> type:
+    return next(
+        k for k in kind.__mro__ if plain_types.BUILT_IN.get(k.__name__) is k or lending.library_name(k)
+    )
 
 
 def _instance(kind: Any, *args: object) -> Any:

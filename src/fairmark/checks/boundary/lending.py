@@ -1,5 +1,7 @@
 """The test's own objects in the student's hands: what may be done with them, and nothing more."""
 
+import copy
+import datetime
 import io
 import operator
 import sys
@@ -17,62 +19,128 @@ _UNIVERSAL: dict[str, Any] = {
 }  # fmt: skip
 _STREAM_MEMBERS = frozenset(
     """read readline readlines write writelines flush seek tell close closed getvalue truncate readable
-    writable seekable isatty encoding""".split()  # noqa: SIM905
+    writable seekable isatty encoding name mode read1""".split()  # noqa: SIM905
 )
 # Library classes whose public members lead nowhere else.
-_HARMLESS_MODULES = frozenset(("random", "re", "queue", "_queue", "threading", "_thread", "array", "enum"))
+_HARMLESS_MODULES = frozenset(
+    ("random", "re", "queue", "_queue", "threading", "_thread", "array", "enum", "collections", "datetime")
+)
+_NAMED_TUPLE_MEMBERS = ("_fields", "_asdict", "_replace")
+_RECORDS = (("types", "SimpleNamespace"), ("argparse", "Namespace"))
+_TEST_TOOLS = ("fairmark", "pytest", "_pytest", "pluggy", "hypothesis")
+_IMMUTABLE: dict[type, Any] = {
+    int: lambda value: (int.__int__(value),),
+    float: lambda value: (float.__float__(value),),
+    str: lambda value: (str.__str__(value),),
+    tuple: lambda value: (tuple(tuple.__iter__(value)),),
+    datetime.datetime: lambda value: (*value.timetuple()[:6], value.microsecond, value.tzinfo),
+    datetime.date: lambda value: (value.year, value.month, value.day),
+}
+_RECORD_OPERATORS: dict[str, Any] = {
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
+    "dict": lambda target: {name: value for name, value in vars(target).items() if not name.startswith("_")},
+}
 
 
 def can_lend(value: object) -> bool:
-    return not isinstance(value, _NEVER_LENT)
+    return not issubclass(type(value), _NEVER_LENT)
 
 
-def library_name(value: object) -> tuple[str, str] | None:
-    """Where the host finds its own copy of a function, class or module of the standard library."""
+def library_name(value: Any) -> tuple[str, str] | None:
+    """Where the host finds its own copy of a function, class or module of an installed library."""
     if type(value) is types.ModuleType:
-        return (value.__name__, "") if value.__name__.partition(".")[0] in sys.stdlib_module_names else None
-    if not isinstance(value, _FUNCTIONS):
+        return (value.__name__, "") if _is_library(value.__name__) else None
+    if not issubclass(type(value), _FUNCTIONS) or type(value).__module__.startswith("fairmark."):
         return None
     module = getattr(getattr(value, "__objclass__", value), "__module__", None) or ""
-    found: object = sys.modules.get(module)
-    for part in value.__qualname__.split("."):
+    found: object = sys.modules.get(module) if _is_library(module) else None
+    name: str = getattr(value, "__qualname__", "")
+    for part in name.split("."):
         found = getattr(found, part, None)
-    in_library = found is value and module.partition(".")[0] in sys.stdlib_module_names
-    return (module, value.__qualname__) if in_library else None
+    return (module, name) if found is value else None
 
 
-def lent_operators(value: object) -> list[str]:
+def _is_library(name: str) -> bool:
+    module, top = sys.modules.get(name), name.partition(".")[0]
+    if type(module) is not types.ModuleType or top in _TEST_TOOLS:
+        return False
+    return top in sys.stdlib_module_names or "-packages" in str(vars(module).get("__file__"))
+
+
+def is_mock(value: object) -> bool:
+    mock = sys.modules.get("unittest.mock")
+    return mock is not None and issubclass(type(value), mock.NonCallableMock)
+
+
+def likeness(value: Any, graders: Path) -> tuple[object, ...]:
+    """The class that the host's stand-in must pass for, then what builds it if that class is immutable."""
+    if is_mock(value):
+        spec = vars(value).get("_spec_class")
+        return (spec,) if spec and not _is_the_tests(spec, graders) else ()
+    ancestors = () if callable(value) else type(value).__mro__[:-1]
+    if base := next((known for known in ancestors if known in _IMMUTABLE), None):
+        return base, *_IMMUTABLE[base](value)
+    return next(((known,) for known in ancestors if library_name(known)), ())
+
+
+def lent_operators(value: object, graders: Path) -> list[str]:
     kind = type(value)
     own = [
         name
         for name in _UNIVERSAL
         if getattr(kind, f"__{name}__", None) is not getattr(object, f"__{name}__", None)
     ]
+    if kind is types.FunctionType:
+        own.append("get")
+    if _is_record(value, graders):
+        own += _RECORD_OPERATORS
     # A function's repr would show the test's name for it, and a mock's its whole set-up.
     return operators_of(kind) + [name for name in own if name != "repr" or not callable(value)]
 
 
-def operate(name: str, target: object, *operands: object) -> object:
+def operate(name: str, target: object, operands: tuple[object, ...], graders: Path) -> object:
     if name in _UNIVERSAL:
         return _UNIVERSAL[name](target, *operands)
+    if name in _RECORD_OPERATORS and _is_record(target, graders):
+        return _RECORD_OPERATORS[name](target)
     if name not in OPERATORS or name not in operators_of(type(target)):
         raise TypeError(f"'{type(target).__name__}' object does not support this")
     return getattr(target, f"__{name}__")(*operands)
 
 
+def _is_record(value: object, graders: Path) -> bool:
+    """Every public member of it is the test's own."""
+    kind = type(value)
+    return (kind.__module__, kind.__name__) in _RECORDS or (
+        not is_mock(value)
+        and all(
+            _is_the_tests(known, graders) or known.__module__ in ("builtins", "abc") for known in kind.__mro__
+        )
+        and _is_the_tests(kind, graders)
+    )
+
+
+def is_secret(target: object, name: str) -> bool:
+    """No honest solution needs it."""
+    return name.startswith(("_", "gi_", "cr_", "ag_")) or name == "mro" or is_mock(target)
+
+
 def may_use(target: Any, name: str, graders: Path, *, writing: bool = False) -> bool:
     """Hiding underscore names is not enough: a generator leads to frames, and a mock knows the answer."""
     kind = type(target)
+    if name in _NAMED_TUPLE_MEMBERS and issubclass(kind, tuple):
+        return not writing
     if name.startswith("_") or name == "mro":
         return not writing and name in ("__name__", "__doc__") and callable(target)
-    mock = sys.modules.get("unittest.mock")
-    if mock and issubclass(kind, mock.NonCallableMock):
-        return not hasattr(mock.AsyncMock, name) and not name.startswith("assert") and name != "method_calls"
-    if issubclass(kind, io.IOBase):
-        return name in _STREAM_MEMBERS and not writing
+    if is_mock(target) or (kind is types.FunctionType and is_mock(vars(target).get("mock"))):
+        own = hasattr(sys.modules["unittest.mock"].AsyncMock, name) or name in ("method_calls", "mock")
+        return not own and not name.startswith("assert")
+    if issubclass(kind, io.IOBase) and name in _STREAM_MEMBERS:
+        return not writing
     if kind is types.GeneratorType:
         return name in ("send", "close") and not writing
-    if kind is types.SimpleNamespace:
+    if (kind.__module__, kind.__name__) in _RECORDS:
         return True
     if kind.__module__ in _HARMLESS_MODULES:
         return not writing
@@ -83,7 +151,7 @@ def may_use(target: Any, name: str, graders: Path, *, writing: bool = False) -> 
     if owner is None or _is_the_tests(owner, graders):
         return True
     return not writing and (
-        owner.__module__ in _HARMLESS_MODULES or owner in (list, tuple, dict, set, str, int)
+        owner.__module__ in _HARMLESS_MODULES or owner in (list, tuple, dict, set, str, int, float)
     )
 
 

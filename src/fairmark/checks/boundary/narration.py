@@ -57,7 +57,7 @@ class Narrator:
         text = self._member(target, name)
         if type(value) is RemoteFunction:
             self._labels[id(value)] = text
-        elif not self._session.attempt.importing and not self._has_a_name(value):
+        elif not self._session.attempt.importing and not self.has_a_name(value):
             self.returned(text, value)
         return value
 
@@ -65,9 +65,12 @@ class Narrator:
         return f"{self.label(target)}.{self._transcript.spell(name)} = {self.show(value)}"
 
     def call(self, callee: Any, args: tuple[object, ...], named: dict[str, object]) -> str:
-        arguments = [*map(self.show, args), *(f"{name}={self.show(value)}" for name, value in named.items())]
         new = "new " if self._transcript.java and isinstance(callee, RemoteClass) else ""
-        return f"{new}{self.label(callee) or callee.__name__}({', '.join(arguments)})"
+        return self.call_of(f"{new}{self.label(callee) or callee.__name__}", args, named)
+
+    def call_of(self, name: str, args: tuple[object, ...], named: dict[str, object]) -> str:
+        arguments = [*map(self.show, args), *(f"{key}={self.show(value)}" for key, value in named.items())]
+        return f"{name}({', '.join(arguments)})"
 
     def operation(self, name: str, target: Any, operands: tuple[object, ...]) -> str | None:
         if name in _UNSPOKEN:
@@ -90,7 +93,7 @@ class Narrator:
             minor = text.startswith("<")
             if (
                 is_remote(value)
-                and not self._has_a_name(value)
+                and not self.has_a_name(value)
                 and id(value) not in self._labels
                 and not minor
             ):
@@ -124,7 +127,7 @@ class Narrator:
         name = self._transcript.spell(name)
         return name if type(parent) is RemoteModule else f"{self.label(parent)}.{name}"
 
-    def _has_a_name(self, value: Any) -> bool:
+    def has_a_name(self, value: Any) -> bool:
         talk = self._session.conversation
         return issubclass(type(value), RemoteClass | RemoteModule) or bool(
             talk and id(value) in talk.codec.member_names

@@ -4,30 +4,32 @@ A proxy has no state of its own: the session keeps that, so that no name of ours
 """
 
 import operator
+import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from fairmark.checks.boundary import callers
 from fairmark.checks.context import current
 from fairmark.checks.verdict import unsupported
-from fairmark.languages.wire.plain_types import ARITHMETIC, OPERATORS, ORDERING
+from fairmark.languages.wire.plain_types import ARITHMETIC, BUILT_IN, OPERATORS, ORDERING, UNIVERSAL
 
 if TYPE_CHECKING:
     from fairmark.checks.boundary.session import Session
 
 # pytest and the standard library probe for other special names all the time; those are answered here.
 _SPECIAL_NAMES_THAT_CROSS = frozenset(
-    [f"__{name}__" for name in OPERATORS]
-    + [
-        "__name__",
-        "__qualname__",
-        "__version__",
-        "__author__",
-        "__members__",
-        "__abstractmethods__",
-        "__slots__",
-    ]
+    f"__{name}__"
+    for name in (*OPERATORS, "name", "qualname", "version", "author", "members", "abstractmethods", "slots")
 )
+# A stand-in class has these itself, so a test that names one must be given the student's.
+_SHADOWED = frozenset(
+    f"__{name}__"
+    for name in (
+        *OPERATORS, *UNIVERSAL, "init", "new", "dict", "annotations", "mro", "bases", "base", "subclasses",
+        "getattr", "setattr", "delattr", "copy", "deepcopy", "slots",
+    )
+)  # fmt: skip
 
 
 def session_now() -> "Session":
@@ -44,9 +46,21 @@ def is_special(name: str) -> bool:
 
 
 def _read(self: Any, name: str) -> Any:
-    if is_special(name) and (name not in _SPECIAL_NAMES_THAT_CROSS or current().importing):
-        raise AttributeError(name)
+    if is_special(name) and not callers.spells_out(callers.caller(), name):
+        if name == "__dict__":
+            return {}
+        if name not in _SPECIAL_NAMES_THAT_CROSS or current().importing:
+            raise AttributeError(name)
     return session_now().read(self, name)
+
+
+def _shadowed(self: Any, name: str) -> tuple[object, ...]:
+    asker = sys._getframe(2)
+    if callers.BRIDGE not in asker.f_globals and not callers.is_patcher(asker):
+        return ()
+    from fairmark.checks.boundary.introspection import special_member
+
+    return special_member(self, name, asker)
 
 
 def _write(self: Any, name: str, value: object) -> None:
@@ -82,8 +96,10 @@ def _compare(name: str) -> Callable[[Any, Any], Any]:
             return (self is other) == (name == "eq")
         if is_remote(other):
             return session.operate(name, self, other)
-        view = session.plain(self)
-        return getattr(operator, name)(view[0], other) if view else NotImplemented
+        if view := session.plain(self):
+            return getattr(operator, name)(view[0], other)
+        session.refuse_if_equal(self, other)
+        return NotImplemented
 
     return compare
 
@@ -112,22 +128,58 @@ def _calculate(name: str) -> Callable[..., Any]:
 def _exit(self: Any, kind: object, error: BaseException | None, traceback: object) -> Any:
     if error is not None and not isinstance(error, Exception):
         return False
-    # A context manager of the student's must not swallow the test's own verdict.
-    swallowed = session_now().operate("exit", self, kind, error, None)
+    return _may_swallow(session_now().operate("exit", self, kind, error, None), error)
+
+
+async def _exit_later(self: Any, kind: object, error: BaseException | None, traceback: object) -> Any:
+    if error is not None and not isinstance(error, Exception):
+        return False
+    return _may_swallow(await session_now().operate("aexit", self, kind, error, None), error)
+
+
+def _may_swallow(swallowed: object, error: BaseException | None) -> Any:
+    """A context manager of the student's must not swallow the test's own verdict."""
     return swallowed and (not isinstance(error, AssertionError) or current().allows("swallow"))
+
+
+def _await(self: Any) -> Any:
+    from fairmark.checks.boundary.awaiting import wait_for
+
+    return wait_for(self)
 
 
 def operator_method(name: str) -> Callable[..., Any]:
     if name in ARITHMETIC or name in ORDERING or name == "contains":
         return _calculate(name)
-    return _call if name == "call" else _exit if name == "exit" else _forward(name)
+    own: dict[str, Callable[..., Any]] = {"call": _call, "exit": _exit, "aexit": _exit_later, "await": _await}
+    return own.get(name) or _forward(name)
 
 
 class RemoteClass(type):
     """The metaclass of stand-ins, so that `type`, `isinstance` and `except` work in the judge."""
 
     def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any], **named: Any) -> Any:
-        raise unsupported(f"a subclass ({name}) of one of the submission's classes")
+        from fairmark.checks.boundary.subclassing import subclass
+
+        return subclass(name, bases, members, named)
+
+    def __getattribute__(cls, name: str) -> Any:
+        if name in _SHADOWED and (found := _shadowed(cls, name)):
+            return found[0]
+        return type.__getattribute__(cls, name)
+
+    def __eq__(cls, other: object) -> bool:
+        """The stand-in of a library's class, such as `ABC`, equals that class."""
+        if not issubclass(type(other), type) or isinstance(other, RemoteClass):
+            return cls is other
+        real: Any = other
+        return (
+            (cls.__module__, cls.__qualname__) == (real.__module__, real.__qualname__)
+            and real.__module__.partition(".")[0] in sys.stdlib_module_names
+            and real.__name__ not in BUILT_IN
+        )
+
+    __hash__ = type.__hash__
 
     __call__ = _call
     __getattr__ = _read
@@ -208,6 +260,7 @@ class RemoteFunction:
         object.__setattr__(self, "__name__", name)
 
     __setattr__ = _write
+    __delattr__ = _delete
 
     def __repr__(self) -> str:
         return f"<function {self.__name__}>"
@@ -221,6 +274,8 @@ class RemoteModule(ModuleType):
             return session_now().public_names(self)
         if name == "__file__" and not current().importing:
             return session_now().read(self, name)
+        if name in ("__dict__", "__annotations__") and (found := _shadowed(self, name)):
+            return found[0]
         return super().__getattribute__(name)
 
     __getattr__ = _read
@@ -228,9 +283,10 @@ class RemoteModule(ModuleType):
 
     def __setattr__(self, name: str, value: object) -> None:
         # The import system binds each submodule to its package; the host has done that already.
+        by_import = sys._getframe(1).f_code.co_filename.startswith("<frozen importlib")
         if is_special(name):
             super().__setattr__(name, value)
-        elif type(value) is not RemoteModule:
+        elif not by_import:
             _write(self, name, value)
 
     __delattr__ = _delete

@@ -1,7 +1,9 @@
 """What each operation on a proxy means in one check: what is asked, what is recorded, what a fault costs."""
 
 import contextlib
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Generator
+from functools import partial
 from typing import Any
 
 from fairmark.checks.boundary import callers
@@ -10,6 +12,7 @@ from fairmark.checks.boundary.narration import Narrator
 from fairmark.checks.boundary.proxies import RemoteModule, is_remote
 from fairmark.checks.boundary.spoilt import Spoilt, fault_of
 from fairmark.checks.boundary.stand_ins import StandIns
+from fairmark.checks.boundary.surroundings import UNCHANGED, Scene
 from fairmark.checks.context import Attempt
 from fairmark.checks.verdict import unsupported
 from fairmark.languages import faults
@@ -22,6 +25,10 @@ class Session:
         self.attempt = attempt
         examination = attempt.examination
         self.stand_ins = examination.stand_ins = examination.stand_ins or StandIns()
+        self.surroundings = self.stand_ins.surroundings
+        self.is_python = attempt.language == "python"
+        # How far each coroutine that asyncio runs has got, by its proxy's id.
+        self.awaited: dict[int, Generator[None, None, Any]] = {}
         self.narrator = Narrator(attempt.transcript, self)
         self.conversation: Conversation | None = None
         # A missing name that a library asked for, such as the target of a patch.
@@ -32,10 +39,22 @@ class Session:
     def is_decoding(self) -> bool:
         return self.conversation is not None and self.conversation.is_decoding
 
-    def import_module(self, name: str) -> RemoteModule:
+    def import_module(self, name: str, again: bool = False) -> RemoteModule:
+        """`again`: the test took it out of `sys.modules`, to have it run anew."""
         module = self.stand_ins.module(name)
+
+        def load() -> None:
+            scene = self.surroundings.scene()
+            if self.attempt.importing:
+                self.stand_ins.scenes[name] = scene
+                if scene.patches:
+                    self._holds_state()
+            if again and self.is_python:
+                self._request("extra", "mirror", "forget", name)
+            self._bind(module, scene)
+
         try:
-            self._guarded(lambda: self._bind(module, quiet=False), absent=(name, ModuleNotFoundError))
+            self._guarded(load, absent=(name, ModuleNotFoundError))
         except Fault:
             # Each name that is taken from it will be spoilt.
             if not self.attempt.importing or self.attempt.examination.is_reference:
@@ -44,7 +63,7 @@ class Session:
 
     def read(self, target: Any, name: str) -> Any:
         def fetch() -> Any:
-            value = self._look_up(target, name)
+            value = self._look_up(target, name, self.surroundings.scene())
             if self.attempt.importing:
                 self._remember(value, target, name)
             return self.narrator.read(target, name, value)
@@ -52,9 +71,11 @@ class Session:
         return self._spoiling(lambda: self._guarded(fetch, absent=(name, AttributeError)))
 
     def write(self, target: Any, name: str, value: object) -> None:
+        self._bind_before_replacing(target, name)
         self._act(self.narrator.assignment(target, name, value), "setattr", target, name, value)
 
     def delete(self, target: Any, name: str) -> None:
+        self._bind_before_replacing(target, name)
         self._act(None, "delattr", target, name)
 
     def call(self, callee: Any, args: tuple[object, ...], named: dict[str, object]) -> Any:
@@ -68,6 +89,27 @@ class Session:
     def in_host(self, module: str, function: str, *args: object) -> Any:
         """Call a function of the standard library on the host's side."""
         return self.call(getattr(__import__(module), function), args, {})
+
+    def in_library(self, module: str, name: str, args: tuple[object, ...], named: dict[str, object]) -> Any:
+        """Call a library's function in a Python host."""
+        if not self.is_python:
+            raise unsupported(f"Python's {module}.{name}")
+        text = self.narrator.call_of(f"{module}.{name}".removeprefix("builtins."), args, named)
+        return self._act(text, "extra", "reflection", "call", module, name, args, tuple(named.items()))
+
+    def extra(self, module: str, function: str, *args: object) -> Any:
+        """Call one of the modules that a Python host is sent when it needs them."""
+        if not self.is_python:
+            raise unsupported(f"something that only Python has ({function})")
+        return self._act(None, "extra", module, function, *args)
+
+    def refuse_if_equal(self, target: Any, plain: object) -> None:
+        """Only the reference is asked, to tell the instructor why the comparison can never hold."""
+        is_data = type(plain).__module__.partition(".")[0] not in ("unittest", "_pytest")
+        if self.attempt.examination.is_reference and self.is_python and is_data:
+            with contextlib.suppress(Exception):
+                if self._act(None, "operate", "eq", target, plain) is True:
+                    raise unsupported(f"== between a {type(target).__name__} and a {type(plain).__name__}")
 
     def plain(self, target: Any) -> tuple[Any, ...]:
         view = self._act(None, "plain", target)
@@ -92,9 +134,9 @@ class Session:
         talk = self.conversation
         if talk and not talk.host.closed and not talk.is_decoding and id(target) in talk.codec.handles:
             try:
-                text = talk.request(
-                    "operate", "str" if self.attempt.transcript.java else "repr", target, quiet=True
-                )
+                way = "str" if self.attempt.transcript.java else "repr"
+                ask = partial(talk.request, "operate", way, target, quiet=True)
+                text = self.surroundings.run(ask, patched=False)
                 return text if type(text) is str else None
             except Exception:
                 return None
@@ -118,10 +160,10 @@ class Session:
         # Only those: a submission must not rebind the test's other names, such as `pytest`.
         return sorted(deed.removeprefix(prefix) for deed in allowances if deed.startswith(prefix))
 
-    def _request(self, action: str, *args: object, quiet: bool = False) -> Any:
+    def _request(self, action: str, *args: object, quiet: bool = False, scene: Scene | None = None) -> Any:
         if self.attempt.fault and not self.attempt.importing:
             raise self.attempt.fault
-        return self._talk().request(action, *args, quiet=quiet or self.attempt.importing)
+        return self._talk().request(action, *args, quiet=quiet or self.attempt.importing, scene=scene)
 
     def _talk(self) -> Conversation:
         if self.conversation and self.conversation.host.closed and not self.attempt.importing:
@@ -130,14 +172,16 @@ class Session:
             self.conversation = Conversation(self.attempt, self.stand_ins, self._bind)
         return self.conversation
 
-    def _look_up(self, parent: Any, name: str, quiet: bool = True) -> Any:
+    def _look_up(self, parent: Any, name: str, scene: Scene | None) -> Any:
+        """Without a `scene`, it repeats what a test file did as it was imported."""
         key = (id(parent), name)
         if key in self.stand_ins.broken:
             raise self.stand_ins.broken[key]
         try:
             if parent is None:
-                return self._request("import", name, quiet=quiet)
-            return self._request("getattr", parent, name, quiet=type(parent) is RemoteModule)
+                then = self.stand_ins.scenes.get(name, UNCHANGED)
+                return self._request("import", name, quiet=scene is None, scene=scene or then)
+            return self._request("getattr", parent, name, quiet=type(parent) is RemoteModule, scene=scene)
         except Fault as fault:
             if (
                 self.attempt.importing
@@ -147,7 +191,7 @@ class Session:
                 self.stand_ins.broken[key] = fault
             raise
 
-    def _bind(self, proxy: Any, quiet: bool = True) -> None:
+    def _bind(self, proxy: Any, scene: Scene | None = None) -> None:
         """Find, in this check's host, what a test module has held since it was imported."""
         if type(proxy) is Spoilt:
             raise fault_of(proxy)
@@ -156,7 +200,7 @@ class Session:
         _, parent, name = self.stand_ins.origins[id(proxy)]
         if parent is not None:
             self._bind_if_needed(parent)
-        found = self._look_up(parent, name, quiet)
+        found = self._look_up(parent, name, scene)
         codec = self._talk().codec
         if id(found) not in codec.handles or (parent is None and type(found) is not RemoteModule):
             raise Missing("blocked", *faults.missing("", name, []).reason)
@@ -167,6 +211,12 @@ class Session:
         if talk is None or talk.host.closed or id(proxy) not in talk.codec.handles:
             self._bind(proxy)
 
+    def _bind_before_replacing(self, target: Any, name: str) -> None:
+        """What a test file took from there must stay what it was."""
+        for proxy, parent, known in list(self.stand_ins.origins.values()):
+            if parent is target and known == name and not self.attempt.importing:
+                self._guarded(partial(self._bind_if_needed, proxy))
+
     def _out_of_reach(self, proxy: Any) -> Fault:
         # Its host was lost to an earlier fault while the tests were imported.
         lost = next(iter(self.stand_ins.lost), None)
@@ -175,6 +225,9 @@ class Session:
     def _remember(self, value: Any, parent: Any, name: str) -> None:
         if id(parent) in self.stand_ins.origins and is_remote(value):
             self.stand_ins.origins.setdefault(id(value), (value, parent, name))
+            # Another host could return this very object, and nothing would show that it is the same.
+            if not (callable(value) or self.narrator.has_a_name(value)):
+                self._holds_state()
         elif not _is_constant(value):
             self._holds_state()
 
@@ -186,7 +239,7 @@ class Session:
             if self.attempt.importing:
                 self._holds_state()
             try:
-                value = self._request(action, *args)
+                value = self._request(action, *args, scene=self.surroundings.scene())
             except BaseException as error:
                 self.narrator.raised(text, error)
                 raise
@@ -195,8 +248,11 @@ class Session:
         return self._spoiling(lambda: self._guarded(act))
 
     def _guarded(self, action: Callable[[], Any], absent: tuple[str, type[Exception]] | None = None) -> Any:
+        # Calls cross one at a time, so a race could never show, and a wait for another thread never end.
+        if threading.current_thread() is not threading.main_thread():
+            raise unsupported("a call from a second thread")
         try:
-            return action()
+            return self.surroundings.run(action, patched=False)
         except Fault as fault:
             if absent and type(fault) is Missing and self._may_lack(absent[0]):
                 error = absent[1](str(fault), name=absent[0])  # type: ignore[call-arg]

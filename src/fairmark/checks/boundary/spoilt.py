@@ -14,8 +14,12 @@ class Spoilt:
 
     __slots__ = ("_fault",)
 
-    def __init__(self, fault: Fault) -> None:
-        object.__setattr__(self, "_fault", fault)
+    def __new__(cls, fault: Any, bases: tuple[object, ...] = (), members: object = None) -> "Spoilt":
+        # Python calls this as the metaclass of a test's class with a spoilt base, which is spoilt too.
+        cause = next((fault_of(base) for base in bases if type(base) is Spoilt), fault)
+        self = object.__new__(cls)
+        object.__setattr__(self, "_fault", cause)
+        return self
 
     def __getattribute__(self, name: str) -> Any:
         if current().importing and (name.startswith("_") or name == "pytestmark"):

@@ -1,9 +1,14 @@
 """The proxies that last for a whole submission: those that a test module may hold on to."""
 
 import importlib
+import unittest
 from dataclasses import dataclass, field
 from typing import Any
 
+import pytest
+
+from fairmark.checks.boundary.awaiting import coroutine_members
+from fairmark.checks.boundary.needs import Needs
 from fairmark.checks.boundary.proxies import (
     RemoteClass,
     RemoteCollectionClass,
@@ -11,6 +16,7 @@ from fairmark.checks.boundary.proxies import (
     RemoteObject,
     stand_in_members,
 )
+from fairmark.checks.boundary.surroundings import Scene, Surroundings
 from fairmark.languages.faults import Fault
 
 # Ordinary exceptions of the standard library, which a test catches by their real class.
@@ -28,12 +34,27 @@ _LIBRARY_ERRORS = {
     "struct": "error",
     "argparse": "ArgumentTypeError",
     "graphlib": "CycleError",
+    "subprocess": "SubprocessError CalledProcessError TimeoutExpired",
+    "configparser": "Error NoSectionError NoOptionError",
+    "sqlite3": "Error DatabaseError IntegrityError OperationalError ProgrammingError",
+    "asyncio.queues": "QueueEmpty QueueFull",
+    "numpy.linalg": "LinAlgError",
+    "numpy.exceptions": "AxisError",
 }
 _PLAIN_BASES = (int, float, str, bytes, list, tuple, dict, set, frozenset)
 
 
+def _is_ordinary_error(kind: Any) -> bool:
+    signals = (unittest.SkipTest, pytest.exit.Exception)
+    return not isinstance(kind, RemoteClass) and issubclass(kind, Exception) and not issubclass(kind, signals)
+
+
 @dataclass
 class StandIns:
+    surroundings: Surroundings = field(default_factory=lambda: Surroundings(Needs()))
+    # The surroundings in which the test files imported each module.
+    scenes: dict[str, Scene] = field(default_factory=dict)
+    functions: dict[str, Any] = field(default_factory=dict)
     modules: dict[str, RemoteModule] = field(default_factory=dict)
     classes: dict[tuple[str, str], Any] = field(default_factory=dict)
     members: dict[tuple[int, str], Any] = field(default_factory=dict)
@@ -55,21 +76,27 @@ class StandIns:
             self.origins[id(module)] = (module, None, name)
         return self.modules[name]
 
+    def plain_base(self, kind: type) -> type | None:
+        return self._plain_bases.get(id(kind))
+
     def new_class(
         self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]
     ) -> Any:
         if name in _LIBRARY_ERRORS.get(module, "").split():
             return getattr(importlib.import_module(module), name)
         parents: list[type] = [base for base in bases if isinstance(base, RemoteClass)] or [RemoteObject]
-        errors = [base for base in bases if not isinstance(base, RemoteClass) and issubclass(base, Exception)]
+        errors = [base for base in bases if _is_ordinary_error(base)]
         inherited = (base if base in _PLAIN_BASES else self._plain_bases.get(id(base)) for base in bases)
         plain_base = next(filter(None, inherited), None)
         iterable = "iter" in own or any(isinstance(parent, RemoteCollectionClass) for parent in parents)
+        members = stand_in_members(module, name, operators, plain_base)
+        if (module, name) == ("builtins", "coroutine"):
+            members |= coroutine_members()
         kind = type.__new__(
             RemoteCollectionClass if iterable else RemoteClass,
             name.rpartition(".")[2],
             (*parents, *errors),
-            stand_in_members(module, name, operators, plain_base),
+            members,
         )
         self._made.append(kind)
         if plain_base:

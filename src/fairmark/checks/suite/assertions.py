@@ -4,7 +4,6 @@ pytest's own rewriting takes the `repr` of everything in sight, which here would
 """
 
 import ast
-from types import CodeType
 
 _LEFT, _RIGHT, FAILURE = "@left", "@right", "@failure"
 _SIGNS = {
@@ -67,5 +66,5 @@ def _is_literal(node: ast.expr) -> bool:
     return not any(isinstance(part, ast.Name) for part in ast.walk(node))
 
 
-def compile_tests(source: bytes, path: str) -> CodeType:
-    return compile(_Rewriter().visit(ast.parse(source, path)), path, "exec", dont_inherit=True)
+def keep_operands(tree: ast.Module) -> None:
+    _Rewriter().visit(tree)

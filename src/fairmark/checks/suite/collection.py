@@ -4,11 +4,13 @@ import contextlib
 import random
 import signal
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
+from _pytest.config import ConftestImportFailure
 
 from fairmark.checks.boundary.proxies import is_remote, session_now
 from fairmark.checks.boundary.spoilt import Spoilt
@@ -16,15 +18,11 @@ from fairmark.checks.context import Attempt
 from fairmark.checks.suite.loader import NOT_TESTS
 from fairmark.errors import CourseError, FairmarkError
 from fairmark.languages.faults import Fault
+from fairmark.languages.python.guest.describing import name_of
 from fairmark.text import say
 
 _IMPORT_PATIENCE = 300
 SEED = 0
-
-
-def test_of(item: pytest.Item) -> str:
-    name = getattr(item, "originalname", item.name)
-    return item.nodeid.removesuffix(item.name) + name
 
 
 def key_of(test: str, ordinal: int) -> str:
@@ -44,15 +42,21 @@ class Collection:
 
     def collect(self, attempt: Attempt, files: Iterable[str] | None) -> None:
         paths = [str(self._graders)] if files is None else [str(self._graders / file) for file in files]
-        with self._importing(attempt):
-            self._index(self._session.perform_collect(paths) if paths else [])
+        self._import(attempt, lambda: self._session.perform_collect(paths) if paths else [])
 
-    def collect_again(self, attempt: Attempt, item: pytest.Item) -> None:
+    def collect_again(self, attempt: Attempt, item: pytest.Item, conftests: dict[str, CodeType]) -> None:
+        """pytest keeps the fixtures of `conftests`, so those files are run again in their old globals."""
         old = item.getparent(pytest.Module)
         assert old is not None
+
+        def load() -> Iterable[pytest.Item]:
+            for plugin in self._session.config.pluginmanager.get_plugins() if conftests else ():
+                if type(plugin) is ModuleType and plugin.__file__ in conftests:
+                    exec(conftests[plugin.__file__], vars(plugin))
+            return self._session.genitems(pytest.Module.from_parent(old.parent, path=old.path))
+
         self.items = {test: items for test, items in self.items.items() if items[0].path != old.path}
-        with self._importing(attempt):
-            self._index(self._session.genitems(pytest.Module.from_parent(old.parent, path=old.path)))
+        self._import(attempt, load)
 
     def failure_for(self, test: str) -> Fault | None:
         return next(
@@ -61,16 +65,17 @@ class Collection:
 
     def _index(self, items: Iterable[pytest.Item]) -> None:
         for item in items:
-            self.items.setdefault(test_of(item), []).append(item)
+            self.items.setdefault(name_of(item), []).append(item)
 
-    @contextlib.contextmanager
-    def _importing(self, attempt: Attempt) -> Iterator[None]:
+    def _import(self, attempt: Attempt, load: Callable[[], Iterable[pytest.Item]]) -> None:
+        surroundings = session_now().surroundings
         attempt.importing = True
         allowances, attempt.allowances = attempt.allowances, attempt.examination.import_allowances
         random.seed(SEED)
         try:
             with _alarm(_IMPORT_PATIENCE):
-                yield
+                surroundings.run(lambda: self._index(load()), patched=True)
+            surroundings.imported()
         except (Exception, Fault) as error:
             self._errors.append(("", error))
         try:
@@ -82,13 +87,15 @@ class Collection:
 
     def _blame(self, error: BaseException, attempt: Attempt) -> Fault:
         """The files import with the reference, so for anyone else the submission is the cause."""
-        while type(error).__name__ in ("CollectError", "ConftestImportFailure") and error.__cause__:
+        while isinstance(error, pytest.Collector.CollectError | ConftestImportFailure) and error.__cause__:
             error = error.__cause__
         if isinstance(error, FairmarkError):
             raise error
         narrator = session_now().narrator
         if attempt.examination.is_reference:
             raise CourseError(self._complaint(error, narrator.error_text(error), attempt))
+        if isinstance(error, Fault) and error.status == "not_graded":
+            return error
         fault = error if isinstance(error, Fault) else narrator.fault_for(error)
         sentence = say(
             "The tests could not be loaded with your code: {error}", error=narrator.error_text(error)
@@ -108,7 +115,9 @@ class Collection:
         if isinstance(error, ModuleNotFoundError):
             name = attempt.examination.assignment.name
             fix = f"Put that module in reference/{name}, or install it, or list it under 'modules'."
-        if isinstance(error, Fault):
+        if isinstance(error, Fault) and error.status == "not_graded":
+            text, fix = str(error), "Rewrite the test, or set tests_in_sandbox = true (see docs/boundary.md)."
+        elif isinstance(error, Fault):
             text = f"the reference fails: {error}"
         return f"{own[-1] if own else self._graders}: {text}\n{fix}"
 

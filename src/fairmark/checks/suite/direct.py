@@ -10,8 +10,8 @@ from typing import Any
 import pytest
 
 from fairmark.checks.context import current
-from fairmark.checks.suite.markers import MARKERS
 from fairmark.languages.host import Stalled
+from fairmark.languages.python.guest.describing import MARKERS
 from fairmark.text import say
 
 _IDLE_MARKERS = frozenset((*MARKERS, "parametrize"))

@@ -3,6 +3,7 @@
 import linecache
 import traceback
 import unittest
+from fractions import Fraction
 from types import FrameType
 from typing import Any
 
@@ -57,6 +58,17 @@ def explain(error: BaseException) -> Outcome:
         error=f"{type(error).__name__}: {_text(error)}",
     )
     return Outcome("failed", (sentence,), Evidence(assertion=line))
+
+
+def with_credit(outcome: Outcome, share: float | None) -> Outcome:
+    """The score that a test gave itself through gradescope-utils stands, whether or not it then failed."""
+    if share is None or outcome.skipped or outcome.status not in ("passed", "failed"):
+        return outcome
+    if share >= 1:
+        return Outcome("passed")
+    earned = Fraction(share if share > 0 else 0).limit_denominator(10_000)
+    reason = outcome.reason or (say("The test gave your code only part of its points."),)
+    return Outcome("failed", reason, outcome.evidence, share=earned)
 
 
 def _declared_failure(text: str, session: Session) -> Text:

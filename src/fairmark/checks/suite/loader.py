@@ -1,5 +1,6 @@
 """Imports the instructor's files from code that the judge compiled once, and writes nothing beside them."""
 
+import ast
 import contextlib
 import sys
 from collections.abc import Sequence
@@ -8,7 +9,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from fairmark.checks.suite import assertions
+from fairmark.checks.boundary.needs import needs_of
+from fairmark.checks.suite import assertions, rewriting
 
 NOT_TESTS = ("drivers", "provided", "starter", "faulty")
 
@@ -19,16 +21,28 @@ def python_files(graders: Path) -> list[Path]:
     )
 
 
+def _compiled(source: bytes, path: str) -> CodeType:
+    tree = ast.parse(source, path)
+    assertions.keep_operands(tree)
+    rewriting.add_bridges(tree)
+    return compile(tree, path, "exec", dont_inherit=True)
+
+
 class GraderImporter(MetaPathFinder):
     def __init__(self, graders: Path) -> None:
         self._graders = graders
         self._names = {part.removesuffix(".py") for path in python_files(graders) for part in path.parts}
         self._loaded: dict[str, str] = {}
         self.code: dict[str, CodeType] = {}
-        for path in python_files(graders):
+        sources = {path: path.read_bytes() for path in python_files(graders)}
+        settings = graders / "pytest.ini"
+        self.needs = needs_of(
+            b"\n".join([*sources.values(), settings.read_bytes() if settings.is_file() else b""])
+        )
+        for path, source in sources.items():
             # A file that does not compile is reported when it is imported.
             with contextlib.suppress(SyntaxError, ValueError):
-                self.code[str(path)] = assertions.compile_tests(path.read_bytes(), str(path))
+                self.code[str(path)] = _compiled(source, str(path))
 
     def install(self) -> None:
         sys.path.insert(0, str(self._graders))
@@ -54,5 +68,5 @@ class _Loader(SourceFileLoader):
         self._code = code
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)[assertions.FAILURE] = assertions.failure
+        vars(module).update(rewriting.GLOBALS, **{assertions.FAILURE: assertions.failure})
         exec(self._code, vars(module))

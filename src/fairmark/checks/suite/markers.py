@@ -1,43 +1,40 @@
 """Reads what a test says about itself: its title, and fairmark's markers."""
 
-import inspect
 from dataclasses import replace
-from typing import Any
-
-import pytest
+from typing import TYPE_CHECKING, Any
 
 from fairmark.checks.model import Listed
+from fairmark.checks.suite.collection import key_of
 from fairmark.course.model import Settings
 from fairmark.course.settings import read_settings
 from fairmark.course.table import Table
 from fairmark.errors import CourseError
+from fairmark.languages.python.guest.describing import MARKERS
 from fairmark.spelling import closest
 
-MARKERS = ("points", "hidden", "hint", "group", "limits", "profile", "stage")
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from fairmark.languages.python.guest.describing import Description
+
 _FOREIGN = ("parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings", "timeout")
 
 
-def listed(item: pytest.Item, key: str, test: str, ordinal: int, kind: str) -> Listed:
-    function = getattr(item, "function", None)
-    docstring = inspect.cleandoc(getattr(function, "__doc__", None) or "")
-    settings = Settings(
-        title=docstring.partition("\n")[0].strip() or getattr(item, "originalname", item.name)
-    )
-    callspec = getattr(item, "callspec", None)
-    own_marks = callspec.marks if callspec else []
-    shares_points = False
+def listed(description: "Description", test: str, ordinal: int, kind: str, graders: "Path") -> Listed:
+    title, case, marks = description
+    file, _, name = test.partition("::")
+    settings, shares_points = Settings(title=title), False
     # From the module down to the one case, so that the nearest marker wins.
-    for mark in [mark for node in item.listchain() for mark in node.own_markers]:
-        settings = settings.under(_settings(mark, f"{item.path}, {item.name}"))
-        if mark.name == "points":
-            shares_points = callspec is not None and not any(mark is own for own in own_marks)
-    return Listed(key, kind, test, settings, callspec.id if callspec else None, ordinal, shares_points)
+    for marker, args, named, is_on_case in marks:
+        settings = settings.under(_settings(marker, args, named, f"{graders / file}, {name}"))
+        if marker == "points":
+            shares_points = case is not None and not is_on_case
+    return Listed(key_of(test, ordinal), kind, test, settings, case, ordinal, shares_points)
 
 
-def _settings(mark: pytest.Mark, place: str) -> Settings:
-    name = mark.name
+def _settings(name: str, args: tuple[Any, ...], named: dict[str, Any], place: str) -> Settings:
     if name == "timeout":
-        seconds = next(iter(mark.args), mark.kwargs.get("timeout"))
+        seconds = next(iter(args), named.get("timeout"))
         return Settings(limits={"seconds": seconds, "wall_seconds": seconds}) if seconds else Settings()
     if name not in MARKERS:
         # A misspelt `hidden` would hand the test to the students.
@@ -50,13 +47,13 @@ def _settings(mark: pytest.Mark, place: str) -> Settings:
             raise CourseError(f"{place}: the marker '{name}' is unknown. Did you mean '{near}'?")
         return Settings()
     keys: dict[str, Any] = {
-        key: list(value) if type(value) is tuple else value for key, value in mark.kwargs.items()
+        key: list(value) if type(value) is tuple else value for key, value in named.items()
     }
     if name == "limits":
         keys = {"limits": keys}
-    elif name == "hidden" or len(mark.args) == 1:
-        keys[name] = next(iter(mark.args), True)
-    if name not in keys or len(mark.args) > (name != "limits"):
+    elif name == "hidden" or len(args) == 1:
+        keys[name] = next(iter(args), True)
+    if name not in keys or len(args) > (name != "limits"):
         example = {"points": "2.5", "limits": "seconds=5"}.get(name, '"text"')
         raise CourseError(f"{place}: the marker '{name}' is wrong. Write @pytest.mark.{name}({example}).")
     exact = keys.pop("points") if type(keys.get("points")).__name__ == "Fraction" else None

@@ -4,24 +4,31 @@ import os
 import random
 import sys
 import tempfile
+import unittest.case
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pytest
 
-from fairmark.checks.boundary.importer import SubmissionImporter
+from fairmark.checks.boundary import introspection, patching
+from fairmark.checks.boundary.importer import SubmissionImporter, never_import_from
 from fairmark.checks.boundary.proxies import session_now
 from fairmark.checks.boundary.spoilt import spoilt_globals
+from fairmark.checks.boundary.stand_ins import StandIns
+from fairmark.checks.boundary.surroundings import Surroundings
 from fairmark.checks.context import Attempt, Examination, attempting
 from fairmark.checks.kinds import Kind
 from fairmark.checks.model import Listed, Order, Outcome
 from fairmark.checks.suite import direct, markers
-from fairmark.checks.suite.collection import SEED, Collection, key_of
-from fairmark.checks.suite.failures import explain
+from fairmark.checks.suite.collection import SEED, Collection
+from fairmark.checks.suite.failures import explain, with_credit
 from fairmark.checks.suite.loader import GraderImporter
 from fairmark.course.model import Assignment
 from fairmark.errors import CourseError, FairmarkError
 from fairmark.languages.faults import Fault
+from fairmark.languages.python.guest import describing, gradescope
 from fairmark.text import say
 
 _UNUSED_PLUGINS = (
@@ -32,10 +39,13 @@ _UNUSED_PLUGINS = (
 _TEST_PATIENCE, _PATIENCE_PER_SECOND = 60, 30
 
 
-def within_pytest(
-    assignment: Assignment, modules: tuple[str, ...], serve: Callable[["PytestSuite"], None]
-) -> None:
+def within_pytest(assignment: Assignment, modules: tuple[str, ...], serve: Callable[[Kind], None]) -> None:
     """Start pytest, and call `serve` at the point where it would collect."""
+    if assignment.tests_in_sandbox:
+        from fairmark.checks.suite.sandboxed import SandboxedSuite
+
+        serve(SandboxedSuite(assignment))
+        return
 
     class Entry:
         def pytest_collection(self, session: pytest.Session) -> bool:
@@ -63,12 +73,16 @@ class PytestSuite(Kind):
         self._outcome: Outcome | None = None
         self._expected_to_fail = False
         self._ran = False
-        for marker in markers.MARKERS:
+        for marker in describing.MARKERS:
             self._config.addinivalue_line("markers", marker)
         self._config.pluginmanager.register(self._collection)
         self._config.pluginmanager.register(self)
         self._own_plugins = len(self._config.pluginmanager.get_plugins())
         self._has_settings = (assignment.graders / "pytest.ini").is_file()
+        patching.install(self._graders.needs)
+        vars(unittest.case)["isinstance"] = introspection.is_instance
+        if self._graders.needs.gradescope:
+            gradescope.install()
 
     def prepare(self, examination: Examination, orders: Sequence[Order] | None) -> None:
         self._graders.install()
@@ -78,16 +92,20 @@ class PytestSuite(Kind):
             # A test's files must be open to the sandbox's uid. The folder around them is closed to others.
             os.umask(0)
             sys.dont_write_bytecode = True
+        never_import_from(scratch.root)
         tempfile.tempdir = str(scratch.temporary)
         self._config._tmp_path_factory._basetemp = scratch.temporary  # type: ignore[attr-defined]
         files = None if orders is None else dict.fromkeys(order.key.partition("::")[0] for order in orders)
         with attempting(examination, examination.assignment.limits, set()) as attempt:
             os.chdir(scratch.work)
+            examination.stand_ins = StandIns(Surroundings(self._graders.needs))
             self._collection.collect(attempt, files)
 
     def list_checks(self, examination: Examination) -> list[Listed]:
         return [
-            markers.listed(item, key_of(test, ordinal), test, ordinal, self.name)
+            markers.listed(
+                describing.describe(item), test, ordinal, self.name, examination.assignment.graders
+            )
             for test, items in self._collection.items.items()
             for ordinal, item in enumerate(items, 1)
         ]
@@ -104,7 +122,13 @@ class PytestSuite(Kind):
             sentence = say("This check is made from values in your code, and yours do not give it.")
             raise self._collection.failure_for(test) or Fault("failed", sentence)
         outcomes = (self._run_item(item, attempt) for item in items)
-        return next((outcome for outcome in outcomes if outcome.status != "passed"), Outcome("passed"))
+        try:
+            return next((outcome for outcome in outcomes if outcome.status != "passed"), Outcome("passed"))
+        finally:
+            session = session_now()
+            session.surroundings.reset()
+            if session.conversation:
+                session.conversation.codec.undo_changes()
 
     def _refresh(self, test: str, attempt: Attempt) -> None:
         """A file that made student objects as it was imported makes them anew for each of its checks."""
@@ -112,9 +136,14 @@ class PytestSuite(Kind):
         if not items or not stand_ins or not stand_ins.stateful_files:
             return
         test_files = {str(found[0].path) for found in self._collection.items.values()}
-        if str(items[0].path) in stand_ins.stateful_files or stand_ins.stateful_files - test_files:
+        others = stand_ins.stateful_files - test_files
+        conftests = {file for file in others if file.endswith("conftest.py")}
+        above = {
+            f: self._graders.code[f] for f in conftests if items[0].path.is_relative_to(os.path.dirname(f))
+        }
+        if str(items[0].path) in stand_ins.stateful_files or above or others - conftests:
             self._graders.forget({file for file in self._graders.code if not file.endswith("conftest.py")})
-            self._collection.collect_again(attempt, items[0])
+            self._collection.collect_again(attempt, items[0], above)
             self._submission.forget()
 
     def _run_item(self, item: pytest.Item, attempt: Attempt) -> Outcome:
@@ -123,12 +152,12 @@ class PytestSuite(Kind):
             _TEST_PATIENCE + _PATIENCE_PER_SECOND * attempt.limits.seconds + attempt.limits.idle_seconds
         )
         extended = self._has_settings or len(self._config.pluginmanager.get_plugins()) > self._own_plugins
+        attempt.locate_test = item.reportinfo
         random.seed(SEED)
         try:
-            if not extended and (call := direct.plain_call(item)):
-                self._call(call, patience)
-            else:
-                self._through_pytest(item, patience)
+            call = None if extended else direct.plain_call(item)
+            run = partial(self._call, call) if call else partial(self._through_pytest, item)
+            session_now().surroundings.run(partial(run, patience), patched=True)
         except (pytest.exit.Exception, KeyboardInterrupt) as error:
             self._outcome = explain(pytest.fail.Exception(str(error)))
         stand_ins = session_now().stand_ins
@@ -138,9 +167,13 @@ class PytestSuite(Kind):
         if self._outcome is None and not self._ran:
             return Outcome("failed", (say("The test did not run to its end."),))
         outcome = self._outcome or Outcome("passed")
-        return Outcome(
-            outcome.status, outcome.reason, outcome.evidence, outcome.skipped or self._expected_to_fail
-        )
+        if gradescope.scores:
+            outcome = with_credit(outcome, gradescope.share_earned(getattr(item, "function", None)))
+        return replace(outcome, skipped=True) if self._expected_to_fail else outcome
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
+        return describing.run_if_async(pyfuncitem)
 
     def _call(self, call: Callable[[], object], patience: float) -> None:
         self._ran = True
@@ -150,7 +183,7 @@ class PytestSuite(Kind):
         except (FairmarkError, pytest.exit.Exception, KeyboardInterrupt):
             raise
         except BaseException as error:
-            self._outcome = explain(error)
+            self._explain(error)
 
     def _through_pytest(self, item: pytest.Item, patience: float) -> None:
         item.add_marker(pytest.mark.timeout(patience), append=False)
@@ -169,5 +202,8 @@ class PytestSuite(Kind):
         self._ran = self._ran or call.when == "call"
         self._expected_to_fail = self._expected_to_fail or (report.skipped and hasattr(report, "wasxfail"))
         if error is not None and self._outcome is None:
-            self._outcome = explain(error)
+            self._explain(error)
         return report
+
+    def _explain(self, error: BaseException) -> None:
+        self._outcome = session_now().surroundings.run(partial(explain, error), patched=False)

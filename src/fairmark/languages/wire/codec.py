@@ -33,6 +33,9 @@ class _Link:
         return len(now) != len(self.seen) or not all(map(is_, now, self.seen))
 
     def references(self) -> int:
+        # A view of an array is in use for as long as the array is.
+        if type(self.seen) is bytes and getattr(self.container, "base", None) is not None:
+            return 0
         return getrefcount(self.container)
 
 

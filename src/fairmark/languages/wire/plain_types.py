@@ -88,6 +88,14 @@ _LONGEST_RANGE = 10_000_000
 _NUMPY_KINDS = "biufcSUMm"
 
 
+# What a test's patches have replaced in a host, by module and name. The wire always means the real thing.
+UNPATCHED: dict[tuple[str, str], Any] = {}
+
+
+def _real(module: str, name: str) -> Any:
+    return UNPATCHED.get((module, name)) or getattr(__import__(module), name)
+
+
 def _is(kind: type, module: str) -> bool:
     return kind.__module__.partition(".")[0] == module
 
@@ -142,7 +150,7 @@ def build_value(name: str, parts: list[Any]) -> object:
         return _BUILDERS[name](*parts)
     if name == "Fraction" and any(type(part) is not int for part in parts):
         raise ValueError("a fraction is two integers")
-    value = getattr(__import__(_VALUES[name][0]), name)(*parts)
+    value = _real(_VALUES[name][0], name)(*parts)
     # Comparing such a number with an integer would fill the judge's memory.
     if name == "Decimal" and value.is_finite() and abs(value.adjusted()) > _LARGEST_EXPONENT:
         raise ValueError("too large a number")
@@ -183,7 +191,7 @@ def build_container(name: str, setting: list[Any], trees: list[Any]) -> Any:
         raise ValueError("this container takes no setting")
     if name == "deque" and setting[0] != ():
         raise ValueError("a deque starts empty")
-    return getattr(__import__(_CONTAINERS[name]), name)(*setting)
+    return _real(_CONTAINERS[name], name)(*setting)
 
 
 def contents(container: Any) -> Any:

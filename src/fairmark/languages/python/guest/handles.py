@@ -69,7 +69,10 @@ class HostCodec(Codec):
         if tag == "library":
             return find_in_library(*fields)
         key = fields[0]
-        if key not in self._borrowed:
+        if key in self._borrowed and tag == "exception":
+            for tree in fields[2]:
+                self.decode(tree)
+        elif key not in self._borrowed:
             make = {"exception": self._exception, "error class": self._error_class, "test": self._stand_in}[
                 tag
             ]
@@ -77,19 +80,16 @@ class HostCodec(Codec):
             self._borrowed[key], self._borrowed_ids[id(value)] = value, key
         return self._borrowed[key]
 
-    def about(self, error: BaseException) -> Any:
+    def about(self, error: BaseException) -> tuple[object, ...]:
         """What an exception, and those that led to it, hold besides their arguments."""
         chain, entries = [error], []
         for found in chain:
             links = found.__cause__, found.__context__
             chain += [link for link in links if link is not None and len(chain) < _LONGEST_CHAIN]
-            # Other exceptions are handles, whose members the judge asks for when it needs them.
-            members = {**vars(found)} if type(found).__module__ in sys.stdlib_module_names else {}
-            members.update({name: getattr(found, name, None) for name in ("filename", "name", "__notes__")})
-            named = tuple((name, value) for name, value in members.items() if value is not None)
-            if id(found) not in self._borrowed_ids and (named or links != (None, None)):
-                entries.append((found, *links, found.__suppress_context__, named))
-        return self.encode(tuple(entries))
+            members = _members_of(found)
+            if id(found) not in self._borrowed_ids and (members or any(link is not None for link in links)):
+                entries.append((found, *links, found.__suppress_context__, members))
+        return tuple(entries)
 
     def _exception(self, kind_tree: Any, args: list[Any], message: str) -> BaseException:
         kind, arguments = self.decode(kind_tree), [self.decode(arg) for arg in args]
@@ -114,10 +114,28 @@ class HostCodec(Codec):
         key = (name, passes_for, *operators)
         if key not in self._stand_in_classes:
             members = _forwarding_members(name, operators, self._ask_judge)
-            if passes_for is not None and not value:
+            if value:
+                members["__getattribute__"] = _read_past_the_base
+            elif passes_for is not None:
                 members["__class__"] = property(lambda _: passes_for)
             self._stand_in_classes[key] = type(name, (passes_for,) if value else (), members)
         return (passes_for if value else object).__new__(self._stand_in_classes[key], *value)
+
+
+def _read_past_the_base(stand_in: Any, name: str) -> Any:
+    """A named tuple's field may be called `count`, like a method of the tuple that stands in for it."""
+    if name.startswith("__"):
+        return object.__getattribute__(stand_in, name)
+    raise AttributeError(name)
+
+
+def _members_of(error: BaseException) -> tuple[tuple[str, object], ...]:
+    members: dict[str, object] = {}
+    # A student's own exception is a handle, whose members the judge asks for when it needs them.
+    if type(error).__module__.partition(".")[0] in sys.stdlib_module_names:
+        members = {**vars(error), "filename": getattr(error, "filename", None)}
+    members["__notes__"] = tuple(map(str, vars(error).get("__notes__", ()))) or None
+    return tuple((name, value) for name, value in members.items() if value is not None)
 
 
 def _forwarding_members(name: str, operators: list[str], ask: Callable[..., Any]) -> dict[str, Any]:
@@ -138,10 +156,9 @@ def _forwarding_members(name: str, operators: list[str], ask: Callable[..., Any]
         "aexit": leave("aexit"),
         "await": wait,
         "deepcopy": lambda self, memo: ask("operate", "deepcopy", self),
+        "get": lambda self, owner, kind=None: self if owner is None else _METHOD(self, owner),
         "dict": property(forward("dict")),
     }
-    if name == "function":
-        special["get"] = lambda self, owner, kind=None: self if owner is None else _METHOD(self, owner)
     members = {f"__{operator}__": special.get(operator) or forward(operator) for operator in operators}
     members["__getattr__"] = lambda self, attribute: ask("getattr", self, attribute)
     members["__setattr__"] = lambda self, attribute, value: ask("setattr", self, attribute, value)
@@ -157,6 +174,8 @@ def _home_of(function: Any) -> str | None:
 
 
 def find_in_library(module: str, name: str) -> Any:
+    if (module, name) in plain_types.UNPATCHED:
+        return plain_types.UNPATCHED[module, name]
     if module not in sys.modules:
         __import__(module)
     found = sys.modules[module]

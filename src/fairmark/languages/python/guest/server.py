@@ -97,8 +97,9 @@ class Server:
         try:
             reply = self.new_message()
             reply[field] = self.codec.encode(value)
-            if field == "raise" and value is not None and request["op"] != "run":
-                reply["about"] = self.codec.about(value)
+            is_error = field == "raise" and value is not None and request["op"] != "run"
+            if is_error and (about := self.codec.about(value)):
+                reply["about"] = self.codec.encode(about)
             self.send({**reply, **details})
         except MemoryError:
             self.reserve = None
@@ -166,7 +167,7 @@ def _call_extra(name: str, code: bytes | None, function: str, *args: object) -> 
     if code is not None:
         module = sys.modules[name] = type(sys)(name)
         exec(marshal.loads(code), vars(module))
-    return getattr(sys.modules[name], function)(*args)
+    return getattr(sys.modules[name], function)(*args) if function else None
 
 
 def prepare(preparation: dict[str, Any]) -> None:

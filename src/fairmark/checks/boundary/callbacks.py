@@ -1,0 +1,78 @@
+"""Carries out what a host asks of the objects that the test has lent it."""
+
+import sys
+from typing import Any
+
+from fairmark.checks.boundary import lending
+from fairmark.checks.boundary.awaiting import LentAwaitable
+from fairmark.checks.boundary.judge_codec import JudgeCodec
+from fairmark.checks.context import Examination
+from fairmark.checks.verdict import unsupported
+from fairmark.languages import faults
+from fairmark.results import Frame
+
+# The types of each request's arguments. `object` marks the lent one, and None takes anything.
+_SHAPES: dict[str, tuple[type | None, ...]] = {
+    "call": (object, tuple, tuple),
+    "getattr": (object, str),
+    "setattr": (object, str, None),
+    "operate": (str, object),
+}
+
+
+class Callbacks:
+    def __init__(self, codec: JudgeCodec, examination: Examination) -> None:
+        self._codec = codec
+        self._examination = examination
+        self._awaited: dict[int, LentAwaitable] = {}
+
+    def serve(self, action: object, args: list[Any], frames: tuple[Frame, ...]) -> object:
+        if action == "read":
+            return _read_line(frames)
+        if not self._is_well_formed(action, args):
+            raise faults.garbled()
+        if action == "call":
+            return args[0](*args[1], **dict(args[2]))
+        if action == "operate":
+            return self._operate(*args)
+        target, name = args[:2]
+        self._require_allowed(target, name, writing=action == "setattr")
+        if action == "getattr":
+            return getattr(target, name)
+        setattr(target, name, args[2])
+        return None
+
+    def _is_well_formed(self, action: object, args: list[Any]) -> bool:
+        shape = _SHAPES.get(action) if type(action) is str else None
+        if shape is None or len(args) < len(shape) or (len(args) > len(shape) and action != "operate"):
+            return False
+        return all(
+            self._codec.is_lent(value) if kind is object else kind in (None, type(value))
+            for kind, value in zip(shape, args, strict=False)
+        )
+
+    def _operate(self, name: str, target: Any, *operands: object) -> object:
+        if name != "await" or not hasattr(type(target), "__await__"):
+            return lending.operate(name, target, operands, self._examination.assignment.graders)
+        if id(target) not in self._awaited:
+            self._awaited[id(target)] = LentAwaitable(target)
+        if done := self._awaited[id(target)].advance():
+            del self._awaited[id(target)]
+        return done
+
+    def _require_allowed(self, target: Any, name: str, writing: bool) -> None:
+        if lending.may_use(target, name, self._examination.assignment.graders, writing=writing):
+            return
+        # A right solution may want an ordinary member that the reference does without.
+        is_fair = self._examination.is_reference or not lending.is_secret(target, name)
+        if is_fair and not name.startswith("__") and name in dir(target):
+            raise unsupported(f"the member '{name}' of its own {type(target).__name__}")
+        raise AttributeError(f"'{type(target).__name__}' object has no attribute '{name}'")
+
+
+def _read_line(frames: tuple[Frame, ...]) -> bytes:
+    if sys.stdin is sys.__stdin__:
+        places = [[frame.file, frame.line, frame.function] for frame in frames]
+        raise faults.read_fault({"fault": "input", "frames": places}, 0)
+    line = sys.stdin.readline()
+    return line.encode() if isinstance(line, str) else line

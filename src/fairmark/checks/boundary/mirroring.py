@@ -1,0 +1,78 @@
+"""Keeps one host's surroundings like the test's. Nothing flows back."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fairmark.checks.boundary.needs import Needs
+from fairmark.checks.boundary.surroundings import UNCHANGED, Place, Scene
+from fairmark.checks.verdict import unsupported
+from fairmark.sandbox.base import environment
+from fairmark.sandbox.scratch import Scratch
+
+
+class Mirror:
+    def __init__(self, tell: Callable[..., Any], needs: Needs, scratch: Scratch, is_python: bool) -> None:
+        self._tell = tell
+        self._needs = needs
+        self._scratch = scratch
+        self._is_python = is_python
+        self._must_listen = is_python and (needs.warnings or needs.logs)
+        self._scene = UNCHANGED
+
+    def catch_up(self, scene: Scene) -> None:
+        if self._must_listen:
+            self._must_listen = False
+            self._tell("listen", self._needs.warnings, self._needs.logs)
+        if scene is self._scene:
+            return
+        if not self._is_python:
+            _refuse(scene)
+            return
+        before, self._scene = self._scene, scene
+        if _process(scene) != _process(before):
+            self._set_process(scene)
+        for module, state in scene.random_states.items():
+            if state is not before.random_states.get(module):
+                self._tell("set_random", module, state)
+        for name in {*before.log_levels, *scene.log_levels}:
+            if _level(scene, name) != _level(before, name):
+                self._tell("set_log_level", name, _level(scene, name))
+        for place in before.patches.keys() - scene.patches.keys():
+            self._tell("restore", *place)
+        for place, replacement in scene.patches.items():
+            # By identity: comparing would add a call to a mock's record.
+            if place not in before.patches or [*map(id, replacement)] != [*map(id, before.patches[place])]:
+                self._tell("patch", *place, replacement)
+
+    def _set_process(self, scene: Scene) -> None:
+        folder = Path(scene.folder or self._scratch.work)
+        if not folder.is_relative_to(self._scratch.root):
+            raise unsupported("a working folder that is not a temporary one")
+        # The names of the instructor's own variables stay here too.
+        known = environment(self._scratch)
+        variables = tuple(
+            (k, value) for k, value in scene.variables.items() if value is not None or k in known
+        )
+        self._tell("set_process", variables, str(folder), scene.recursion_limit)
+
+
+def _process(scene: Scene) -> tuple[object, ...]:
+    return scene.variables, scene.folder, scene.recursion_limit
+
+
+def _level(scene: Scene, logger: str) -> int:
+    return scene.log_levels.get(logger, logging.NOTSET if logger else logging.WARNING)
+
+
+def _dotted(place: Place) -> str:
+    return ".".join(filter(None, place))
+
+
+def _refuse(scene: Scene) -> None:
+    """Another language has no such library, so the test would not be the one that its author meant."""
+    if scene.patches:
+        raise unsupported(f"a patch of Python's {_dotted(next(iter(scene.patches)))}")
+    if scene.variables or scene.folder:
+        raise unsupported("a change of Python's environment or working folder")

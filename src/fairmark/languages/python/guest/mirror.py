@@ -1,0 +1,130 @@
+"""Copies into the host what a test changes around the student's code. Sent only to hosts that need it."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import sys
+
+from fairmark.languages.wire import plain_types
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_MODULE = type(sys)
+ABSENT = object()
+_MOST_EVENTS = 10_000
+_originals: dict[tuple[str, str, str], object] = {}
+_own_environment: dict[str, str | None] = {}
+_environment, _change_folder = os.environ, os.chdir
+
+
+def shield(owner: Any, name: str) -> None:
+    """Keep fairmark's own modules on the real thing, before `name` is replaced. The judge does this too."""
+    if type(owner) is not _MODULE or owner is sys:
+        return
+    own = [vars(module) for key, module in [*sys.modules.items()] if key.startswith("fairmark.")]
+    if owner is builtins:
+        for scope in own if name in vars(builtins) else ():
+            scope.setdefault(name, vars(builtins)[name])
+        return
+    holder = sys.modules["os"] if owner is sys.modules["os"].path else owner
+    key = holder.__name__
+    for scope in own:
+        if scope.get(key) is holder:
+            scope[key] = _copy(holder)
+            if key == "os":
+                scope[key].path = _copy(holder.path)
+
+
+def _copy(module: Any) -> Any:
+    copy = _MODULE(module.__name__)
+    vars(copy).update(vars(module))
+    return copy
+
+
+def _server() -> Any:
+    return sys.modules["fairmark.languages.python.guest.server"].Server.running
+
+
+def _find(module: str, owner: str) -> Any:
+    return sys.modules["fairmark.languages.python.guest.handles"].find_in_library(module, owner)
+
+
+def patch(module: str, owner: str, name: str, replacement: tuple[object, ...]) -> None:
+    """An empty `replacement` removes the member."""
+    target = _find(module, owner)
+    shield(target, name)
+    original = _originals.setdefault((module, owner, name), vars(target).get(name, ABSENT))
+    if not owner and original is not ABSENT:
+        plain_types.UNPATCHED[module, name] = original
+    set_member(target, name, replacement[0] if replacement else ABSENT)
+
+
+def restore(module: str, owner: str, name: str) -> None:
+    set_member(_find(module, owner), name, _originals.pop((module, owner, name)))
+
+
+def set_member(target: object, name: str, value: object) -> None:
+    if vars(target).get(name, ABSENT) is value:
+        return
+    if value is ABSENT:
+        delattr(target, name)
+    else:
+        setattr(target, name, value)
+
+
+def set_process(variables: tuple[tuple[str, str | None], ...], folder: str, recursion_limit: int) -> None:
+    """`variables` are all that differ from the start; None removes one."""
+    for name, _ in variables:
+        _own_environment.setdefault(name, _environment.get(name))
+    for name, value in {**_own_environment, **dict(variables)}.items():
+        if value is None:
+            _environment.pop(name, None)
+        else:
+            _environment[name] = value
+    _change_folder(folder)
+    if recursion_limit:
+        sys.setrecursionlimit(recursion_limit)
+
+
+def set_random(module: str, state: Any) -> None:
+    generator = _find(module, "")
+    (generator.setstate if module == "random" else generator.set_state)(state)
+
+
+def set_log_level(logger: str, level: int) -> None:
+    _find("logging", "getLogger")(logger).setLevel(level)
+
+
+def forget(module: str) -> None:
+    """The test took it out of `sys.modules`, to have it run again."""
+    sys.modules.pop(module, None)
+
+
+def listen(to_warnings: bool, to_logs: bool) -> None:
+    """Send warnings and log records to the judge, where pytest's fixtures wait for them."""
+
+    def report(*event: object) -> None:
+        if len(_server().events) < _MOST_EVENTS:
+            _server().events.append(event)
+
+    def warned(message: object, category: object, file: str, line: int, *_: object, **__: object) -> None:
+        report("warning", message, _server().sources.name(file) or "", line)
+
+    if to_warnings:
+        import warnings
+
+        warnings.simplefilter("always")
+        vars(warnings)["showwarning"] = warned
+    if to_logs:
+        import logging
+
+        class Forwarder(logging.Handler):
+            def emit(self, record: logging.LogRecord) -> None:
+                error = record.exc_info[1] if record.exc_info else None
+                place = record.filename, record.lineno, record.funcName or ""
+                report("log", record.name, record.levelno, record.getMessage(), *place, error)
+
+        logging.getLogger().addHandler(Forwarder())

@@ -1,0 +1,28 @@
+"""Runs the student's coroutines, a moment at a time, so that the test's can run in between."""
+
+from __future__ import annotations
+
+import asyncio
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_loop = asyncio.new_event_loop()
+asyncio.set_event_loop(_loop)
+
+
+def start(awaitable: Any) -> object:
+    return asyncio.ensure_future(awaitable, loop=_loop)
+
+
+def advance(task: asyncio.Future[Any], seconds: float) -> tuple[object, ...]:
+    """The result in a tuple, or an empty one while there is none."""
+    if not task.done():
+        _loop.run_until_complete(asyncio.wait([task], timeout=seconds))
+    return (task.result(),) if task.done() else ()
+
+
+def cancel(task: asyncio.Future[Any], seconds: float) -> None:
+    task.cancel()
+    _loop.run_until_complete(asyncio.wait([task], timeout=seconds))
