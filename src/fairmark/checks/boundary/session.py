@@ -109,7 +109,7 @@ class Session:
         if self.attempt.examination.is_reference and self.is_python and is_data:
             with contextlib.suppress(Exception):
                 if self._act(None, "operate", "eq", target, plain) is True:
-                    raise unsupported(f"== between a {type(target).__name__} and a {type(plain).__name__}")
+                    raise unsupported(f"== between {type(target).__name__} and {type(plain).__name__}")
 
     def plain(self, target: Any) -> tuple[Any, ...]:
         view = self._act(None, "plain", target)

@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -48,10 +48,16 @@ class GraderImporter(MetaPathFinder):
         sys.path.insert(0, str(self._graders))
         sys.meta_path.insert(0, self)
 
-    def forget(self, files: set[str]) -> None:
-        for name, file in self._loaded.items():
-            if file in files:
-                sys.modules.pop(name, None)
+    @contextlib.contextmanager
+    def anew(self) -> Iterator[None]:
+        """Whatever is imported meanwhile runs again, except a conftest.py. The rest stays as it was."""
+        names = [name for name, file in self._loaded.items() if not file.endswith("conftest.py")]
+        before = {name: sys.modules.pop(name) for name in names if name in sys.modules}
+        try:
+            yield
+        finally:
+            for name, module in before.items():
+                sys.modules.setdefault(name, module)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name.rpartition(".")[2] in self._names else None

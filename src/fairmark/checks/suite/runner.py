@@ -142,8 +142,8 @@ class PytestSuite(Kind):
             f: self._graders.code[f] for f in conftests if items[0].path.is_relative_to(os.path.dirname(f))
         }
         if str(items[0].path) in stand_ins.stateful_files or above or others - conftests:
-            self._graders.forget({file for file in self._graders.code if not file.endswith("conftest.py")})
-            self._collection.collect_again(attempt, items[0], above)
+            with self._graders.anew():
+                self._collection.collect_again(attempt, items[0], above)
             self._submission.forget()
 
     def _run_item(self, item: pytest.Item, attempt: Attempt) -> Outcome:
