@@ -1,6 +1,7 @@
 """`tests_in_sandbox = true`: pytest runs beside the student's code, and the report says so."""
 
 import pytest
+
 from harness import checks, fairmark, grade_files, lost, make_course
 
 TESTS = """

@@ -3,7 +3,7 @@
 import re
 
 from harness import ROOT, checks, grade_files, make_course
-from machine import needs_junit
+from java.support import needs_junit
 
 PAGE = (ROOT / "docs" / "migrating.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"^`(\S+/\S+)`\n\n```\w+\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL))

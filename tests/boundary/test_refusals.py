@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from harness import fairmark, grade_files, make_course
 
 SOLUTION = """
@@ -81,6 +82,8 @@ def test_what_only_a_students_code_needs_is_not_graded_rather_than_failed(tmp_pa
             assert solution.call(lambda: string.Template("a")) is not None
     """
     curious = {"solution.py": "def call(function):\n    return function().template"}
-    record = grade_files(course_with(tmp_path, tests), "lab", {"curious": curious}, tmp_path, status=3)["curious"]
+    record = grade_files(course_with(tmp_path, tests), "lab", {"curious": curious}, tmp_path, status=3)[
+        "curious"
+    ]
     assert (record["state"], record["score"]) == ("not_graded", None)
     assert "the member 'template' of its own Template" in json.dumps(record)

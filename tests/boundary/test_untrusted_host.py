@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from harness import checks, grade_files, make_course
 
 ERROR = ["exception", 900, ["type", "ValueError"], [], ""]
@@ -48,7 +49,10 @@ MALFORMED = {
     "name that is no text": {"op": "getattr", "args": [["yours", -2], 5]},
     "unknown event": {"return": 1, "events": row(row("patch", "os"))},
     "warning that is no warning": {"return": 1, "events": row(row("warning", ERROR, "f", 1))},
-    "details of the test's object": {"raise": ERROR, "about": row(row(["yours", -2], None, None, True, row()))},
+    "details of the test's object": {
+        "raise": ERROR,
+        "about": row(row(["yours", -2], None, None, True, row())),
+    },
 }
 TESTS = """
 import sys, unittest
@@ -138,7 +142,8 @@ def pry(lent):
             found.append((name, ask("getattr", lent, name)))
         except AttributeError:
             pass
-    return found
+    # A mock makes up a new, empty one for any ordinary name.
+    return [(name, value) for name, value in found if type(value).__name__ != "Mock"]
 
 def first(items):
     return items.pop(0)
@@ -176,7 +181,9 @@ def test_an_object_cannot_talk_its_way_past_a_test(graded, name):
     assert "could not run" not in graded[f"test_{name}"]["message"]
 
 
-@pytest.mark.parametrize("name", ["pry[f]", "pry[g]", "pry[m]", "environment", "import_from_the_working_folder"])
+@pytest.mark.parametrize(
+    "name", ["pry[f]", "pry[g]", "pry[m]", "environment", "import_from_the_working_folder"]
+)
 def test_nothing_of_the_judges_is_within_reach(graded, name):
     assert graded[f"test_{name}"]["status"] == "passed"
 

@@ -156,4 +156,6 @@ def _failure(attempt: Attempt, problems: Any) -> Outcome:
     if kind == "blocked":
         sentence = say("The tests could not be loaded with your code: {error}", error=first)
         return Outcome("blocked", (sentence, *faults.where(frames)), evidence)
-    return Outcome("failed", (say("{message}", message=first.removesuffix(".") + "."), *faults.where(frames)), evidence)
+    return Outcome(
+        "failed", (say("{message}", message=first.removesuffix(".") + "."), *faults.where(frames)), evidence
+    )
