@@ -6,7 +6,7 @@ from fleet import FACINGS, SEA, any_refusal, at, cells, craft_at, new_craft, own
 pytestmark = pytest.mark.group("details")
 
 # For a cruiser at (10, 10), these have no index in the shape at all.
-FAR_AWAY = [(12, 19), (12, 0), (40, 40), (-30, -30)]
+FAR_AWAY = [(10, 15), (12, 19), (12, 0), (40, 40), (-30, -30)]
 # These are beside the box, yet 5 * y + x is the index of one of its cells.
 BESIDE = [(17, 11), (7, 13)]
 CHECK_EACH_AXIS = pytest.mark.hint("Check that x and y are each inside the box before you compute an index.")
