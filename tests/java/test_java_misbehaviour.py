@@ -1,7 +1,16 @@
 """Code that misbehaves loses its own check, and leaves nothing behind for the next. Every loop here ends."""
 
+import subprocess
+import sys
+
 import pytest
 
+from fairmark.languages.java import jdk
+from fairmark.languages.java.compiled import Compiled
+from fairmark.languages.java.compiler import Compiler
+from fairmark.languages.java.sources import Source
+from fairmark.languages.java.tools import Tools
+from fairmark.languages.wire import frames
 from harness import grade_files, make_course
 from java.support import by_name, failures, needs_jdk
 
@@ -123,5 +132,21 @@ def test_a_failed_initialiser_is_named_with_its_cause(record):
 
 
 def test_a_hang_is_traced_to_its_line(record):
-    frames = by_name(record)["loops_in_initialiser"]["evidence"]["frames"]
-    assert any("static { spin(); }" in frame["source"] for frame in frames)
+    stack = by_name(record)["loops_in_initialiser"]["evidence"]["frames"]
+    assert any("static { spin(); }" in frame["source"] for frame in stack)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_outside_a_sandbox_no_trace_is_written_to_descriptor_3(tmp_path):
+    """The start-up rehearsal runs so, and its descriptor 3 is the JDK's own lib/modules."""
+    tools = Tools.prepare(jdk.find(), (), ())
+    text = b"class Quit { public static void main(String[] a) { Runtime.getRuntime().exit(7); } }"
+    compiler = Compiler(tools)
+    compiled = compiler.compile([Source.read("Quit.java", text)], (), Compiled())
+    compiler.close()
+    run = {"op": "run", "args": ["Quit", ["tuple", []], None, None]}
+    command = ["sh", "-c", 'exec "$@" 3>other', "sh", *tools.host_command(32, tmp_path, False)]
+    session = frames.pack(compiled.for_host()) + frames.pack(run)
+    variables = {"FAIRMARK_STDOUT": "printed"}
+    done = subprocess.run(command, input=session, capture_output=True, cwd=tmp_path, env=variables)
+    assert (done.returncode, (tmp_path / "other").read_bytes()) == (7, b"")

@@ -5,6 +5,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -81,10 +83,19 @@ final class Tracer extends Thread {
         host.beforeExit();
     }
 
+    /** Only a sandbox gives us descriptor 3. Anywhere else the JVM has opened one of the JDK's own files there. */
+    private static String sandboxFile() throws IOException {
+        Path descriptor = Path.of("/proc/self/fd/3");
+        if (!Files.readSymbolicLink(descriptor).toString().startsWith("/memfd:")) {
+            throw new IOException("there is no trace file");
+        }
+        return descriptor.toString();
+    }
+
     private void note(String event, List<Object> frames) {
         StringBuilder line = new StringBuilder();
         Json.write(Json.object("event", event, "frames", frames), line);
-        try (OutputStream trace = new FileOutputStream(file == null ? "/proc/self/fd/3" : file, true)) {
+        try (OutputStream trace = new FileOutputStream(file == null ? sandboxFile() : file, true)) {
             trace.write(line.append('\n').toString().getBytes(StandardCharsets.ISO_8859_1));
             written = true;
         } catch (IOException unreachable) {
