@@ -1,0 +1,23 @@
+"""What the tests of the two Battleship assignments share."""
+
+import os
+
+from harness import checks, lost
+
+P2, P3 = "battleship-p2", "battleship-p3"
+# The checks that are written for one rule each. Which generated games a mistake loses is another matter.
+_TOPICS = "board_placing board_shooting coordinate coordinates craft details exceptions hidden kinds ship"
+FIXED = (*(f"test_{topic}.py::" for topic in _TOPICS.split()), "test_structure.py::", "golden::")
+
+
+def selection(names=()):
+    """For `-k`: these checks, or all the fixed ones. FAIRMARK_TEST_EVERY_CHECK asks for all, more slowly."""
+    return " or ".join(FIXED if not names or os.environ.get("FAIRMARK_TEST_EVERY_CHECK") else names)
+
+
+def fixed_checks(record):
+    return {check for check in checks(record) if check.startswith(FIXED)}
+
+
+def losses(record):
+    return lost(record) & fixed_checks(record)
