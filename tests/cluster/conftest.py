@@ -15,6 +15,15 @@ from harness import ROOT
 
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
+# Dask's watch on itself costs more than the tests do.
+_QUIET = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "2s",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__WORKER__MEMORY__MONITOR_INTERVAL": "10s",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
 
 class Cluster:
     def __init__(self, folder):
@@ -25,7 +34,7 @@ class Cluster:
         subprocess.run(openssl, cwd=folder, check=True, capture_output=True)
         settings = re.search(r"```yaml\n(.*?)```", manual, re.S)[1]
         (folder / "tls.yaml").write_text(re.sub(r"\w+\.pem", lambda name: str(folder / name[0]), settings))
-        self.env = {"DASK_CONFIG": str(folder / "tls.yaml")}
+        self.env = {"DASK_CONFIG": str(folder / "tls.yaml"), **_QUIET}
         card = folder / "scheduler.json"
         words = ["scheduler", "--protocol", "tls", "--port", "0", "--scheduler-file", card]
         self.scheduler = self._start("scheduler", words, {})

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from cluster.waiting import wait_for
+from fairmark.course.faults import load_faults
 from fairmark.course.loading import load_assignment
 from fairmark.files import write_tree
 from fairmark.grading.cluster_worker import parcel_of
@@ -158,13 +159,23 @@ def test_without_the_extra_the_error_names_it(lab, tmp_path):
     assert "fairmark[cluster]" in done.stderr
 
 
-def test_a_jar_elsewhere_in_the_course_goes_with_it(lab, tmp_path):
+def test_a_jar_and_a_solution_elsewhere_in_the_course_go_with_it(lab, tmp_path):
     (lab.course / "lib").mkdir()
     with zipfile.ZipFile(lab.course / "lib/tools.jar", "w") as jar:
         jar.writestr("Tool.class", "made up")
-    assignment = replace(load_assignment(lab.course, "lab"), classpath=("lib/*.jar",))
+    faults = """
+        correct.java = "solutions/java"
+        [faults.triples]
+        python = { file = "main.py", old = "* 2", new = "* 3" }
+        java = { file = "Main.java", old = "* 2", new = "* 3" }
+    """
+    write_files(lab.course, {"graders/lab/faulty/faults.toml": faults, "solutions/java/Main.java": "n * 2"})
+    assignment = load_assignment(lab.course, "lab")
+    assignment = replace(assignment, classpath=("lib/*.jar",), languages=("python", "java"))
     parcel = parcel_of(assignment, no_sandbox=False)
     write_tree(tmp_path / "copy", parcel.files)
-    (found,) = declared(replace(parcel.assignment, course=tmp_path / "copy"))
+    copied = replace(parcel.assignment, course=tmp_path / "copy")
+    assert load_faults(copied).correct("java") == {"Main.java": b"n * 2"}
+    (found,) = declared(copied)
     assert found.is_relative_to(tmp_path / "copy")
     assert found.read_bytes() == (lab.course / "lib/tools.jar").read_bytes()

@@ -13,6 +13,7 @@ from typing import Any
 import distributed
 
 import fairmark
+from fairmark.course.faults import has_faults, load_faults
 from fairmark.course.loading import reference_language
 from fairmark.course.location import bundled_course, cache_folder
 from fairmark.course.model import Assignment
@@ -65,12 +66,15 @@ def edition() -> str:
 
 def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
     """One assignment's folders and jars. Its roster and other sheets stay at home."""
-    sheets = {assignment.graders / value for value in assignment.policy.values() if isinstance(value, str)}
+    named = [value for value in assignment.policy.values() if isinstance(value, str)]
+    sheets = {(assignment.graders / name).resolve() for name in named}
+    folders = [assignment.course / folder / assignment.name for folder in _FOLDERS]
+    folders += load_faults(assignment).solutions.values() if has_faults(assignment) else ()
     files = {
-        f"{folder}/{assignment.name}/{path}": data
-        for folder in _FOLDERS
-        for path, data in read_tree(assignment.course / folder / assignment.name).items()
-        if assignment.course / folder / assignment.name / path not in sheets
+        (folder / path).relative_to(assignment.course).as_posix(): data
+        for folder in folders
+        for path, data in read_tree(folder).items()
+        if (folder / path).resolve() not in sheets
     }
     classpath = list(assignment.classpath)
     for index, entry in enumerate(classpath):
