@@ -39,6 +39,7 @@ def test_enemy_ids() -> None:
         ids = [read(made(*arguments), getters[0]) for _ in range(3)]
     except Exception:
         fairmark.pending("An Enemigo could not be made without a game, so a person must look at the ids.")
+    assert ids != [None] * 3, f"{getters[0].name} gives no id for a new Enemigo."
     if 7 in ids or not all(isinstance(each, int) for each in ids):
         fairmark.pending("The ids may come from outside the class, so a person must look.")
     assert ids == [1, 2, 3]

@@ -26,7 +26,7 @@ CLASICO = """\
 class Plano:
     def __init__(self, texto: str) -> None:
         """Raises ValueError if nobody could play in this maze."""
-        self.filas = texto.rstrip("\n").split("\n")
+        self.filas = [fila.strip() for fila in texto.strip().splitlines()]
         if extranos := set(texto) - set("#.o @%F\n"):
             raise ValueError(f"el símbolo {min(extranos)!r} no significa nada")
         if texto.count("@") != 1 or texto.count("F") > 1:

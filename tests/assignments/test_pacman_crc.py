@@ -93,3 +93,10 @@ def test_the_reference_refuses_a_maze_with_nothing_to_eat(tmp_path):
     done = fairmark("play", NAME, "--course", ROOT, "--", tmp_path / "bare.txt")
     assert done.returncode == 1
     assert "alguna píldora" in done.stderr
+
+
+def test_the_reference_ignores_blanks_around_a_maze(tmp_path):
+    (tmp_path / "typed.txt").write_text("\n#### \n#@.#  \n####\n  \n")
+    assert fairmark("play", NAME, "--course", ROOT, "--", tmp_path / "typed.txt").stdout.startswith(
+        "####\n#@.#\n"
+    )
