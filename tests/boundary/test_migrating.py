@@ -20,12 +20,19 @@ from gradescope_utils.autograder_utils.files import check_submitted_files
 def test_files():
     assert check_submitted_files(["calc.py", "absent.py"]) == ["absent.py"]
 
+async def test_coroutine(one):
+    assert divide(one, one) == 1
+
 class TestRanking(unittest.TestCase):
     @weight(0)
     @leaderboard("speed")
     def test_ranking(self, set_leaderboard_value=None):
         set_leaderboard_value(divide(1, 1))
 """
+PLUGIN = {
+    "graders/calc/conftest.py": 'pytest_plugins = ["numbers_plugin"]',
+    "graders/calc/numbers_plugin.py": "import pytest\n@pytest.fixture\ndef one(): return 1",
+}
 
 
 def marks(record):
@@ -36,7 +43,7 @@ def marks(record):
 
 
 def test_from_pytest_and_from_gradescope(tmp_path):
-    course = make_course(tmp_path, {**FILES, "graders/calc/test_extras.py": EXTRAS})
+    course = make_course(tmp_path, {**FILES, **PLUGIN, "graders/calc/test_extras.py": EXTRAS})
     floors = {"calc.py": FILES["reference/calc/calc.py"].replace("/", "//")}
     assert marks(grade_files(course, "calc", {"floors": floors}, tmp_path)["floors"]) == {
         "test_divides": (0, 1, False),
@@ -44,6 +51,7 @@ def test_from_pytest_and_from_gradescope(tmp_path):
         "test_halves": (0, 4, True),
         "test_table": (2, 3, False),
         "test_files": (0.5, 0.5, True),
+        "test_coroutine": (1, 1, False),
         "test_ranking": (0, 0, False),
     }
 

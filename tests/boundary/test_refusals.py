@@ -43,7 +43,7 @@ REFUSED = {
     "solution.read(HERE / 'data.txt')": "a file of the course (data.txt) that is not in 'provided'",
     "os.chdir(HERE); solution.call(int)": "a working folder that is not a temporary one",
     "solution.peek(n for n in [1])": "the member 'gi_frame' of its own generator",
-    "solution.call(lambda: sys._getframe())": "a frame as a value",
+    "frame = inspect.currentframe(); solution.call(lambda: frame)": "a frame as a value",
 }
 
 
@@ -73,6 +73,12 @@ def test_a_refusal_at_import_is_named_too(tmp_path):
     done = fairmark("verify", "lab", "--course", course)
     assert done.returncode == 2
     assert "test_all.py, line 5: The test uses exec" in done.stderr
+
+
+def test_a_missing_fixture_is_the_instructors_error(tmp_path):
+    done = fairmark("verify", "lab", "--course", course_with(tmp_path, "def test_it(mocker): ..."))
+    assert done.returncode == 2
+    assert "test_all.py: there is no fixture 'mocker'" in done.stderr
 
 
 def test_what_only_a_students_code_needs_is_not_graded_rather_than_failed(tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Any
 
-from fairmark.checks.boundary.proxies import session_now
+from fairmark.checks.boundary.remote import session_now
 from fairmark.checks.context import current
 from fairmark.languages import faults
 from fairmark.languages.host import Stalled

@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
-from fairmark.checks.boundary.proxies import session_now
+from fairmark.checks.boundary.remote import session_now
 
 
 class _EmptyFolder(PathEntryFinder):

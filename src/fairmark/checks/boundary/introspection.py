@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from fairmark.checks.boundary import callers
-from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction, is_remote, session_now
+from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction
+from fairmark.checks.boundary.remote import is_remote, session_now
 from fairmark.checks.boundary.spoilt import Spoilt
 from fairmark.checks.context import current
 from fairmark.checks.verdict import unsupported
@@ -56,7 +57,9 @@ def special_member(owner: Any, name: str, asker: types.FrameType) -> tuple[objec
             raise unsupported("the __dict__ of a class or module that is not Python's")
         return ()
     if name == "__dict__":
-        return (session.extra("reflection", "own_members", owner),)
+        # A copy, so writing to it must fail rather than do nothing.
+        members = session.extra("reflection", "own_members", owner)
+        return (types.MappingProxyType(members) if type(members) is dict else members,)
     if name not in vars(object):
         return (session.read(owner, name),)
     own = session.extra("reflection", "special_member", owner, name)

@@ -7,7 +7,8 @@ from typing import Any
 import pytest
 
 from fairmark.checks.boundary import lending
-from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule, is_remote
+from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule
+from fairmark.checks.boundary.remote import is_remote
 from fairmark.checks.boundary.spoilt import Spoilt, fault_of
 from fairmark.checks.boundary.stand_ins import StandIns
 from fairmark.checks.verdict import unsupported

@@ -3,7 +3,8 @@
 from collections import deque
 from typing import TYPE_CHECKING, Any
 
-from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule, is_remote
+from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule
+from fairmark.checks.boundary.remote import is_remote
 from fairmark.checks.boundary.spoilt import Spoilt
 from fairmark.checks.showing import show
 from fairmark.checks.transcript import Transcript
@@ -97,7 +98,8 @@ class Narrator:
                 and id(value) not in self._labels
                 and not minor
             ):
-                mention = self._labels[id(value)] = self._transcript.mention(type(value).__name__)
+                noun = "function" if type(value) is RemoteFunction else type(value).__name__
+                mention = self._labels[id(value)] = self._transcript.mention(noun)
                 self._transcript.record(text, "", made=mention)
             else:
                 self._transcript.record(text, self.show(value), minor=minor)

@@ -1,6 +1,5 @@
 """What the tests' text shows that they may use, so that a plain suite pays for none of it."""
 
-import re
 from dataclasses import dataclass
 
 
@@ -20,7 +19,7 @@ def needs_of(text: bytes) -> Needs:
         return any(word in text for word in words)
 
     return Needs(
-        mocks=b"mock" in text and re.search(rb"import .*\bmock\b|unittest\.mock|\bmock,", text) is not None,
+        mocks=mentions(b"mock"),
         coroutines=mentions(b"async"),
         process=mentions(b"environ", b"setenv", b"delenv", b"chdir", b"setrecursionlimit"),
         warnings=mentions(b"warns", b"Warns", b"warnings", b"recwarn", b"deprecated_call"),

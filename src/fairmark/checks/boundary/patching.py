@@ -11,7 +11,8 @@ from _pytest.monkeypatch import derive_importpath
 
 from fairmark.checks.boundary import introspection
 from fairmark.checks.boundary.needs import Needs
-from fairmark.checks.boundary.proxies import RemoteFunction, is_remote, session_now
+from fairmark.checks.boundary.proxies import RemoteFunction
+from fairmark.checks.boundary.remote import is_remote, session_now
 from fairmark.checks.verdict import unsupported
 
 
@@ -22,6 +23,8 @@ def install(needs: Needs) -> None:
     if needs.mocks:
         from unittest import mock
 
+        # The package of that name is a copy of this module, whose patches we would not see.
+        sys.modules["mock"] = mock
         _before(mock._patch_dict, "_patch_dict", _dictionary_changes)
         patcher: Any = mock._patch
         patcher.__enter__ = _entering(patcher.__enter__)

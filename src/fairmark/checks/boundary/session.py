@@ -1,18 +1,16 @@
 """What each operation on a proxy means in one check: what is asked, what is recorded, what a fault costs."""
 
 import contextlib
-import threading
 from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any
 
 from fairmark.checks.boundary import callers
-from fairmark.checks.boundary.conversation import Conversation, Missing
+from fairmark.checks.boundary.connection import Connection
 from fairmark.checks.boundary.narration import Narrator
-from fairmark.checks.boundary.proxies import RemoteModule, is_remote
-from fairmark.checks.boundary.spoilt import Spoilt, fault_of
-from fairmark.checks.boundary.stand_ins import StandIns
-from fairmark.checks.boundary.surroundings import UNCHANGED, Scene
+from fairmark.checks.boundary.proxies import RemoteModule
+from fairmark.checks.boundary.remote import is_remote
+from fairmark.checks.boundary.spoilt import Spoilt
 from fairmark.checks.context import Attempt
 from fairmark.checks.verdict import unsupported
 from fairmark.languages import faults
@@ -20,24 +18,13 @@ from fairmark.languages.faults import Fault
 from fairmark.languages.wire import plain_types
 
 
-class Session:
+class Session(Connection):
     def __init__(self, attempt: Attempt) -> None:
-        self.attempt = attempt
-        examination = attempt.examination
-        self.stand_ins = examination.stand_ins = examination.stand_ins or StandIns()
-        self.surroundings = self.stand_ins.surroundings
+        super().__init__(attempt)
         self.is_python = attempt.language == "python"
         # How far each coroutine that asyncio runs has got, by its proxy's id.
         self.awaited: dict[int, Generator[None, None, Any]] = {}
         self.narrator = Narrator(attempt.transcript, self)
-        self.conversation: Conversation | None = None
-        # A missing name that a library asked for, such as the target of a patch.
-        self.last_miss: tuple[BaseException, Fault] | None = None
-        self._graders = examination.assignment.graders
-
-    @property
-    def is_decoding(self) -> bool:
-        return self.conversation is not None and self.conversation.is_decoding
 
     def import_module(self, name: str, again: bool = False) -> RemoteModule:
         """`again`: the test took it out of `sys.modules`, to have it run anew."""
@@ -145,82 +132,15 @@ class Session:
                     self.attempt.keep(fault)
         return None
 
-    def public_names(self, module: RemoteModule) -> list[str]:
-        """For `import *`. The reference's names are asked for too, so that a missing one is spoilt."""
-        prefix = f"star {module.__name__} "
-        names = []
-        with contextlib.suppress(Fault):
-            listed = self._guarded(lambda: self._request("operate", "dir", module))
-            if "__all__" in listed:
-                listed = self._guarded(lambda: self._request("getattr", module, "__all__"))
-            names = [name for name in listed if type(name) is str and not name.startswith("_")]
-        allowances = self.attempt.examination.import_allowances
-        if self.attempt.examination.is_reference:
-            allowances.update(prefix + name for name in names)
-        # Only those: a submission must not rebind the test's other names, such as `pytest`.
-        return sorted(deed.removeprefix(prefix) for deed in allowances if deed.startswith(prefix))
+    def listed_names(self, module: RemoteModule) -> list[str]:
+        listed = self._guarded(lambda: self._request("operate", "dir", module))
+        if "__all__" in listed:
+            listed = self._guarded(lambda: self._request("getattr", module, "__all__"))
+        return [name for name in listed if type(name) is str and not name.startswith("_")]
 
-    def _request(self, action: str, *args: object, quiet: bool = False, scene: Scene | None = None) -> Any:
-        if self.attempt.fault and not self.attempt.importing:
-            raise self.attempt.fault
-        return self._talk().request(action, *args, quiet=quiet or self.attempt.importing, scene=scene)
-
-    def _talk(self) -> Conversation:
-        if self.conversation and self.conversation.host.closed and not self.attempt.importing:
-            raise self.attempt.fault or faults.garbled()
-        if self.conversation is None or self.conversation.host.closed:
-            self.conversation = Conversation(self.attempt, self.stand_ins, self._bind)
-        return self.conversation
-
-    def _look_up(self, parent: Any, name: str, scene: Scene | None) -> Any:
-        """Without a `scene`, it repeats what a test file did as it was imported."""
-        key = (id(parent), name)
-        if key in self.stand_ins.broken:
-            raise self.stand_ins.broken[key]
-        try:
-            if parent is None:
-                then = self.stand_ins.scenes.get(name, UNCHANGED)
-                return self._request("import", name, quiet=scene is None, scene=scene or then)
-            return self._request("getattr", parent, name, quiet=type(parent) is RemoteModule, scene=scene)
-        except Fault as fault:
-            if (
-                self.attempt.importing
-                and fault.status == "timeout"
-                and (parent is None or id(parent) in self.stand_ins.origins)
-            ):
-                self.stand_ins.broken[key] = fault
-            raise
-
-    def _bind(self, proxy: Any, scene: Scene | None = None) -> None:
-        """Find, in this check's host, what a test module has held since it was imported."""
-        if type(proxy) is Spoilt:
-            raise fault_of(proxy)
-        if id(proxy) not in self.stand_ins.origins:
-            raise self._out_of_reach(proxy)
-        _, parent, name = self.stand_ins.origins[id(proxy)]
-        if parent is not None:
-            self._bind_if_needed(parent)
-        found = self._look_up(parent, name, scene)
-        codec = self._talk().codec
-        if id(found) not in codec.handles or (parent is None and type(found) is not RemoteModule):
-            raise Missing("blocked", *faults.missing("", name, []).reason)
-        codec.bind(proxy, codec.handles[id(found)])
-
-    def _bind_if_needed(self, proxy: Any) -> None:
-        talk = self.conversation
-        if talk is None or talk.host.closed or id(proxy) not in talk.codec.handles:
-            self._bind(proxy)
-
-    def _bind_before_replacing(self, target: Any, name: str) -> None:
-        """What a test file took from there must stay what it was."""
-        for proxy, parent, known in list(self.stand_ins.origins.values()):
-            if parent is target and known == name and not self.attempt.importing:
-                self._guarded(partial(self._bind_if_needed, proxy))
-
-    def _out_of_reach(self, proxy: Any) -> Fault:
-        # Its host was lost to an earlier fault while the tests were imported.
-        lost = next(iter(self.stand_ins.lost), None)
-        return lost or unsupported(f"a {type(proxy).__name__} that was made outside this check")
+    def library_names(self, module: RemoteModule) -> Any:
+        """What the module has itself imported: each name, and its library followed by its name there."""
+        return self._guarded(lambda: self._request("extra", "reflection", "library_names", module))
 
     def _remember(self, value: Any, parent: Any, name: str) -> None:
         if id(parent) in self.stand_ins.origins and is_remote(value):
@@ -246,24 +166,6 @@ class Session:
             return self.narrator.returned(text, value)
 
         return self._spoiling(lambda: self._guarded(act))
-
-    def _guarded(self, action: Callable[[], Any], absent: tuple[str, type[Exception]] | None = None) -> Any:
-        # Calls cross one at a time, so a race could never show, and a wait for another thread never end.
-        if threading.current_thread() is not threading.main_thread():
-            raise unsupported("a call from a second thread")
-        try:
-            return self.surroundings.run(action, patched=False)
-        except Fault as fault:
-            if absent and type(fault) is Missing and self._may_lack(absent[0]):
-                error = absent[1](str(fault), name=absent[0])  # type: ignore[call-arg]
-                self.last_miss = error, fault
-                raise error from None
-            if self.attempt.importing and self.conversation and self.conversation.host.closed:
-                self.stand_ins.lost.append(fault)
-            raise self.attempt.keep(fault) from None
-
-    def _may_lack(self, name: str) -> bool:
-        return callers.only_asks(self._graders) or self.attempt.allows(f"missing {name}")
 
     def _spoiling(self, action: Callable[[], Any]) -> Any:
         if not self.attempt.importing:

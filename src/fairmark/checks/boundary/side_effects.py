@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from fairmark.checks.boundary.proxies import is_remote
+from fairmark.checks.boundary.remote import is_remote
 
 _LONGEST_TEXT = 100_000
 

@@ -4,7 +4,8 @@ import sys
 from typing import Any
 
 from fairmark.checks.boundary import lending
-from fairmark.checks.boundary.proxies import RemoteClass, session_now
+from fairmark.checks.boundary.proxies import RemoteClass
+from fairmark.checks.boundary.remote import session_now
 from fairmark.checks.context import current
 from fairmark.checks.verdict import unsupported
 from fairmark.languages import faults

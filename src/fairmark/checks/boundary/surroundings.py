@@ -52,7 +52,7 @@ class Surroundings:
         self.own_environment = self._resting_environment = dict(os.environ) if needs.process else {}
         # Set by name, so the host gets them even if the instructor's environment has the same value.
         self.named_variables: dict[str, str] = {}
-        self.recursion_limit = 0
+        self.recursion_limit = self._resting_limit = 0
         self._folder = os.getcwd() if needs.process else ""
         self._watches: dict[Place, _Watch] = {}
         self._in_force = False
@@ -82,6 +82,7 @@ class Surroundings:
         """Every check starts from what the test files have set up by now."""
         for watch in self._watches.values():
             watch.resting = watch.value
+        self._resting_limit = self.recursion_limit
         if self.needs.process:
             self._resting_environment = dict(os.environ)
 
@@ -89,6 +90,8 @@ class Surroundings:
         for watch in self._watches.values():
             watch.value = watch.resting
         self._random_states.clear()
+        self.named_variables.clear()
+        self.recursion_limit = self._resting_limit
         if self.needs.process and os.environ != self._resting_environment:
             os.environ.clear()
             os.environ.update(self._resting_environment)

@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from fairmark.checks.boundary.proxies import is_remote, session_now
+from fairmark.checks.boundary.remote import is_remote, session_now
 from fairmark.languages.wire import plain_types
 
 _COLLECTIONS: dict[str, Any] = {"list": list, "set": set, "frozenset": frozenset}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fairmark.checks.boundary.proxies import session_now
+from fairmark.checks.boundary.remote import session_now
 from fairmark.checks.comparison import first_different_line, focused
 from fairmark.checks.generated.values import Raised, error_classes
 from fairmark.checks.model import Outcome

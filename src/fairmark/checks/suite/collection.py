@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 from _pytest.config import ConftestImportFailure
 
-from fairmark.checks.boundary.proxies import is_remote, session_now
+from fairmark.checks.boundary.remote import is_remote, session_now
 from fairmark.checks.boundary.spoilt import Spoilt
 from fairmark.checks.context import Attempt
 from fairmark.checks.suite.loader import NOT_TESTS

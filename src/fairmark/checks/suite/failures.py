@@ -9,12 +9,13 @@ from typing import Any
 
 import pytest
 
-from fairmark.checks.boundary.proxies import is_remote, session_now
+from fairmark.checks.boundary.remote import is_remote, session_now
 from fairmark.checks.boundary.session import Session
 from fairmark.checks.comparison import first_different_line, focused
 from fairmark.checks.evidence import outcome_of
 from fairmark.checks.model import Outcome
 from fairmark.checks.showing import show, without_addresses
+from fairmark.errors import CourseError
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Stalled
 from fairmark.languages.java.exception_names import in_java
@@ -43,6 +44,11 @@ def explain(error: BaseException) -> Outcome:
         return outcome_of(session.last_miss[1], attempt.files)
     if raised := session.narrator.fault_for(error):
         return outcome_of(raised, attempt.files)
+    if isinstance(error, pytest.FixtureLookupError) and attempt.examination.is_reference:
+        raise CourseError(
+            f"{error.request.path}: there is no fixture '{error.argname}'. Define it in conftest.py, or name "
+            "its plugin in that file's pytest_plugins."
+        )
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     line = _test_line(error, str(attempt.examination.assignment.graders))
     if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception | unittest.SkipTest):

@@ -14,7 +14,7 @@ import pytest
 
 from fairmark.checks.boundary import introspection, patching
 from fairmark.checks.boundary.importer import SubmissionImporter, never_import_from
-from fairmark.checks.boundary.proxies import session_now
+from fairmark.checks.boundary.remote import session_now
 from fairmark.checks.boundary.spoilt import spoilt_globals
 from fairmark.checks.boundary.stand_ins import StandIns
 from fairmark.checks.boundary.surroundings import Surroundings
@@ -73,12 +73,14 @@ class PytestSuite(Kind):
         self._outcome: Outcome | None = None
         self._expected_to_fail = False
         self._ran = False
-        for marker in describing.MARKERS:
+        for marker in (*describing.MARKERS, "asyncio"):
             self._config.addinivalue_line("markers", marker)
         self._config.pluginmanager.register(self._collection)
         self._config.pluginmanager.register(self)
         self._own_plugins = len(self._config.pluginmanager.get_plugins())
         self._has_settings = (assignment.graders / "pytest.ini").is_file()
+        # conftest.py is loaded with each submission, which pytest would think too late for `pytest_plugins`.
+        self._config.pluginmanager._using_pyargs = True
         patching.install(self._graders.needs)
         vars(unittest.case)["isinstance"] = introspection.is_instance
         if self._graders.needs.gradescope:

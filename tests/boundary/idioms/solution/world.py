@@ -1,6 +1,7 @@
 import asyncio
 import copy
 import datetime
+import functools
 import logging
 import os
 import random
@@ -112,6 +113,10 @@ def remember(item):
 
 def twice(function, value):
     return function(value) if FAULTY else function(function(value))
+
+
+def decorated(function):
+    return (lambda: function()) if FAULTY else functools.wraps(function)(lambda: function())
 
 
 def notify(listener):

@@ -38,6 +38,15 @@ def test_library_function_as_an_argument():
     assert world.twice(repr, 1) == "'1'"
 
 
+def test_decorator():
+    @world.decorated
+    def answer():
+        """Knows."""
+        return 42
+
+    assert (answer(), answer.__name__, answer.__doc__) == (42, "answer", "Knows.")
+
+
 def test_mock():
     listener = mock.Mock()
     world.notify(listener)

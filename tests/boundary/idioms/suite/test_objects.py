@@ -118,6 +118,7 @@ def test_frozen_dataclass():
 
 
 def test_annotations():
+    assert Money.__init__.__annotations__["cents"] is int and Money.__init__.__module__ == "objects"
     assert Point.__annotations__ == {"x": int, "y": int}
 
 

@@ -160,6 +160,8 @@ def _forwarding_members(name: str, operators: list[str], ask: Callable[..., Any]
         "dict": property(forward("dict")),
     }
     members = {f"__{operator}__": special.get(operator) or forward(operator) for operator in operators}
+    if "call" in operators:
+        members["__doc__"] = property(lambda self: ask("getattr", self, "__doc__"))
     members["__getattr__"] = lambda self, attribute: ask("getattr", self, attribute)
     members["__setattr__"] = lambda self, attribute, value: ask("setattr", self, attribute, value)
     return members

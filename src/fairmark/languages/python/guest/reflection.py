@@ -51,6 +51,22 @@ def own_members(owner: object) -> dict[str, object]:
     return {name: value for name, value in vars(owner).items() if name not in _MACHINERY}
 
 
+def library_names(module: object) -> tuple[tuple[str, str], ...]:
+    found = []
+    for name, value in vars(module).items():
+        is_module = isinstance(value, type(sys))
+        home = value if is_module else sys.modules.get(getattr(value, "__module__", None) or "")
+        member = "" if is_module else getattr(value, "__name__", name)
+        if home and _is_library(home) and (is_module or getattr(home, member, None) is value):
+            found.append((name, f"{home.__name__} {member}"))
+    return tuple(found)
+
+
+def _is_library(module: Any) -> bool:
+    sources = sys.modules["fairmark.languages.python.guest.server"].Server.running.sources
+    return module.__name__.partition(".")[0] not in sources.own
+
+
 def special_member(kind: type, name: str) -> tuple[object, ...]:
     """Nothing if the class has only what every class has."""
     owner = next((ancestor for ancestor in kind.__mro__ if name in vars(ancestor)), object)

@@ -33,7 +33,7 @@ class _Run:
         # What is printed is shown to the student as their own output, so pytest's report goes nowhere.
         config.get_terminal_writer()._file = io.StringIO()
         config.option.tbstyle = "no"
-        for marker in (*describing.MARKERS, "timeout"):
+        for marker in (*describing.MARKERS, "timeout", "asyncio"):
             config.addinivalue_line("markers", marker)
 
     @pytest.hookimpl(trylast=True)
