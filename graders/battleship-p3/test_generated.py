@@ -44,30 +44,46 @@ def covered(craft, corner):
     return [(corner[0] + x, corner[1] + y, *corner[2:]) for x, y in BODIES[craft]]
 
 
-def practice(st):
+def practice(st, kinds, length):
+    fleet = [craft for craft in BODIES if craft[1] in kinds]
+
     def step(earlier):
         """A craft is shot at until it is destroyed. Then comes one that has not had its turn."""
-        craft = earlier[-1][0] if earlier else None
+        craft, method, _ = earlier[-1] if earlier else (None, "is_shot_down", None)
         intact = [cell for cell in BODIES.get(craft, ()) if (craft, "hit", cell) not in earlier]
-        if not earlier or (not intact and earlier[-1][1] == "is_shot_down"):
-            fresh = [each for each in BODIES if all(each != used for used, *_ in earlier)]
-            return st.tuples(st.sampled_from(fresh), st.just("hit"), numbers(st, 0, 4, 2))
-        aimed = [(craft, "hit", cell) for cell in intact] or [(craft, "is_shot_down", (0, 0))]
-        others = list(product([craft], ("hit", "is_hit", "is_shot_down"), BODIES[craft]))
-        return weighted(st, {st.sampled_from(aimed): 2, st.sampled_from(others): 1})
+        if not intact and method == "is_shot_down":
+            fresh = [each for each in fleet if all(each != used for used, *_ in earlier)]
+            return st.tuples(st.sampled_from(fresh or fleet), st.just("hit"), numbers(st, 0, 4, 2))
+        if len(intact) <= 1 and method != "is_shot_down":
+            return st.just((craft, "is_shot_down", (0, 0)))
+        aimed = st.tuples(st.just(craft), st.just("hit"), st.sampled_from(intact))
+        other = st.tuples(st.just(craft), st.sampled_from(["hit", "is_hit"]), st.sampled_from(BODIES[craft]))
+        return weighted(st, {aimed: 3, other: 1})
 
-    return {"position": numbers(st, -9, 20, 2) | numbers(st, -9, 20, 3), "steps": [step] * 60}
+    return {"position": numbers(st, -9, 20, 2) | numbers(st, -9, 20, 3), "steps": [step] * length}
 
 
-@fairmark.generated(practice, cases=5)
-def test_crafts(position, steps):
-    """Every craft keeps track of the shots at it, in any order, until it is destroyed"""
+def ask_crafts(position, steps):
     crafts = {}
     for (facing, kind), method, (x, y) in steps:
         if (facing, kind) not in crafts:
             crafts[facing, kind] = craft_at(*position, facing=facing, kind=kind)
         cell = [] if method == "is_shot_down" else [at(position[0] + x, position[1] + y, *position[2:])]
         yield answer(getattr(crafts[facing, kind], method), *cell)
+
+
+@pytest.mark.points(0.5)
+@fairmark.generated(lambda st: practice(st, ["Battleship", "Carrier", "Cruiser", "Destroyer"], 110), cases=2)
+def test_ships(position, steps):
+    """Every ship keeps track of the shots at it, in any order, until it is destroyed"""
+    yield from ask_crafts(position, steps)
+
+
+@pytest.mark.points(0.5)
+@fairmark.generated(lambda st: practice(st, ["Bomber", "Fighter", "Transport"], 160), cases=1)
+def test_aircraft(position, steps):
+    """Every aircraft keeps track of the shots at it, in any order, until it is destroyed"""
+    yield from ask_crafts(position, steps)
 
 
 def stray_cells(st):

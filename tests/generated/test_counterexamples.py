@@ -145,6 +145,16 @@ def test_a_broken_shrinker_costs_no_mark(course, tmp_path):
     assert "as it was drawn" in " ".join(done.stdout.split())
 
 
+def test_nothing_is_recorded_from_a_reference_that_raises(tmp_path):
+    course = make_course(tmp_path, edited(COURSE, ("except ValueError", "except KeyError")))
+    done = fairmark("record", "bank", "--course", course)
+    assert done.returncode == 2
+    assert re.search(
+        r"test_account: .* fails with opening=.* ValueError: too much", " ".join(done.stderr.split())
+    )
+    assert not (course / "expected_output").exists()
+
+
 @pytest.mark.parametrize(
     ("edit", "complaint"),
     [

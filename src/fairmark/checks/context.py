@@ -37,9 +37,10 @@ class Examination:
     import_allowances: set[str] = field(default_factory=set)
     recorded: dict[str, Output] = field(default_factory=dict)
     stand_ins: "StandIns | None" = None
-    # For generated checks: the stage that is being recorded and its files, and what shrinking needs.
+    # For generated checks: the stage that is being recorded and its files.
     stage: str | None = None
     recordings: dict[str, bytes] = field(default_factory=dict)
+    # Where the reference may be started to shrink a case. None if there is no reference, or no student.
     backend: "Backend | None" = None
     oracles: dict[object, "Oracle"] = field(default_factory=dict)
 

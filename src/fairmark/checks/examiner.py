@@ -52,7 +52,7 @@ def examine(
             else declaration.options,
             import_allowances=set(job.import_allowances),
             stage=next(iter(job.stages)) if len(job.stages) == 1 else None,
-            backend=backend,
+            backend=backend if assignment.reference and not job.from_the_course else None,
         )
         findings = Findings(
             name,

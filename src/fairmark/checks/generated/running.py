@@ -42,7 +42,7 @@ def _reported(player: Player, recording: Recording, case: Case, failure: Played)
             f"If the reference is right, run: fairmark record {examination.assignment.name}"
         )
         return _with_example(failure, say("{message}", message=stale))
-    if examination.assignment.reference and (smallest := _shrunk(player, recording, case, failure)):
+    if examination.backend and (smallest := _shrunk(player, recording, case, failure)):
         return _with_example(smallest, say("The example is the smallest that we found."))
     return _with_example(
         failure, say("The example is a generated case as it was drawn; a shorter one may do.")
@@ -50,6 +50,9 @@ def _reported(player: Player, recording: Recording, case: Case, failure: Played)
 
 
 def _shrunk(player: Player, recording: Recording, case: Case, failure: Played) -> Played | None:
+    if len(failure.attempt.steps) in (1, 2) and not recording.simplifies:
+        # A dialogue that goes wrong by its first line is as short as can be.
+        return failure
     from fairmark.checks.generated.oracle import Oracle
 
     oracles, key = player.examination.oracles, (recording.stage, player.test.partition("::")[0])
