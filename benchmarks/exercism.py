@@ -1,6 +1,6 @@
 """Compares fairmark's verdicts with plain pytest's, test by test, on the Exercism Python track.
 
-    python benchmarks/exercism.py CHECKOUT [--only NAME ...] [--faulty 3] [--keep FOLDER]
+    python benchmarks/exercism.py CHECKOUT [--only NAME ...] [--faulty 3] [--keep FOLDER] [--in-sandbox]
 
 CHECKOUT is a copy of github.com/exercism/python. Each suite is run on its example, its stub, and faulty
 versions of the example. Plain pytest runs that code outside any sandbox. POSIX only.
@@ -141,10 +141,13 @@ def versions(exercise: Exercise, count: int, kept: Path) -> dict[str, tuple[str,
     return found
 
 
-def graded(exercise: Exercise, sources: dict[str, str], course: Path) -> dict[str, dict[str, str]] | str:
+def graded(
+    exercise: Exercise, sources: dict[str, str], course: Path, in_sandbox: bool
+) -> dict[str, dict[str, str]] | str:
     """Each version's statuses, or why fairmark refused the suite."""
     shutil.rmtree(course, ignore_errors=True)
     settings = f'title = "Exercise"\nprovided = {json.dumps(exercise.provided)}\n[limits]\nseconds = 20\n'
+    settings = "tests_in_sandbox = true\n" * in_sandbox + settings
     write(course / "graders" / "exercise", {**exercise.tests, "assignment.toml": settings})
     write(course / "reference" / "exercise", {exercise.solution: exercise.example})
     for name, source in sources.items():
@@ -169,9 +172,11 @@ def cause(exercise: Exercise, source: str, plain: Verdicts, test: str, status: s
     return UNEXPLAINED
 
 
-def compare(exercise: Exercise, faulty: int, work: Path, totals: Counter[str]) -> bool:
+def compare(exercise: Exercise, faulty: int, in_sandbox: bool, work: Path, totals: Counter[str]) -> bool:
     plain = versions(exercise, faulty, work / f"{exercise.name}.json")
-    ours = graded(exercise, {name: source for name, (source, _) in plain.items()}, work / "course")
+    ours = graded(
+        exercise, {name: source for name, (source, _) in plain.items()}, work / "course", in_sandbox
+    )
     if isinstance(ours, str):
         print(f"{exercise.name}: refused: {ours}")
         return False
@@ -197,6 +202,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", help="names of exercises")
     parser.add_argument("--faulty", type=int, default=3, help="faulty versions of each example, at most")
     parser.add_argument("--keep", type=Path, help="a folder that keeps plain pytest's verdicts between runs")
+    parser.add_argument("--in-sandbox", action="store_true", help="set tests_in_sandbox")
     options = parser.parse_args()
     chosen = [found for found in exercises(options.checkout) if found.name in (options.only or [found.name])]
     if not chosen:
@@ -204,7 +210,9 @@ def main() -> None:
     totals: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as temporary:
         work = write((options.keep or Path(temporary)).resolve(), {})
-        agreeing = sum(compare(exercise, options.faulty, work, totals) for exercise in chosen)
+        agreeing = sum(
+            compare(exercise, options.faulty, options.in_sandbox, work, totals) for exercise in chosen
+        )
     for label, count in sorted(totals.items()):
         print(f"{count:7} {label}")
     print(f"{agreeing} of {len(chosen)} suites agree, apart from differences that a promise demands.")

@@ -7,6 +7,9 @@ import pytest
 from harness import fairmark, grade_files, make_course
 
 SOLUTION = """
+import re
+PATTERN = re.compile("a")
+
 class Money:
     def __eq__(self, other):
         return other == 5
@@ -21,7 +24,7 @@ def peek(generator):
     return generator.gi_frame
 """
 HEADER = """\
-import importlib.util, inspect, os, pathlib, pickle, sys, threading, time, weakref
+import importlib.util, inspect, os, pathlib, pickle, re, sys, threading, time, weakref
 from unittest import mock
 import solution
 HERE = pathlib.Path(__file__).parent
@@ -38,6 +41,7 @@ REFUSED = {
     "weakref.ref(solution.Money())": "weakref.ref",
     "t = threading.Thread(target=solution.Money); t.start(); t.join()": "a call from a second thread",
     "assert solution.Money() == 5": "== between Money and int",
+    "assert solution.PATTERN != re.compile('a')": "== between Pattern and Pattern",
     "mock.patch.dict('sys.modules', {'requests': mock.Mock()}).start()": "a patch of sys.modules",
     "mock.patch('solution.Money', autospec=True).start()": "autospec on something of the submission's",
     "solution.read(HERE / 'data.txt')": "a file of the course (data.txt) that is not in 'provided'",

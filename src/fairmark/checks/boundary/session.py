@@ -95,7 +95,11 @@ class Session(Connection):
         is_data = type(plain).__module__.partition(".")[0] not in ("unittest", "_pytest")
         if self.attempt.examination.is_reference and self.is_python and is_data:
             with contextlib.suppress(Exception):
-                if self._act(None, "operate", "eq", target, plain) is True:
+                # Two objects of one library class, such as type hints, one on each side.
+                alike = (
+                    len({(kind.__module__, kind.__qualname__) for kind in (type(target), type(plain))}) == 1
+                )
+                if alike or self._act(None, "operate", "eq", target, plain) is True:
                     raise unsupported(f"== between {type(target).__name__} and {type(plain).__name__}")
 
     def plain(self, target: Any) -> tuple[Any, ...]:
