@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import click
+from benchmarks.speed.timing import fairmark
 from benchmarks.speed.workloads import WORKLOADS, Setting
 
 
@@ -17,6 +18,9 @@ from benchmarks.speed.workloads import WORKLOADS, Setting
 def main(names: tuple[str, ...], students: int, jobs: int, runs: int) -> None:
     """Measure the named workloads, or all of them."""
     print(f"{students} students, {jobs} jobs, Python {platform.python_version()}, {platform.platform()}")
+    # With it, everyone would compile their own source again at each start, as no installation does.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    fairmark("--help")
     for name in names or WORKLOADS:
         print(f"\n{name}: {WORKLOADS[name].__doc__}", flush=True)
         with tempfile.TemporaryDirectory(prefix="fairmark-bench-") as folder:
