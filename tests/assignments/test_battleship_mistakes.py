@@ -2,7 +2,7 @@
 
 import pytest
 
-from assignments.battleship import P2, P3, losses, selection
+from assignments.battleship import EVERY_CHECK, P2, P3, losses, selection
 from harness import ROOT, grade_files, read_files
 
 BOARD, SHIP, CRAFT = "model/board.py", "model/ship.py", "model/craft.py"
@@ -111,15 +111,11 @@ def lost_names(record):
 
 
 @pytest.mark.parametrize("name", [P2, P3])
-def test_each_mistake_costs_its_own_check_and_none_of_the_others(name, tmp_path):
+def test_each_mistake_costs_one_check_and_free_choices_cost_none(name, tmp_path):
     mistakes = MISTAKES[name]
-    submissions = {f"s{number}": edited(name, [edit]) for number, edit in enumerate(mistakes.values())}
-    records = grade_files(ROOT, name, submissions, tmp_path, only=selection(mistakes), args=["--jobs", 1])
-    assert [lost_names(records[student]) for student in submissions] == [{check} for check in mistakes]
-
-
-@pytest.mark.parametrize("name", [P2, P3])
-def test_all_mistakes_and_free_choices_together_cost_nothing_more(name, tmp_path):
-    files = edited(name, [*MISTAKES[name].values(), *VARIATIONS[name]])
-    record = grade_files(ROOT, name, {"all": files}, tmp_path, only=selection(), args=["--jobs", 1])["all"]
-    assert lost_names(record) == set(MISTAKES[name])
+    submissions = {"all": edited(name, [*mistakes.values(), *VARIATIONS[name]])}
+    expected = {"all": set(mistakes)}
+    for number, (check, edit) in enumerate(mistakes.items() if EVERY_CHECK else ()):
+        submissions[f"alone{number}"], expected[f"alone{number}"] = edited(name, [edit]), {check}
+    records = grade_files(ROOT, name, submissions, tmp_path, only=selection(), args=["--jobs", 1])
+    assert {student: lost_names(record) for student, record in records.items()} == expected
