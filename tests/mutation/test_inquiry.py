@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from fairmark.checks.own_tests import python_files
 from fairmark.checks.own_tests.bench import Bench, Run, StudentTest
 from fairmark.checks.own_tests.disguise import disguised
 from fairmark.checks.own_tests.inquiry import MOST_TESTS, inquire
@@ -70,3 +71,10 @@ def test_the_number_of_tests_is_bounded():
 def test_the_same_source_never_gives_the_same_code_twice():
     source = {"m.py": b"def f():\n    return 1\n"}
     assert disguised(source) != disguised(source)
+
+
+def test_the_students_solution_is_taken_away_from_their_tests():
+    correct = {"model/__init__.py": b"", "model/board.py": b""}
+    paths = ["model/__init__.py", "model/Board.py", "model/test_board.py", "old/model/board.py", "helper.py"]
+    laid = python_files.tests_and_helpers({f"lab/{path}": b"mine" for path in paths}, correct)
+    assert laid == {"model/__init__.py": b"", "model/test_board.py": b"mine", "helper.py": b"mine"}

@@ -25,7 +25,9 @@ def tests_and_helpers(handed_in: Files, correct: Files) -> Files:
         return name in modules or not packages.isdisjoint(folders)
 
     files = _unwrapped(handed_in, packages)
-    return {path: data for path, data in files.items() if not is_solution(path)}
+    # A test inside the solution's package may use relative imports.
+    markers = {path: b"" for path in files.keys() & correct.keys() if path.endswith("/__init__.py")}
+    return markers | {path: data for path, data in files.items() if not is_solution(path)}
 
 
 def _unwrapped(files: Files, packages: set[str]) -> Files:
