@@ -28,6 +28,7 @@ DEEDS = {
     "floods_stderr": ('for (int i = 0; i < 9999; i++) System.err.print("x".repeat(999));', "output_limit"),
     "fills_the_heap": ("for (int i = 0; i < 2_000_000; i++) KEPT.add(new long[20]);", "memory_limit"),
     "waits_for_input": ("new Scanner(System.in).nextLine();", "blocked"),
+    "lingers_deep_down": ("descend(70_000);", "passed"),
     "makes_garbage": ("for (int i = 0; i < 300; i++) { KEPT.clear(); KEPT.add(new int[99_999]); }", "passed"),
     "leaves_a_thread": ("new Thread(Deeds::chatter).start();", "passed"),
     "replaces_streams": ("System.setOut(null); System.err.close(); System.in.close();", "passed"),
@@ -51,6 +52,7 @@ JAVA = """
         static int count;
         static boolean late() { return System.nanoTime() > END; }
         static void spin() { while (!late()); }
+        static void descend(int n) throws Exception { if (n == 0) Thread.sleep(330); else descend(n - 1); }
         static void chatter() {
             try { while (!late()) { Thread.sleep(1); System.out.print("?"); } } catch (Exception e) {}
         }

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 # As the kernel names them. The serial collector works in the VM thread.
-SERVICE_THREADS = ("C1 CompilerThre", "VM Thread")
+SERVICE_THREADS = ("C1 CompilerThre", "VM Thread", "tracer")
 _SMALLEST_HEAP_MB = 8
 
 JAVAC = ("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-XDstringConcat=inline", "-nowarn")

@@ -4,6 +4,8 @@ import fairmark.wire.Json;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,13 +17,15 @@ import java.util.List;
  */
 final class Tracer extends Thread {
     private static final long PERIOD_MILLISECONDS = 100;
+    /** Thread.getStackTrace has no such bound, and takes 5 KB a frame: enough to fail a deep recursion on memory. */
+    private static final int DEEPEST = 200;
 
     private final Host host;
     private final Thread main = Thread.currentThread();
     private final String file = System.getenv("FAIRMARK_TRACE");
     private volatile long requests;
     private volatile boolean busy;
-    private boolean written;
+    private volatile boolean written;
 
     Tracer(Host host) {
         super(Thread.currentThread().getThreadGroup().getParent(), "tracer");
@@ -59,21 +63,36 @@ final class Tracer extends Thread {
         }
     }
 
-    private synchronized long sample() {
+    private long sample() {
+        long request = requests;
         try {
             if (busy) {
-                Exit.haltIfPending();
-                note("running", host.check().frames(main.getStackTrace()));
+                haltIfExiting();
+                ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(main.getId(), DEEPEST);
+                noteRunning(request, info == null ? new StackTraceElement[0] : info.getStackTrace());
             }
-        } catch (OutOfMemoryError studentsDoing) {
+        } catch (OutOfMemoryError | LinkageError studentsDoing) {
             written = true;
         }
         return requests;
     }
 
+    private synchronized void haltIfExiting() {
+        if (busy) {
+            Exit.haltIfPending();
+        }
+    }
+
+    private synchronized void noteRunning(long request, StackTraceElement[] stack) {
+        if (busy && request == requests) {
+            note("running", host.check().frames(stack));
+        }
+    }
+
     private synchronized void noteExit() {
         busy = false;
-        for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+        for (ThreadInfo thread : ManagementFactory.getThreadMXBean().dumpAllThreads(false, false, DEEPEST)) {
+            StackTraceElement[] stack = thread.getStackTrace();
             for (StackTraceElement frame : stack) {
                 if (frame.getClassName().equals("java.lang.Runtime") && frame.getMethodName().equals("exit")) {
                     note("exit", host.check().frames(stack));
