@@ -29,7 +29,7 @@ def appeal(position: Position, move: str, stage: str) -> int:
     if glyph != PAWN:
         attacked = (enemies.get(square) for square in reach(glyph, position.white, target))
         checks = 8 if stage == "check" and KING in attacked else 1
-        return takes if stage == "pawn" else 3 * (len(way(origin, target)[2]) + 1) * takes * checks
+        return takes if stage == "pawn" else 2 * (len(way(origin, target)[2]) + 1) ** 2 * takes * checks + 3
     if stage != "pawn":
         return 3 * takes
     beside = any(kind == PAWN and way(target, square)[:2] == (1, 0) for square, kind in enemies.items())
@@ -61,7 +61,7 @@ def games(st, stage: str, rounds: int):
                     moves += [origin + target] * (40 if is_on_trial else 1) * (20 if is_near else 1)
         return any_of(position, moves)
 
-    return {"moves": [sound] * 3 + [sound, sound, unsound] * rounds}
+    return {"moves": [sound] * 3 + [sound, sound, unsound] * rounds + [unsound] * 5}
 
 
 def play(moves: list[str], stage: str):
