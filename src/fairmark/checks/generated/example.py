@@ -47,7 +47,8 @@ def example(attempt: Attempt) -> str:
 
             return JavaExample(program).write(lines)
         return _python(lines, program)
-    except (CannotWrite, SyntaxError, ValueError, RecursionError):
+    except Exception:
+        # The names and sources are a student's, and no mark may depend on our making sense of them.
         return ""
 
 
