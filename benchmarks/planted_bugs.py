@@ -83,13 +83,19 @@ BUGS = {
         "self._seen |= self.get_neighborhood(craft)",
         "self._seen |= {c for c in self.get_neighborhood(craft) if c.get(0) < 10}",
     ),
-    "is-hit-crashes-just-below": Bug(
+    "carriers-may-stick-out": Bug(
+        P3,
+        "python",
+        "if not all(self.check_coordinate(cell) for cell in cells):",
+        "if sum(not self.check_coordinate(cell) for cell in cells) > (len(cells) == 5):",
+    ),
+    "is-hit-crashes-just-above": Bug(
         P3,
         "python",
         "        index = self._index_of(target)\n        return index is not None",
-        "        if target.get(1) - self._require_position().get(1) == 5:\n            return"
-        " self._cells()[25] == HIT_VALUE\n        index = self._index_of(target)\n        return"
-        " index is not None",
+        "        if -9 < self.get_shape_index(target.subtract(self._require_position())) < -1:\n"
+        "            raise IndexError('list index out of range')\n"
+        "        index = self._index_of(target)\n        return index is not None",
     ),
     "aircraft-may-overlap-in-one-cell": Bug(
         P3,
