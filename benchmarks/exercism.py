@@ -33,6 +33,7 @@ SWAPS = {
 # A faulty version that runs longer is dropped: plain pytest has no verdict for an endless loop.
 FAULTY_SECONDS, SECONDS = 3, 60
 MOST_TRIES = 8
+REPEATS = 30
 UNEXPLAINED = "unexplained"
 Verdicts = dict[str, bool]
 
@@ -162,12 +163,15 @@ def graded(
 
 
 def cause(exercise: Exercise, source: str, plain: Verdicts, test: str, status: str) -> str:
-    """Which promise demands this difference, if any."""
+    """Why the two differ: a promise, chance, or neither."""
     if status == "passed" and not plain:
         return "one mistake costs once: pytest could not import the file"
     if status in ("blocked", "crashed"):
         return "a pass needs evidence: the test caught a missing name or a crash"
-    if (plain_pytest(exercise, source, SECONDS, test) or {}).get(test, False) == (status == "passed"):
+    alone = {(plain_pytest(exercise, source, SECONDS, test) or {}).get(test, False) for _ in range(REPEATS)}
+    if len(alone) > 1:
+        return "chance: plain pytest's own verdict changes from run to run"
+    if alone == {status == "passed"}:
         return "fresh state: pytest agrees when it runs the test alone"
     return UNEXPLAINED
 
@@ -215,7 +219,7 @@ def main() -> None:
         )
     for label, count in sorted(totals.items()):
         print(f"{count:7} {label}")
-    print(f"{agreeing} of {len(chosen)} suites agree, apart from differences that a promise demands.")
+    print(f"{agreeing} of {len(chosen)} suites agree, apart from chance and what a promise demands.")
 
 
 if __name__ == "__main__":
