@@ -97,7 +97,8 @@ class Process(ABC):
         """What has arrived on the wire: None if nothing yet, empty once it is closed."""
 
     @abstractmethod
-    def usage(self) -> Usage: ...
+    def usage(self, at_rest: bool = False) -> Usage:
+        """`at_rest`: it is known to be idle and to hold no file open, which spares looking."""
 
     @abstractmethod
     def interrupt(self) -> bool:

@@ -58,7 +58,7 @@ class Confined(Sandbox):
         with theirs:
             self._supervisor = subprocess.Popen(
                 fence + python,
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=self._complaints.descriptor,
                 stderr=self._complaints.descriptor,
                 # Else each fork would look up the same library functions again.
@@ -230,8 +230,8 @@ class _Supervised(Process):
         except OSError:
             return b""
 
-    def usage(self) -> Usage:
-        return self._final or self._sandbox.ask("usage", self.key)
+    def usage(self, at_rest: bool = False) -> Usage:
+        return self._final or self._sandbox.ask("usage", self.key, at_rest)
 
     def interrupt(self) -> bool:
         if self._final is None:

@@ -98,7 +98,7 @@ class _Piped(Process):
         except queue.Empty:
             return None
 
-    def usage(self) -> Usage:
+    def usage(self, at_rest: bool = False) -> Usage:
         return Usage(exit_status=self._process.poll())
 
     def interrupt(self) -> bool:

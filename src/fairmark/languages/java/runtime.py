@@ -154,7 +154,7 @@ class JavaHost(Host):
 
     def release(self) -> Usage:
         clean = not self._spent and not self._busy and self._reset()
-        total = self.process.usage()
+        total = self.process.usage(at_rest=clean)
         usage = self._of_this_check(total)
         self._reusable = clean and total.processes <= 1 and total.exit_status is None
         if self._reusable:

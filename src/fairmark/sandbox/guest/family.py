@@ -3,6 +3,7 @@
 import os
 
 SIGKILL = 9
+_PIECE = 4096
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _KERNEL_LISTS_CHILDREN = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
@@ -10,8 +11,15 @@ _KERNEL_LISTS_CHILDREN = os.path.exists(f"/proc/self/task/{os.getpid()}/children
 
 def _read(path: str) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as stream:
-            return stream.readall()
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            data = piece = os.read(descriptor, _PIECE)
+            # The kernel hands out a long list a page at a time.
+            while len(piece) > _PIECE // 4:
+                data += (piece := os.read(descriptor, _PIECE))
+            return data
+        finally:
+            os.close(descriptor)
     except OSError:
         return b""
 
@@ -49,13 +57,15 @@ def send_signal(pid: int, number: int) -> None:
         pass
 
 
-def measure(pids: list[int]) -> tuple[float, int, int, bool]:
+def measure(pids: list[int], at_rest: bool) -> tuple[float, int, int, bool]:
     """CPU seconds, private memory, bytes held in deleted files, and whether any thread wants the CPU."""
     ticks = memory = unlinked = 0
     running = False
     for pid in pids:
         ticks += sum(map(int, _stat(f"/proc/{pid}")[11:15]))
         memory += _memory(pid, alone=len(pids) == 1)
+        if at_rest:
+            continue
         unlinked += _unlinked_bytes(pid)
         tasks = f"/proc/{pid}/task"
         running = running or any(_stat(f"{tasks}/{t}")[:1] in ([b"R"], [b"D"]) for t in _entries(tasks))

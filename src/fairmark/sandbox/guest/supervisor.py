@@ -88,13 +88,13 @@ class Supervisor:
         for limit in limits:
             resource.setrlimit(*limit)
 
-    def usage(self, key: int) -> bytes:
+    def usage(self, key: int, at_rest: bool) -> bytes:
         pid = self.pids[key]
         self._reap(pid, os.WNOHANG)
         status, spent = self.ended.get(pid, (0, 0.0))
         ended = pid in self.ended
         members = family.with_descendants(self._strays() + ([] if ended else [pid]))
-        seconds, memory, unlinked, running = family.measure(members)
+        seconds, memory, unlinked, running = family.measure(members, at_rest)
         spared = self.spared[key].seconds()
         return ANSWER.pack(spent + seconds, memory, unlinked, len(members), running, ended, status, spared)
 
