@@ -165,3 +165,18 @@ def test_grade_refuses_what_would_lose_something(course, tmp_path):
     (course / "graders/other/assignment.toml").unlink()
     other = fairmark("grade", "other", folder, "--out", tmp_path / "out", cwd=course)
     assert (other.returncode, "holds the marks of 'lab'" in other.stderr) == (2, True)
+
+
+def test_check_on_several_cores_gives_the_verdicts_of_grade(course, tmp_path):
+    many = "import pytest\nfrom stats import mean\n\n@pytest.mark.parametrize('n', range(20))\n"
+    for name, other in (("pairs", "n + 1"), ("twins", "n")):
+        test = f"def test_{name}(n):\n    assert mean([n, {other}]) == (n + {other}) / 2\n"
+        write_files(course, {f"graders/lab/test_{name}.py": many + test})
+    folder = write_files(tmp_path / "class", {"s/stats.py": FLOOR})
+    fairmark("grade", "lab", folder, "--out", tmp_path / "graded", cwd=course)
+    fairmark("check", "lab", folder / "s", "--out", tmp_path / "checked", cwd=course)
+    graded, checked = (records(tmp_path / name)["s"] for name in ("graded", "checked"))
+    assert lost(graded) == lost(checked)
+    assert graded["score"] == checked["score"]
+    assert ["pairs" in name for name in lost(checked)].count(True) == 20
+    assert not any("twins" in name for name in lost(checked))

@@ -1,24 +1,31 @@
-"""Does one piece of work in a fork that does not outlive whoever asked for it."""
+"""Does pieces of work in forks that do not outlive whoever asked for them."""
 
 import os
 import select
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import BinaryIO
 
 from fairmark.sandbox.guest import kernel
 from fairmark.sandbox.scratch import remove_left_by
 
+Work = Callable[[], bytes]
 
-def in_fork(work: Callable[[], bytes], abandon_when_closed: BinaryIO, inherited: BinaryIO) -> bytes | None:
-    """What `work` returned, or None if the fork died."""
+
+def in_forks(works: Sequence[Work], abandon_when_closed: BinaryIO, inherited: BinaryIO) -> list[bytes | None]:
+    """Runs them side by side. Returns what each returned, or None if its fork died."""
+    forks = [_start(work, (inherited.fileno(), abandon_when_closed.fileno())) for work in works]
+    return [_finish(pid, source, abandon_when_closed) for pid, source in forks]
+
+
+def _start(work: Work, unwanted: tuple[int, ...]) -> tuple[int, int]:
     source, sink = os.pipe()
     pid = os.fork()
     if pid == 0:
         status = 1
         try:
             kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGKILL)
-            for descriptor in (source, inherited.fileno(), abandon_when_closed.fileno()):
+            for descriptor in (source, *unwanted):
                 os.close(descriptor)
             with open(sink, "wb") as stream:
                 stream.write(work())
@@ -26,6 +33,10 @@ def in_fork(work: Callable[[], bytes], abandon_when_closed: BinaryIO, inherited:
         finally:
             os._exit(status)
     os.close(sink)
+    return pid, source
+
+
+def _finish(pid: int, source: int, abandon_when_closed: BinaryIO) -> bytes | None:
     with open(source, "rb") as stream:
         events = select.poll()
         events.register(stream, select.POLLIN)

@@ -10,9 +10,10 @@ import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import BinaryIO, NoReturn
 
-from fairmark.checks import examiner, junit, own_tests
+from fairmark.checks import examiner, junit, own_tests, parts
 from fairmark.checks.client import JudgeDied
 from fairmark.checks.golden import GoldenCases
 from fairmark.checks.kinds import Kind
@@ -99,26 +100,39 @@ class Judge:
         except Exception as error:
             return pickle.dumps(_reported(error))
 
-        def examine() -> bytes:
+        def examine(part: Job) -> bytes:
             try:
                 return pickle.dumps(
-                    examiner.examine(job, assignment, kinds, name, language, build, self._backend)
+                    examiner.examine(part, assignment, kinds, name, language, build, self._backend)
                 )
             except BaseException as error:
                 return pickle.dumps(_reported(error))
 
-        return self._in_fork(examine) if self._can_fork else examine()
+        if not self._can_fork:
+            return examine(job)
+        # A second JVM would take longer to warm up than its share of the checks does.
+        return self._in_forks(
+            [partial(examine, p) for p in (parts.divided(job) if name == "python" else [job])]
+        )
 
     def _language(self, name: str) -> Language:
         if name not in self._languages:
             self._languages[name] = registry.load(name)
         return self._languages[name]
 
-    def _in_fork(self, work: Callable[[], bytes]) -> bytes:
-        from fairmark.checks.forking import in_fork
+    def _in_forks(self, works: list[Callable[[], bytes]]) -> bytes:
+        from fairmark.checks.forking import in_forks
 
-        answer = in_fork(work, abandon_when_closed=self._requests, inherited=self._answers)
-        return answer or pickle.dumps(JudgeDied("The process that ran the tests died."))
+        answers = in_forks(works, abandon_when_closed=self._requests, inherited=self._answers)
+        whole = [
+            answer or pickle.dumps(JudgeDied("The process that ran the tests died.")) for answer in answers
+        ]
+        if len(whole) == 1:
+            return whole[0]
+        found = [pickle.loads(answer) for answer in whole]
+        return pickle.dumps(
+            next((f for f in found if isinstance(f, FairmarkError)), None) or parts.joined(found)
+        )
 
     def _answer(self, answer: bytes, last: bool) -> None:
         pickle.dump((answer, last), self._answers)

@@ -109,6 +109,8 @@ class Job:
     verdict_only: bool = False
     # Whether to fill in `Findings.opened`.
     lists_opened: bool = False
+    # How many cores it may use.
+    cores: int = 1
 
 
 @dataclass(frozen=True)

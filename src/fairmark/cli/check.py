@@ -65,7 +65,7 @@ def command(
         with LocalJudges(assignment, backend, 1, judge) as judges:
             from fairmark.reports import terminal, wording
 
-            check = SelfCheck(assignment, judges, expression)
+            check = SelfCheck(assignment, judges, expression, options.job_count(None))
             if not watch:
                 return _report(check.run(path, out), path, out, minimum, github)
             from fairmark.grading.watching import changes

@@ -38,13 +38,14 @@ class Marker:
         judges: Judges,
         store: cache.Cache,
         grader: str = "",
+        cores: int = 1,
     ) -> None:
         self._assignment = assignment
         self._scorer = scorer
         self._judges = judges
         self._store = store
         self._grader = grader
-        self._job = Job({}, plan.orders, plan.import_allowances)
+        self._job = Job({}, plan.orders, plan.import_allowances, cores=cores)
         self._orders = frozenset(map(cache.signature, plan.orders if store.enabled else ()))
 
     def mark(self, handin: Handin) -> Marked:

@@ -47,12 +47,14 @@ class Minimum:
 
 
 class SelfCheck:
-    def __init__(self, assignment: Assignment, judges: Judges, expression: str | None = None) -> None:
+    def __init__(
+        self, assignment: Assignment, judges: Judges, expression: str | None = None, cores: int = 1
+    ) -> None:
         plan = select(plan_for(assignment, judges, Cache()), expression)
         scorer = Scorer(assignment, plan)
         self._assignment = assignment
         self._header = scorer.header(judges.sandbox)
-        self._marker = Marker(assignment, plan, scorer, judges, Cache(enabled=False))
+        self._marker = Marker(assignment, plan, scorer, judges, Cache(enabled=False), cores=cores)
 
     def run(self, path: Path, out: Path | None = None) -> Checked:
         handin = single_handin(path, expected_files=self._assignment.reference_paths)
