@@ -88,6 +88,8 @@ class Match:
         # None until a special dot is eaten.
         self.panic: Panic | None = None
         self.turns: list[Turn] = []
+        # How many games the same player has had before this one.
+        self.retries = 0
         # Turns since the hero last trod new ground or lost a life.
         self.hungry_turns = 0
         self._visited: set[Cell] = set()

@@ -33,6 +33,7 @@ def play(player: Player, turns: int, *arguments: str) -> Iterator[tuple[Match, T
                 return
             match.dialogue.close()
             match = Match(*arguments)
+            match.retries = games - 1
             key = player(match, dice)
         turn = match.press(key or "D")
         yield match, turn
@@ -48,17 +49,21 @@ def eater(match: Match, dice: random.Random) -> str | None:
     hero = match.scene.hero
     mine, theirs = match.maze.distances(hero), _enemy_distances(match)
     dots = (match.dots.left | match.dots.unsure) - {hero}
-    goal = min(
-        sorted(dots), key=lambda dot: mine[dot] + 10 * (theirs[dot] <= mine[dot] + 1), default=match.home
-    )
+    # A seeded program repeats itself, so each new attempt begins with the dots of another part of the maze.
+    focus = match.maze.distances(_landmark(match, match.retries))
+    pull = 0.5 if match.retries else 0
+
+    def cost(dot: Cell) -> float:
+        return mine[dot] + 10 * (theirs[dot] <= mine[dot] + 1) + pull * focus[dot]
+
+    goal = min(sorted(dots), key=cost, default=match.home)
     caution = max(1, CAREFUL - match.hungry_turns // 16)
     return _towards(match, dice, goal, caution)
 
 
 def walker(match: Match, dice: random.Random) -> str:
     """Tours the maze, keeping clear of enemies and of special dots."""
-    cells = sorted(match.maze.open - match.dots.specials)
-    goal = cells[len(match.turns) // 12 * 61 % len(cells) - 1]
+    goal = _landmark(match, len(match.turns) // 12)
     return _towards(match, dice, goal, CAREFUL, avoid=match.dots.specials)
 
 
@@ -95,6 +100,12 @@ def stalker(strikes: Callable[[Match], bool]) -> Player:
         return _towards(match, dice, bait, 3)
 
     return choose
+
+
+def _landmark(match: Match, number: int) -> Cell:
+    """Successive numbers give cells that lie far apart."""
+    cells = sorted(match.maze.open - match.dots.specials)
+    return cells[number * 61 % len(cells) - 1]
 
 
 def _hunt(match: Match, dice: random.Random, caution: int) -> str:
