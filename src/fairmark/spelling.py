@@ -7,11 +7,12 @@ _LEAST_LIKENESS = 0.65
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:
     # The library's matcher loads in a millisecond, and each submission's judge would load it afresh.
-    from difflib import get_close_matches
+    from difflib import SequenceMatcher
 
-    spellings = {folded(candidate): candidate for candidate in sorted(candidates, reverse=True)}
-    best = get_close_matches(folded(name), spellings, n=1, cutoff=_LEAST_LIKENESS)
-    return spellings[best[0]] if best else None
+    wanted = folded(name)
+    likeness = {known: SequenceMatcher(None, folded(known), wanted).ratio() for known in sorted(candidates)}
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best is not None and likeness[best] >= _LEAST_LIKENESS else None
 
 
 def folded(name: str) -> str:
