@@ -1,19 +1,27 @@
 """Starts a judge, and hands it one job at a time."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 import pickle
 import subprocess
 import sys
-from typing import IO, Self
+from typing import IO, TYPE_CHECKING, Self
 
-from fairmark.checks.model import Findings, Job
-from fairmark.course.model import Assignment
 from fairmark.errors import FairmarkError, MachineError
-from fairmark.sandbox.backends import Backend
+
+if TYPE_CHECKING:
+    from fairmark.checks.model import Findings, Job
+    from fairmark.course.model import Assignment
+    from fairmark.sandbox.backends import Backend
 
 # The working folder is never on the judge's path: it may be a student's, with a pytest.py in it.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from {} import main; main()"
+# Imports make no garbage, so the collector waits for them.
+_START = (
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:]; "
+    "from {} import main; gc.freeze(); gc.enable(); main()"
+)
 _PINNED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
 
 
@@ -86,7 +94,7 @@ def _send(message: object, pipe: IO[bytes]) -> None:
     pipe.flush()
 
 
-def start_trusted(module: str = "fairmark.checks.judge") -> "subprocess.Popen[bytes]":
+def start_trusted(module: str = "fairmark.checks.judge") -> subprocess.Popen[bytes]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     inherited.pop("PYTHONOPTIMIZE", None)
     own = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))

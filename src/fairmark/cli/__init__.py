@@ -1,5 +1,6 @@
 """The `fairmark` command. Each subcommand is a module with a `command`, imported only when it is used."""
 
+import gc
 import importlib
 import sys
 
@@ -59,6 +60,8 @@ def main() -> None:
             f"error: {place}{error.strerror or error}. Mend that, and run the command again.",
             MachineError.exit_status,
         )
+    # Collecting everything on the way out would take a twentieth of a self-check.
+    gc.freeze()
     sys.exit(status)
 
 
