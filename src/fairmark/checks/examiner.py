@@ -14,7 +14,7 @@ from fairmark.course.model import LANGUAGES, Assignment
 from fairmark.files import Files
 from fairmark.languages.base import Build, Language
 from fairmark.languages.host import Stalled, is_busy
-from fairmark.sandbox.backends import Backend
+from fairmark.sandbox.backends import NONE, Backend
 from fairmark.text import Text, say, shortened, storable
 
 _SOURCE_KEPT = 200_000
@@ -67,7 +67,9 @@ def examine(
             if assignment.must_compile and (errors := runtime.compile_errors()):
                 findings = replace(findings, gate=evidence.outcome_of(errors[0], build.files))
             if job.orders is None:
-                return _survey(job, examination, kinds, findings)
+                files, folders = file_use.watch_opened_files(), file_use.watch_listed_folders()
+                findings = _survey(job, examination, kinds, findings)
+                return replace(findings, opened=file_use.outside(files | folders, assignment))
             opened = file_use.watch_opened_files() if job.lists_opened else set()
             outcomes = _run_orders(job.orders, examination, kinds)
             return replace(findings, outcomes=outcomes, opened=frozenset(opened))
@@ -144,7 +146,23 @@ def _run(
         from fairmark.checks.generated import running
 
         return running.run(order, attempt), frozenset(attempt.allowances)
-    return evidence.completed(outcome, attempt), frozenset(attempt.allowances)
+    outcome = evidence.completed(outcome, attempt)
+    return _unless_the_sandboxs_fault(outcome, examination), frozenset(attempt.allowances)
+
+
+def _unless_the_sandboxs_fault(outcome: Outcome, examination: Examination) -> Outcome:
+    """Locks between processes need /dev/shm, and only a namespace can give a submission its own."""
+    if (
+        outcome.status == "passed"
+        or not examination.backend
+        or examination.backend.name in ("bubblewrap", NONE)
+    ):
+        return outcome
+    sources = [data for path, data in examination.build.files.items() if path.endswith(".py")]
+    uses_processes = any(b"multiprocessing" in data or b"ProcessPoolExecutor" in data for data in sources)
+    if not uses_processes or "PermissionError: [Errno 13] Permission denied" not in repr(outcome):
+        return outcome
+    return Outcome("not_graded", (say("This sandbox cannot run multiprocessing. It needs bubblewrap."),))
 
 
 def _sources(files: Files) -> dict[str, str]:

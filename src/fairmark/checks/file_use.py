@@ -1,7 +1,15 @@
-"""Which files the instructor's tests open, so that a pack can hold those and no others."""
+"""Which files the instructor's tests open, so that a pack holds those and the cache heeds them."""
 
 import os
 import sys
+from pathlib import Path
+
+from fairmark.course.location import cache_folder
+from fairmark.course.model import Assignment
+from fairmark.sandbox.view import system_view
+
+_MACHINE = tuple(map(Path, ("/proc", "/dev", "/sys", "/etc")))
+_PASSING = ("__pycache__", "fairmark-box-", "fairmark-output-")
 
 
 def watch_opened_files() -> set[str]:
@@ -14,3 +22,34 @@ def watch_opened_files() -> set[str]:
 
     sys.addaudithook(note)
     return opened
+
+
+def watch_listed_folders() -> set[str]:
+    """Without the folders that an import searches."""
+    listed: set[str] = set()
+
+    def note(event: str, args: tuple[object, ...]) -> None:
+        if event in ("os.listdir", "os.scandir") and isinstance(args[0], str | bytes | os.PathLike):
+            importing = sys._getframe(1).f_code.co_filename.startswith("<frozen importlib")
+            listed.update(() if importing else [os.path.abspath(os.fsdecode(args[0]))])
+
+    sys.addaudithook(note)
+    return listed
+
+
+def outside(used: set[str], assignment: Assignment) -> frozenset[str]:
+    """What the tests used that is neither the assignment's nor the machine's, such as a shared helper."""
+    loaded = [vars(module) for module in list(sys.modules.values()) if type(module) is type(sys)]
+    modules: list[str] = [members.get("__file__") or "" for members in loaded]
+    own = [assignment.course / folder / assignment.name for folder in ("graders", "fixtures", "reference")]
+    package = Path(__file__).parents[1]
+    known = [*own, assignment.goldens, package, cache_folder(), *system_view().visible, *_MACHINE]
+    prefixes = tuple(os.path.join(os.path.realpath(folder), "") for folder in known)
+    # A link in the grader's folder may lead out of it. Libraries are many, and are not asked.
+    libraries = tuple(os.path.join(folder, "") for folder in (sys.prefix, sys.base_prefix, package))
+    paths = {os.path.realpath(p) for p in (*used, *modules) if p and not p.startswith(libraries)}
+    return frozenset(
+        path
+        for path in paths
+        if not os.path.join(path, "").startswith(prefixes) and not any(word in path for word in _PASSING)
+    )

@@ -71,6 +71,8 @@ class Plan:
     uncounted_checks: int = 0
     uncounted_points: Fraction = Fraction(0)
     caveats: tuple[Text, ...] = ()
+    # A digest of what the tests use outside the assignment's folders.
+    outside: str = ""
 
     @property
     def orders(self) -> tuple[Order, ...]:

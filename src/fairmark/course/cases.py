@@ -54,7 +54,8 @@ def _with_table(case: Case, table: Table) -> Case:
     options["float_tolerance"] = table.number("float_tolerance")
     options["stderr"] = table.text("stderr", ("exact", "nonempty", "ignore"))
     options["exit_status"] = table.text("exit_status", ("exact", "ignore"))
-    outputs = tuple(inside_path(table, "outputs", path) for path in table.texts("outputs") or ())
+    listed = table.texts("outputs")
+    outputs = tuple(inside_path(table, "outputs", path) for path in listed or ())
     args = table.texts("args")
     changed = replace(
         case,
@@ -63,7 +64,7 @@ def _with_table(case: Case, table: Table) -> Case:
         args=case.args if args is None else args,
         main=table.texts("main") or case.main,
         driver=table.text("driver") or case.driver,
-        outputs=outputs or case.outputs,
+        outputs=case.outputs if listed is None else outputs,
     )
     table.finish(TOP_LEVEL_KEYS)
     return changed

@@ -82,6 +82,18 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
     return digest(_engine(), fingerprint(graders), fingerprint(fixtures), unscored, solutions)
 
 
+def outside_digest(paths: Collection[str]) -> str:
+    """Of each file's content, and of the names in each folder."""
+    found: dict[str, bytes] = {}
+    for number, path in enumerate(map(Path, paths)):
+        with contextlib.suppress(OSError):
+            if path.is_dir():
+                found[str(number)] = os.fsencode("/".join(sorted(os.listdir(path))))
+            elif path.is_file():
+                found[str(number)] = path.read_bytes()
+    return fingerprint(found) if found else ""
+
+
 class Cache:
     """A failure to read or write it costs only time."""
 

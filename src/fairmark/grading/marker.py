@@ -44,7 +44,7 @@ class Marker:
         self._scorer = scorer
         self._judges = judges
         self._store = store
-        self._grader = grader
+        self._grader = grader + plan.outside
         self._job = Job({}, plan.orders, plan.import_allowances, cores=cores)
         self._orders = frozenset(map(cache.signature, plan.orders if store.enabled else ()))
 

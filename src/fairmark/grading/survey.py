@@ -22,6 +22,8 @@ class Survey:
     outcomes: dict[str, Outcome]
     import_allowances: frozenset[str]
     gate: Outcome | None = None
+    # The files and folders outside the assignment's own that its tests use.
+    outside: tuple[str, ...] = ()
 
     def plan(self, assignment: Assignment) -> Plan:
         skipped = frozenset(key for key, outcome in self.outcomes.items() if outcome.skipped)
@@ -31,7 +33,9 @@ class Survey:
             caveats.append(own_tests.caveat())
         if assignment.tests_in_sandbox:
             caveats.append(suite.caveat())
-        return Plan(checks, self.import_allowances, caveats=tuple(caveats))
+        return Plan(
+            checks, self.import_allowances, caveats=tuple(caveats), outside=cache.outside_digest(self.outside)
+        )
 
     def failures(self) -> dict[str, Outcome]:
         fine = ("passed", "pending")
@@ -83,6 +87,7 @@ def take_survey(assignment: Assignment, judges: Judges) -> Survey:
         {key: outcome for run in runs for key, outcome in run.outcomes.items()},
         frozenset().union(*(run.import_allowances for run in runs)),
         next((run.gate for run in runs if run.gate), None),
+        tuple(sorted({path for run in runs for path in run.opened})),
     )
     _refuse_unsupported(survey, assignment)
     return survey
@@ -123,9 +128,10 @@ def survey_for(assignment: Assignment, judges: Judges, store: cache.Cache, grade
 
 
 def _settings(survey: Survey, assignment: Assignment) -> str:
-    """What assignment.toml says about how the reference is run."""
+    """What assignment.toml says about how the reference is run, and what the tests use besides."""
     settled = [settle(found, assignment)[0] for found in survey.listed]
-    return cache.digest([(s.limits, s.stage, s.profile, s.void is None) for s in settled])
+    running = [(s.limits, s.stage, s.profile, s.void is None) for s in settled]
+    return cache.digest(running, cache.outside_digest(survey.outside))
 
 
 def _require_full_marks(survey: Survey, assignment: Assignment) -> None:

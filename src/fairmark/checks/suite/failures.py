@@ -15,6 +15,7 @@ from fairmark.checks.comparison import first_different_line, focused
 from fairmark.checks.evidence import outcome_of
 from fairmark.checks.model import Outcome
 from fairmark.checks.showing import show, without_addresses
+from fairmark.checks.suite.slips import slip_in_test
 from fairmark.errors import CourseError
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Stalled
@@ -49,6 +50,13 @@ def explain(error: BaseException) -> Outcome:
             f"{error.request.path}: there is no fixture '{error.argname}'. Define it in conftest.py, or name "
             "its plugin in that file's pytest_plugins."
         )
+    slip = (
+        None
+        if attempt.examination.is_reference
+        else slip_in_test(error, attempt.examination.assignment.graders)
+    )
+    if slip:
+        return outcome_of(attempt.keep(slip), attempt.files)
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     line = _test_line(error, str(attempt.examination.assignment.graders))
     if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception | unittest.SkipTest):

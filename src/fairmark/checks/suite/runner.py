@@ -81,6 +81,9 @@ class PytestSuite(Kind):
         self._has_settings = (assignment.graders / "pytest.ini").is_file()
         # conftest.py is loaded with each submission, which pytest would think too late for `pytest_plugins`.
         self._config.pluginmanager._using_pyargs = True
+        # A Fault is no Exception. pytest would let it leave a fixture half made, for the next check.
+        for module in ("_pytest.fixtures", "_pytest.runner"):
+            vars(sys.modules[module])["TEST_OUTCOME"] = BaseException
         patching.install(self._graders.needs)
         vars(unittest.case)["isinstance"] = introspection.is_instance
         if self._graders.needs.gradescope:
