@@ -64,9 +64,10 @@ class JunitTests(Kind):
         name, _, method = order.key.partition("::")
         secret = secrets.token_hex(16)
         reply = _ask(attempt, "run_test", name, method, secret)
-        if reply.get("passed") == secret:
+        ran = reply.get("passed") == secret
+        if ran and _skips_no_more_than_the_reference(reply.get("skips"), attempt):
             return Outcome("passed")
-        if reply.get("skipped"):
+        if ran or reply.get("skipped"):
             return Outcome("failed", (say("JUnit skipped this test on your code."),), skipped=True)
         build = attempt.examination.build
         assert isinstance(build, JavaBuild)
@@ -74,6 +75,11 @@ class JunitTests(Kind):
             return explain(reply, _failed_line(build, name, reply["callers"]))
         except _MALFORMED:
             raise faults.garbled() from None
+
+
+def _skips_no_more_than_the_reference(count: object, attempt: Attempt) -> bool:
+    """A parametrised test may assume some of its cases away."""
+    return type(count) is int and all(attempt.allows(f"skip {number}") for number in range(count))
 
 
 def _ask(attempt: Attempt, action: str, name: str, *more: str) -> Mapping[str, Any]:

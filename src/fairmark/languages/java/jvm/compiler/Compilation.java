@@ -109,7 +109,10 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
     }
 
     private void apply(List<Repair> repairs) {
-        repairs.sort(Comparator.comparingInt(Repair::start).thenComparingInt(repair -> repair.complaint().position()));
+        // An error about <any> only follows from a name that javac could not find.
+        repairs.sort(Comparator.comparingInt(Repair::start)
+                .thenComparing(repair -> repair.complaint().message().contains("<any>"))
+                .thenComparingInt(repair -> repair.complaint().position()));
         for (Unit unit : List.copyOf(units)) {
             int mendedUpTo = -1;
             int shift = 0;

@@ -43,7 +43,7 @@ final class Callback {
         Class<?> raw = Generics.raw(type);
         if (!proxies.containsKey(raw)) {
             Object proxy = raw.isInterface()
-                    ? Proxy.newProxyInstance(check.loader, new Class<?>[] {raw}, new Forwarder(check, raw))
+                    ? Proxy.newProxyInstance(check.loader, new Class<?>[] {raw}, new Forwarder(check, type))
                     : new Object();
             proxies.put(raw, proxy);
             check.encoder.borrowed.put(proxy, id);
@@ -53,11 +53,13 @@ final class Callback {
 
     private final class Forwarder implements InvocationHandler {
         private final Check check;
+        private final Type declared;
         private final boolean isFunction;
 
-        Forwarder(Check check, Class<?> type) {
+        Forwarder(Check check, Type declared) {
             this.check = check;
-            this.isFunction = callable && onlyMethod(type) != null;
+            this.declared = declared;
+            this.isFunction = callable && onlyMethod(Generics.raw(declared)) != null;
         }
 
         @Override
@@ -76,7 +78,10 @@ final class Callback {
             Host host = Host.instance();
             Object callee = isFunction ? proxy : convert(host.ask("getattr", proxy, Names.snake(method.getName())), Object.class);
             Object result = host.ask("call", callee, Link.tuple(Json.array(arguments)), Link.tuple(List.of()));
-            return method.getReturnType() == void.class ? null : convert(result, method.getGenericReturnType());
+            Type wanted = Generics.resolve(method.getGenericReturnType(), declared);
+            // One proxy serves every use of the test's object as this interface, whatever its type arguments.
+            wanted = Conversion.cost(result, wanted) < Conversion.IMPOSSIBLE ? wanted : method.getGenericReturnType();
+            return method.getReturnType() == void.class ? null : convert(result, wanted);
         }
 
         private Object convert(Object value, Type type) {

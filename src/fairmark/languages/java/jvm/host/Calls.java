@@ -21,7 +21,7 @@ final class Calls {
 
     private Calls() {}
 
-    private record Fit(Executable overload, List<Object> arguments, boolean spread, int cost) {}
+    private record Fit(Executable overload, Type[] types, List<Object> arguments, boolean spread, int cost) {}
 
     static Object call(Check check, Object callee, List<Object> arguments, List<Object> keywords) throws Throwable {
         Function function = asFunction(check, callee);
@@ -30,7 +30,8 @@ final class Calls {
             boolean callable = function.target() != null || Reflection.isStatic(overload) || callee instanceof Class;
             List<Object> ordered = callable ? inOrder(overload, arguments, keywords) : null;
             if (ordered != null) {
-                best = better(better(best, fit(overload, ordered, false)), fit(overload, ordered, true));
+                Type[] types = typesOf(overload, function.target());
+                best = better(better(best, fit(overload, types, ordered, false)), fit(overload, types, ordered, true));
             }
         }
         if (best == null) {
@@ -86,18 +87,17 @@ final class Calls {
         return ordered.size() == arguments.size() + keywords.size() ? ordered : null;
     }
 
-    private static Fit fit(Executable overload, List<Object> arguments, boolean spread) {
+    private static Fit fit(Executable overload, Type[] types, List<Object> arguments, boolean spread) {
         int count = overload.getParameterCount();
         if (spread ? !overload.isVarArgs() || arguments.size() < count - 1 : arguments.size() != count) {
             return null;
         }
-        Type[] types = typesOf(overload);
         int cost = spread ? SPREAD : 0;
         for (int i = 0; i < arguments.size() && cost < Conversion.IMPOSSIBLE; i++) {
             Type type = spread && i >= count - 1 ? Generics.element(types[count - 1], 0) : types[i];
             cost += Conversion.cost(arguments.get(i), type);
         }
-        return cost < Conversion.IMPOSSIBLE ? new Fit(overload, arguments, spread, cost) : null;
+        return cost < Conversion.IMPOSSIBLE ? new Fit(overload, types, arguments, spread, cost) : null;
     }
 
     private static Fit better(Fit one, Fit other) {
@@ -126,7 +126,7 @@ final class Calls {
     }
 
     private static Object[] converted(Check check, Fit fit) {
-        Type[] types = typesOf(fit.overload());
+        Type[] types = fit.types();
         Object[] values = new Object[types.length];
         int fixed = fit.spread() ? types.length - 1 : types.length;
         for (int i = 0; i < fixed; i++) {
@@ -143,8 +143,11 @@ final class Calls {
     }
 
     /** The generic list lacks the parameters that javac adds, such as an inner class's outer object. */
-    private static Type[] typesOf(Executable overload) {
+    private static Type[] typesOf(Executable overload, Object target) {
         Type[] generic = overload.getGenericParameterTypes();
+        for (int i = 0; target != null && i < generic.length; i++) {
+            generic[i] = Generics.resolve(generic[i], target.getClass());
+        }
         return generic.length == overload.getParameterCount() ? generic : overload.getParameterTypes();
     }
 

@@ -17,8 +17,9 @@ public interface Framework {
     Class<?> probe();
 
     final class Tally {
+        /** Counts of the test's cases. */
         public int finished;
-        public boolean skipped;
+        public int skipped;
         private Throwable failure;
 
         /** The first, if there was one. */

@@ -40,8 +40,8 @@ final class Tests {
         if (tally.failure() != null) {
             return new Verbatim(describe(check, tally.failure()));
         }
-        boolean passed = tally.finished > 0 && !tally.skipped && check.fault == null;
-        return new Verbatim(passed ? Json.object("passed", secret) : Json.object("skipped", true));
+        boolean passed = tally.finished > 0 && check.fault == null;
+        return new Verbatim(passed ? Json.object("passed", secret, "skips", tally.skipped) : Json.object("skipped", true));
     }
 
     private Map<String, Object> describe(Check check, Throwable failure) throws Throwable {

@@ -76,12 +76,14 @@ public final class Junit4 implements Framework {
 
             @Override
             public void testAssumptionFailure(Failure failure) {
-                tally.skipped = true;
+                // JUnit reports such a case as finished too.
+                tally.finished--;
+                tally.skipped++;
             }
 
             @Override
             public void testIgnored(Description description) {
-                tally.skipped = true;
+                tally.skipped++;
             }
         });
         runner.run(notifier);

@@ -51,13 +51,14 @@ public final class Junit5 implements Framework {
         launcher.execute(request(type).filters(only).build(), new TestExecutionListener() {
             @Override
             public void executionSkipped(TestIdentifier test, String reason) {
-                tally.skipped = true;
+                tally.skipped++;
             }
 
             @Override
             public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-                tally.finished += test.isTest() ? 1 : 0;
-                tally.skipped |= result.getStatus() == TestExecutionResult.Status.ABORTED;
+                boolean aborted = result.getStatus() == TestExecutionResult.Status.ABORTED;
+                tally.finished += test.isTest() && !aborted ? 1 : 0;
+                tally.skipped += aborted ? 1 : 0;
                 if (result.getStatus() == TestExecutionResult.Status.FAILED) {
                     tally.fail(result.getThrowable().orElseGet(AssertionError::new));
                 }
