@@ -110,6 +110,15 @@ def test_the_cache_heeds_what_tests_use_outside_their_folder(tmp_path):
     assert scores == [1, 0, 0, 1]
 
 
+def test_a_log_that_the_tests_write_does_not_spoil_the_cache(tmp_path):
+    log = tmp_path / "log"
+    tests = f"import one\ndef test_one():\n    print(one.WHO, file=open({str(log)!r}, 'a'), flush=True)"
+    course = make_course(tmp_path, {"graders/one/test_one.py": tests, "reference/one/one.py": "WHO = 'ours'"})
+    for _ in range(2):
+        grade_files(course, "one", {"s": {"one.py": "WHO = 'theirs'"}}, tmp_path)
+    assert log.read_text().split() == ["ours", "theirs"]
+
+
 def test_what_a_sandbox_cannot_run_is_not_a_zero(tmp_path):
     need_sandbox("landlock")
     files = {"graders/one/assignment.toml": 'title = "One"', "reference/one/main.py": "print(1)"}

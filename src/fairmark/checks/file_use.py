@@ -17,6 +17,9 @@ def watch_opened_files() -> set[str]:
     opened: set[str] = set()
 
     def note(event: str, args: tuple[object, ...]) -> None:
+        # What a test only writes to, such as its log, cannot change a verdict.
+        if event == "open" and isinstance(args[2], int) and args[2] & os.O_WRONLY:
+            return
         if event in ("open", "sqlite3.connect") and isinstance(args[0], str | bytes | os.PathLike):
             opened.add(os.path.abspath(os.fsdecode(args[0])))
 
