@@ -1,37 +1,20 @@
 """The Linux sandboxes. All put a supervisor inside, and differ only in how it is fenced in."""
 
-import contextlib
-import fcntl
 import itertools
-import marshal
 import math
 import os
-import select
-import socket
-import subprocess
 from pathlib import Path
 from typing import Any
 
-from fairmark.errors import MachineError
 from fairmark.sandbox import bubblewrap, landlock, seccomp
-from fairmark.sandbox.base import (
-    MEGABYTE,
-    Capture,
-    Launch,
-    Process,
-    Sandbox,
-    Usage,
-    boot,
-    compiled,
-    environment,
-)
-from fairmark.sandbox.guest.supervisor import ANSWER, MOST_AT_ONCE
+from fairmark.sandbox.base import MEGABYTE, Launch, Process, Sandbox, boot, compiled, environment
+from fairmark.sandbox.guest.supervisor import MOST_AT_ONCE
 from fairmark.sandbox.scratch import Scratch
+from fairmark.sandbox.supervised import Supervised, Supervisor
 from fairmark.sandbox.view import View, system_view
 
 _GUEST = "fairmark.sandbox.guest"
 SUPERVISOR = (_GUEST, f"{_GUEST}.kernel", f"{_GUEST}.family", f"{_GUEST}.supervisor")
-_SUPERVISOR_PATIENCE = 120
 _SPARE_THREADS = 64
 # The interpreter's own memory, and the stacks of a few threads, are not the student's.
 _INTERPRETER_MB = 32
@@ -47,28 +30,12 @@ class Confined(Sandbox):
         self._keys = itertools.count()
         self._latest: Launch | None = None
         # Forks that have run no student code yet, and the launch that they are for.
-        self._waiting: list[_Supervised] = []
+        self._waiting: list[Supervised] = []
         self._waiting_launch: Launch | None = None
-        self._complaints = _capture()
-        self._control, theirs = socket.socketpair()
-        self._control.settimeout(_SUPERVISOR_PATIENCE)
         fence = bubblewrap.command(view, self.scratch) if backend == "bubblewrap" else []
         setup = {"resident": resident[-1] if resident else None, **self._restrictions(view)}
         python, payload = boot(SUPERVISOR + resident, SUPERVISOR[-1], setup)
-        with theirs:
-            self._supervisor = subprocess.Popen(
-                fence + python,
-                stdin=theirs.fileno(),
-                stdout=self._complaints.descriptor,
-                stderr=self._complaints.descriptor,
-                # Else each fork would look up the same library functions again.
-                env=environment(self.scratch) | {"LD_BIND_NOW": "1"},
-                cwd="/",
-                start_new_session=True,
-            )
-        # If it could not start, the first request says why.
-        with contextlib.suppress(OSError):
-            self._control.sendall(payload)
+        self._supervisor = Supervisor(backend, fence + python, payload, environment(self.scratch))
 
     def _restrictions(self, view: View) -> dict[str, Any]:
         alone = self._backend == "bubblewrap"
@@ -98,26 +65,17 @@ class Confined(Sandbox):
         self._waiting = self._waiting or self._fork(launch, MOST_AT_ONCE)
         return process
 
-    def _fork(self, launch: Launch, count: int) -> list["_Supervised"]:
-        processes = [_Supervised(self, next(self._keys)) for _ in range(count)]
+    def _fork(self, launch: Launch, count: int) -> list[Supervised]:
+        processes = [Supervised(self._supervisor, next(self._keys)) for _ in range(count)]
         details = {
             "argv": launch.argv,
             "folder": str(self.scratch.work),
             "rlimits": self._rlimits(launch),
             "spared": launch.spared_threads,
         }
-        descriptors = [
-            descriptor
-            for p in processes
-            for descriptor in (
-                p.far_end.fileno(),
-                p.stdout.descriptor,
-                p.stderr.descriptor,
-                p.trace.descriptor,
-            )
-        ]
+        descriptors = [descriptor for process in processes for descriptor in process.descriptors]
         try:
-            self.tell(("start", [process.key for process in processes], details), descriptors)
+            self._supervisor.tell(("start", [process.key for process in processes], details), descriptors)
         finally:
             for process in processes:
                 process.far_end.close()
@@ -145,104 +103,13 @@ class Confined(Sandbox):
         return most
 
     def prepare(self, argument: object) -> None:
-        self.tell(("prepare", argument))
-
-    def tell(self, request: tuple[object, ...], descriptors: list[int] | None = None) -> None:
-        body = marshal.dumps(request)  # type: ignore[arg-type]
-        frame = len(body).to_bytes(4, "big") + body
-        try:
-            sent = socket.send_fds(self._control, [frame], descriptors) if descriptors else 0
-            if sent < len(frame):
-                self._control.sendall(frame[sent:])
-        except OSError:
-            raise self._failure() from None
-
-    def ask(self, *request: object) -> Usage:
-        self.tell(request)
-        answer = b""
-        try:
-            while len(answer) < ANSWER.size:
-                if not (piece := self._control.recv(ANSWER.size)):
-                    raise self._failure()
-                answer += piece
-        except OSError:
-            raise self._failure() from None
-        seconds, memory, unlinked, processes, running, ended, status, spared = ANSWER.unpack(answer)
-        return Usage(seconds, memory, unlinked, processes, running, status if ended else None, spared)
-
-    def _failure(self) -> MachineError:
-        lines = self._complaints.read_new(8192).decode(errors="replace").strip().splitlines()
-        return MachineError(f"The {self._backend} sandbox stopped: {lines[-1] if lines else 'it was killed'}")
+        self._supervisor.tell(("prepare", argument))
 
     def close(self) -> None:
-        try:
-            # The supervisor ends whatever is left, and then its side of the socket closes.
-            self._control.shutdown(socket.SHUT_WR)
-            while self._control.recv(4096):
-                pass
-        except OSError:
-            self._supervisor.kill()
-        self._supervisor.wait()
+        self._supervisor.close()
         for process in self._waiting:
             process.forget()
-        self._control.close()
-        self._complaints.close()
         self.scratch.close()
-
-
-class _Supervised(Process):
-    def __init__(self, sandbox: Confined, key: int) -> None:
-        self.key = key
-        self._sandbox = sandbox
-        self._wire, self.far_end = socket.socketpair()
-        self._wire.setblocking(False)
-        self._arrivals = select.poll()
-        self._arrivals.register(self._wire, select.POLLIN)
-        self.stdout, self.stderr, self.trace = _capture(), _capture(), _capture()
-        self._final: Usage | None = None
-
-    def begin(self) -> Process:
-        self.write(b"\0", 0)
-        return self
-
-    def forget(self) -> None:
-        """Close it, now that its supervisor has ended it."""
-        self._final = Usage()
-        self._wire.close()
-        self.close()
-
-    def write(self, data: bytes, timeout: float) -> int:
-        try:
-            return self._wire.send(data)
-        except BlockingIOError:
-            room = select.poll()
-            room.register(self._wire, select.POLLOUT)
-            room.poll(timeout * 1000)
-            return 0
-        except OSError:
-            return len(data)
-
-    def read(self, timeout: float) -> bytes | None:
-        if not self._arrivals.poll(timeout * 1000):
-            return None
-        try:
-            return self._wire.recv(1 << 16)
-        except OSError:
-            return b""
-
-    def usage(self, at_rest: bool = False) -> Usage:
-        return self._final or self._sandbox.ask("usage", self.key, at_rest)
-
-    def interrupt(self) -> bool:
-        if self._final is None:
-            self._sandbox.tell(("interrupt", self.key))
-        return self._final is None
-
-    def kill(self) -> Usage:
-        if self._final is None:
-            self._final = self._sandbox.ask("stop", self.key)
-            self._wire.close()
-        return self._final
 
 
 def load_ahead() -> None:
@@ -250,12 +117,6 @@ def load_ahead() -> None:
     system_view()
     for module in SUPERVISOR:
         compiled(module)
-
-
-def _capture() -> Capture:
-    descriptor = os.memfd_create("capture")
-    fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
-    return Capture(descriptor)
 
 
 def _private_uid() -> int | None:

@@ -1,0 +1,142 @@
+"""The judge's end of a supervisor, and of the processes that it starts."""
+
+import contextlib
+import fcntl
+import marshal
+import os
+import select
+import socket
+import subprocess
+
+from fairmark.errors import MachineError
+from fairmark.sandbox.base import Capture, Process, Usage
+from fairmark.sandbox.guest.supervisor import ANSWER
+
+_PATIENCE = 120
+
+
+class Supervisor:
+    def __init__(self, backend: str, command: list[str], payload: bytes, environment: dict[str, str]) -> None:
+        self._backend = backend
+        self._complaints = _capture()
+        self._socket, theirs = socket.socketpair()
+        self._socket.settimeout(_PATIENCE)
+        with theirs:
+            self._process = subprocess.Popen(
+                command,
+                stdin=theirs.fileno(),
+                stdout=self._complaints.descriptor,
+                stderr=self._complaints.descriptor,
+                # Else each fork would look up the same library functions again.
+                env=environment | {"LD_BIND_NOW": "1"},
+                cwd="/",
+                start_new_session=True,
+            )
+        # If it could not start, the first request says why.
+        with contextlib.suppress(OSError):
+            self._socket.sendall(payload)
+
+    def tell(self, request: tuple[object, ...], descriptors: list[int] | None = None) -> None:
+        body = marshal.dumps(request)  # type: ignore[arg-type]
+        frame = len(body).to_bytes(4, "big") + body
+        try:
+            sent = socket.send_fds(self._socket, [frame], descriptors) if descriptors else 0
+            if sent < len(frame):
+                self._socket.sendall(frame[sent:])
+        except OSError:
+            raise self._failure() from None
+
+    def ask(self, *request: object) -> Usage:
+        self.tell(request)
+        answer = b""
+        try:
+            while len(answer) < ANSWER.size:
+                if not (piece := self._socket.recv(ANSWER.size)):
+                    raise self._failure()
+                answer += piece
+        except OSError:
+            raise self._failure() from None
+        seconds, memory, unlinked, processes, running, ended, status, spared = ANSWER.unpack(answer)
+        return Usage(seconds, memory, unlinked, processes, running, status if ended else None, spared)
+
+    def _failure(self) -> MachineError:
+        lines = self._complaints.read_new(8192).decode(errors="replace").strip().splitlines()
+        return MachineError(f"The {self._backend} sandbox stopped: {lines[-1] if lines else 'it was killed'}")
+
+    def close(self) -> None:
+        try:
+            # It ends whatever is left, and then its side of the socket closes.
+            self._socket.shutdown(socket.SHUT_WR)
+            while self._socket.recv(4096):
+                pass
+        except OSError:
+            self._process.kill()
+        self._process.wait()
+        self._socket.close()
+        self._complaints.close()
+
+
+class Supervised(Process):
+    def __init__(self, supervisor: Supervisor, key: int) -> None:
+        self.key = key
+        self._supervisor = supervisor
+        self._wire, self.far_end = socket.socketpair()
+        self._wire.setblocking(False)
+        self._arrivals = select.poll()
+        self._arrivals.register(self._wire, select.POLLIN)
+        self.stdout, self.stderr, self.trace = _capture(), _capture(), _capture()
+        self._final: Usage | None = None
+
+    @property
+    def descriptors(self) -> list[int]:
+        """What the process gets as its descriptors 0 to 3."""
+        return [self.far_end.fileno(), self.stdout.descriptor, self.stderr.descriptor, self.trace.descriptor]
+
+    def begin(self) -> Process:
+        self.write(b"\0", 0)
+        return self
+
+    def forget(self) -> None:
+        """Close it, now that its supervisor has ended it."""
+        self._final = Usage()
+        self._wire.close()
+        self.close()
+
+    def write(self, data: bytes, timeout: float) -> int:
+        try:
+            return self._wire.send(data)
+        except BlockingIOError:
+            room = select.poll()
+            room.register(self._wire, select.POLLOUT)
+            room.poll(timeout * 1000)
+            return 0
+        except OSError:
+            return len(data)
+
+    def read(self, timeout: float) -> bytes | None:
+        if not self._arrivals.poll(timeout * 1000):
+            return None
+        try:
+            return self._wire.recv(1 << 16)
+        except OSError:
+            return b""
+
+    def usage(self, at_rest: bool = False) -> Usage:
+        return self._final or self._supervisor.ask("usage", self.key, at_rest)
+
+    def interrupt(self) -> bool:
+        if self._final is None:
+            self._supervisor.tell(("interrupt", self.key))
+        return self._final is None
+
+    def kill(self) -> Usage:
+        if self._final is None:
+            self._final = self._supervisor.ask("stop", self.key)
+            self._wire.close()
+        return self._final
+
+
+def _capture() -> Capture:
+    descriptor = os.memfd_create("capture")
+    fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
+    return Capture(descriptor)
