@@ -118,6 +118,7 @@ def test_an_empty_submission_passes_nothing(ask, files):
         (JAVA, "private String", "String", PRIVATE, "must be private: name."),
         (JAVA, "/** Text. */", "/* Text. */", DOCUMENTED, "no Javadoc comment: toString."),
         (JAVA, "/** A craft. */", "/** */", DOCUMENTED, "no Javadoc comment: Craft."),
+        (JAVA, "/** Unnamed. */", "", DOCUMENTED, "no Javadoc comment: Craft(…)."),
         (JAVA, "abstract class", "class", ABSTRACT, "must be abstract"),
         (JAVA, "class Ship", "abstract class Ship", CONCRETE, "must not be abstract"),
         (JAVA, " extends Craft", "", EXTENDS, "must inherit from Craft"),

@@ -78,7 +78,8 @@ def _second_run(assignment: Assignment, plan: Plan, judges: Judges) -> Verdict:
         claim = "These checks passed once and then failed, so they would not be fair:"
         return Verdict(claim, holds=False, failures=_results(plan, failures))
     most = rounded(Scorer(assignment, plan).max_score)
-    return Verdict(f"The reference gets full marks twice: {len(plan.checks)} checks, {most:g} points.")
+    checks, points = "check" if len(plan.checks) == 1 else "checks", "point" if most == 1 else "points"
+    return Verdict(f"The reference gets full marks twice: {len(plan.checks)} {checks}, {most:g} {points}.")
 
 
 def _other_solutions(assignment: Assignment, plan: Plan, judges: Judges) -> Iterator[Verdict]:

@@ -133,7 +133,9 @@ class Type(TypeView):
         asked += [each for each in own.constructors + own.methods if self._needs_comment(each)]
         if not (bare := [each for each in asked if not each.is_documented]):
             return
-        values = {"file": self.file, "names": _some([each.name for each in bare])}
+        # A Java constructor has its class's name, and overloads share theirs.
+        names = [f"{each.name}(…)" if each in own.constructors and not python else each.name for each in bare]
+        values = {"file": self.file, "names": _some(list(dict.fromkeys(names)))}
         if python:
             self._fail(say("In {file}, these have no docstring: {names}.", **values), bare[0])
         self._fail(say("In {file}, these have no Javadoc comment: {names}.", **values), bare[0])
