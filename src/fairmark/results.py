@@ -131,8 +131,9 @@ class SubmissionResult:
     score: float | None = None
     max_score: float = 0
     checks: tuple[CheckResult, ...] = ()
-    # The score before rounding, as a fraction such as "4/3", for exports on another scale.
+    # Before rounding, as fractions such as "4/3", for exports on another scale.
     exact_score: str | None = None
+    exact_max_score: str | None = None
     stage: str | None = None
     profile: str | None = None
     name: str = ""
@@ -175,3 +176,8 @@ class Header:
     caveats: tuple[Text, ...] = ()
     # For the instructor only: files that belong to nobody, rival hand-ins, and the like.
     warnings: tuple[str, ...] = ()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether `-k`, or a pack without its hidden checks, left some out."""
+        return bool(self.uncounted_checks) or any("not the whole mark" in c.template for c in self.caveats)

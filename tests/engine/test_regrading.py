@@ -97,6 +97,28 @@ def test_only_keeps_the_rest(room):
     assert sorted(os.listdir(room.out / "students")) == ["a.html", "b.html", "c.html"]
 
 
+def test_only_says_whose_points_are_out_of_date(room):
+    assert "earlier run" not in room.grade("--only", "a")[1]
+    room.configure('[checks."*test_value"]\nvoid = "Unfair."')
+    assert "an earlier run: b, c. Grade without --only" in room.grade("--only", "a")[1]
+
+
+@pytest.mark.parametrize(("first", "second"), [(("-k", "other"), ()), ((), ("-k", "other"))])
+def test_only_never_mixes_some_checks_with_all(room, first, second):
+    room.grade(*first)
+    before = room.scores()
+    done = fairmark(*room.command, "--only", "a", *second, env=room.env)
+    assert (done.returncode, room.scores()) == (2, before)
+    assert "Leave out --only" in done.stderr
+
+
+def test_only_takes_an_email_address(room, tmp_path):
+    write_files(tmp_path, {"roster.csv": "id,email\na,a@example.edu\nb,b@example.edu\nc,c@example.edu\n"})
+    assert room.grade("--roster", tmp_path / "roster.csv", "--only", "b@example.edu", "--no-cache")[0] == [
+        "b"
+    ]
+
+
 def test_a_damaged_cache_costs_only_time(room, tmp_path):
     for entry in (tmp_path / "cache/results").iterdir():
         entry.write_bytes(entry.read_bytes()[:20])

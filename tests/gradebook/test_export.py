@@ -175,6 +175,12 @@ def test_the_feedback_zip_is_named_as_moodle_reads_it(export):
     assert "--sheet): z." in printed
 
 
+def test_the_feedback_zip_says_that_the_default_group_has_no_number(export):
+    sheet = "Identifier,Full name,Group,Grade\nParticipant 1,A,Team A,\nParticipant 2,B,Default group,\n"
+    groups = [from_moodle("Team A", "77"), from_moodle("Default group", "0")]
+    assert "no number to file them under: Default group" in export("moodle-feedback", groups, sheet)[1]
+
+
 def test_junit_is_well_formed_and_keeps_the_three_faults_apart(export):
     unrun = [
         replace(result(state), state=state, score=None, checks=()) for state in ("missing", "not_graded")

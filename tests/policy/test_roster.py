@@ -122,3 +122,30 @@ def test_a_moodle_group_whose_number_is_also_a_students(tmp_path):
     enrolment = enrolled(tmp_path, worksheet, handin("Red_7", name="Red", lms_ids={"moodle": "7"}))
     assert enrolment.handins[0].members == ("1", "2")
     assert [each.id for each in enrolment.missing] == ["C_7"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "members"),
+    [
+        (("1.11", "11.1", "111"), ()),
+        (("Team 1", "team-1", "Team 2"), ("a", "b")),
+        (("no", "No", "solo"), ()),
+        (("b", "a", ""), ("a", "b")),
+        (("", "", "A"), ("a", "c")),
+        (("b", "", "b"), ("a", "c")),
+    ],
+)
+def test_who_shares_a_mark(tmp_path, labels, members):
+    roster = "id,pair\n" + "".join(f"{who},{label}\n" for who, label in zip("abc", labels, strict=True))
+    enrolment = enrolled(tmp_path, roster, handin("a"))
+    assert enrolment.handins[0].members == members
+    assert {absent.id for absent in enrolment.missing} == {"b", "c"} - set(members)
+
+
+def test_a_team_number_is_not_a_students_number(tmp_path):
+    assert enrolled(tmp_path, "id,team\n1,2\n2,\n", handin("1")).handins[0].members == ()
+
+
+def test_yes_is_not_a_team(tmp_path):
+    with pytest.raises(CourseError, match="'Sí' does not say with whom"):
+        enrolled(tmp_path, "id,pareja\na,Sí\nb,Sí\n")

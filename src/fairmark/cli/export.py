@@ -55,7 +55,7 @@ def _export(record: Path, target: str, sheet: Path | None, column: str | None) -
     header, results = read_results(record)
     if target == "junit":
         return junit.junit_xml(header, results)
-    if header.uncounted_checks or any("not the whole mark" in caveat.template for caveat in header.caveats):
+    if header.is_partial:
         raise CourseError(f"{record} holds only some of the checks. Run `fairmark grade` without -k.")
     if target == "moodle-feedback":
         return feedback_zip.feedback_zip(header, lambda: read_results(record)[1], sheet)

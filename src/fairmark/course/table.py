@@ -17,6 +17,7 @@ _SYNTAX_ADVICE = (
     (r"^\s*```", "Remove that line: it belongs to the page that this was copied from."),
     (r"[“”‘’]", "Use straight quotes (\"), not a word processor's curly ones."),
     (r"[\u00a0\u200b\u202f\ufeff]", "It holds an invisible character; type the line again."),
+    (r"^\s*[\w.-]*(?:[@+]|[^\x00-\x7f]| +\w)[^=\"':]*=", 'Put that key in quotes: "a@example.edu" = ...'),
     (r"=\s*-?\d+,\d", "Write decimals with a point: 2.5."),
     (r"=\s*(?i:true|false|yes|no)\s*$", "Write true or false, in lower case."),
     (r'=\s*"[^"]*\\', "Use forward slashes in paths, or double each backslash."),

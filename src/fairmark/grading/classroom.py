@@ -1,11 +1,11 @@
 """Grades a class: from a download to the output folder."""
 
 import heapq
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from fairmark.errors import CourseError, MachineError
 from fairmark.grading import cache
 from fairmark.grading.changes import Changes, earlier_results
 from fairmark.grading.judges import Judges
+from fairmark.grading.keeping import warnings_on_kept
 from fairmark.grading.marker import Marked, Marker
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
@@ -23,6 +24,7 @@ from fairmark.reports.writer import ClassReport, ClassSummary
 from fairmark.results import Header
 from fairmark.scoring.policy import Policy
 from fairmark.scoring.totals import Scorer
+from fairmark.sheets.matching import aliases
 from fairmark.spelling import suggestion
 from fairmark.text import say
 
@@ -88,9 +90,13 @@ def grade_class(
             return Marked(scorer.unscored(handin, "not_graded", (note,)), problem=str(breakdown))
         return marker.mark(handin)
 
-    header = scorer.header(judges.sandbox, [*download.warnings, *enrolment.warnings])
+    warnings = [*download.warnings, *enrolment.warnings, *policy.unused_marks(enrolment.missing)]
+    header = scorer.header(judges.sandbox, warnings)
     earlier = earlier_results(request.out, assignment.name) if request.only else ()
     regraded = {handin.id for handin in everyone}
+    if request.only:
+        outdated = warnings_on_kept(request.out, header, plan.checks, regraded)
+        header = replace(header, warnings=outdated + header.warnings)
     kept = (Marked(result) for result in earlier if result.id not in regraded)
     problems: dict[str, list[str]] = {}
     pending: dict[str, list[str]] = {}
@@ -122,8 +128,9 @@ def grade_class(
 
 
 def _chosen(everyone: list[Handin], only: tuple[str, ...]) -> list[Handin]:
-    """A team's hand-in goes by any member's id too."""
-    ids = {member: handin.id for handin in everyone for member in handin.members}
+    """A hand-in also goes by any member's id or email address, unless several share that."""
+    uses = Counter(alias for handin in everyone for alias in set(aliases(handin)))
+    ids = {alias: handin.id for handin in everyone for alias in aliases(handin) if uses[alias] == 1}
     ids |= {handin.id: handin.id for handin in everyone}
     for name in only:
         if name not in ids:

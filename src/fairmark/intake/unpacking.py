@@ -16,6 +16,9 @@ _MOST_NOTES = 20
 
 def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequence[Text] = ()) -> Contents:
     """The contents of a hand-in whose top level is `nodes`. A folder without a name is opened in place."""
+    # All that was handed in is text or a link, as the last note says.
+    if notes and not nodes:
+        return Contents(notes=tuple(notes[:-1]), problem=notes[-1])
     reader = _Reader(expected_files)
     try:
         files = reader.folder(nodes, "", 0)

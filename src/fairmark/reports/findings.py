@@ -75,7 +75,18 @@ class Part:
 def outcome(check: CheckResult) -> Outcome:
     """The verdict as a colour. A failure that scoring excused, or an option left out, is neutral."""
     kind = _OUTCOMES.get(check.status, "limit")
-    return "neutral" if kind in FAULTS and (check.optional or _excused(check)) else kind
+    is_neutral = check.optional or _excused(check) or is_partly_marked(check)
+    return "neutral" if kind in FAULTS and is_neutral else kind
+
+
+def is_partly_marked(check: CheckResult) -> bool:
+    """A person gave it some of its points, and no run of it failed."""
+    by_a_person = any(remark.template.startswith("Marked by") for remark in check.remarks)
+    return by_a_person and 0 < check.score < check.max_score and not (check.message or check.evidence)
+
+
+def partly_marked(result: SubmissionResult) -> list[Finding]:
+    return [Finding("rule", (check,)) for check in result.checks if is_partly_marked(check)]
 
 
 def in_group_order(header: Header, result: SubmissionResult) -> SubmissionResult:
@@ -104,7 +115,8 @@ def optional_findings(result: SubmissionResult) -> list[Finding]:
     return _grouped(
         check
         for check in result.checks
-        if check.optional and _OUTCOMES.get(check.status, "limit") in FAULTS and not _excused(check)
+        if check.optional and _OUTCOMES.get(check.status, "limit") in FAULTS
+        if not _excused(check) and not is_partly_marked(check)
     )
 
 

@@ -14,8 +14,8 @@ from markupsafe import Markup
 from fairmark.reports.comparison import Comparison, Row, Side, compare
 from fairmark.reports.findings import outcome
 from fairmark.reports.visible import PLAIN, Ink, Line, Span, legible, output_lines
-from fairmark.reports.wording import VERDICTS, Wording
-from fairmark.results import Call, CheckResult, Difference, Frame, Status
+from fairmark.reports.wording import Wording
+from fairmark.results import Call, CheckResult, Difference, Frame
 from fairmark.text import Text, say
 
 # Symbols such as chess pieces come from a fallback font, whose widths would bend a board's columns.
@@ -82,7 +82,7 @@ def check_rows(checks: Iterable[CheckResult], explained: Container[str], words: 
             _check_row(
                 words,
                 (check.id, check.title, check.hidden, check.id in explained),
-                (check.status, outcome(check), check.score, check.max_score),
+                (words.verdict(check), outcome(check), check.score, check.max_score),
                 words.paragraph(check.remarks) if check.remarks else "",
             )
             for check in checks
@@ -95,17 +95,17 @@ def check_rows(checks: Iterable[CheckResult], explained: Container[str], words: 
 def _check_row(
     words: Wording,
     check: tuple[str, str, bool, bool],
-    verdict: tuple[Status, str, float, float],
+    verdict: tuple[str, str, float, float],
     remarks: str,
 ) -> str:
-    (id, title, hidden, explained), (status, kind, score, max_score) = check, verdict
+    (id, title, hidden, explained), (label, kind, score, max_score) = check, verdict
     if explained:
         html = f'<li><a class="grow" href="#{anchor(id)}">{_text(title)}</a> '
     else:
         html = f'<li id="{anchor(id)}"><span class="grow">{_text(title)}</span> '
     if hidden:
         html += f'<span class="tag">{_text(words(say("Hidden")))}</span> '
-    html += f'<span class="tag {kind}">{_text(words(VERDICTS[status]))}</span> '
+    html += f'<span class="tag {kind}">{_text(label)}</span> '
     html += f'<span class="points">{words.share(score)} / {words.share(max_score)}</span>'
     return html + (f'<p class="muted">{_text(remarks)}</p>' if remarks else "") + "</li>\n"
 

@@ -41,9 +41,13 @@ def _submission_page(
     result = findings.in_group_order(header, result)
     graded = result.score is not None
     to_fix = findings.findings(result) if graded else []
-    to_fix += findings.withheld(result) if to_fix else []
+    marked = findings.partly_marked(result) if graded else []
+    if to_fix:
+        to_fix += findings.withheld(result)
+    elif marked:
+        marked += findings.withheld(result)
     optional = findings.optional_findings(result) if graded else []
-    explained = {check.id for finding in (*to_fix, *optional) for check in finding.checks}
+    explained = {check.id for finding in (*to_fix, *marked, *optional) for check in finding.checks}
     explained.update(check.id for check in result.checks if check.status == "pending")
     pieces = render(
         template,
@@ -53,6 +57,7 @@ def _submission_page(
         notices=notices.notices(header, result, wording(locale)),
         tally=notices.tally(result) if graded else None,
         findings=to_fix,
+        marked=marked,
         optional_findings=optional,
         explained=explained,
         groups={group.name: group.title or group.name for group in header.groups},

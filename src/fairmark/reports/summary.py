@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from fairmark.languages import copies
 from fairmark.reports.findings import FAULTS, Outcome, is_ruled, outcome
 from fairmark.reports.patterns import signature
 from fairmark.results import State, SubmissionResult
@@ -43,6 +44,7 @@ class Row:
     language: str | None
     stage: str | None
     late: bool
+    has_copies: bool
     letters: str
     signatures: Sequence[int]
 
@@ -83,6 +85,12 @@ class ClassSummary:
     @property
     def suspect_checks(self) -> list[CheckTally]:
         return [check for check in self.checks if check.nearly_everyone_fails]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What only grading could show. The header's warnings are written before that."""
+        ids = ", ".join(row.id for row in self.rows if row.has_copies)
+        return [f"The work is there more than once, so check which copy was graded: {ids}."] * bool(ids)
 
     @property
     def bands(self) -> list[tuple[str, int]]:
@@ -130,6 +138,7 @@ class Roll:
                 language=result.language,
                 stage=result.stage,
                 late=result.late,
+                has_copies=copies.are_noted(result.notes),
                 letters="".join(letters),
                 signatures=signatures,
             )

@@ -77,7 +77,7 @@ def print_class_summary(header: Header, summary: "ClassSummary") -> None:
         line += f"; mean {words.share(summary.mean)}, median {words.share(summary.median)}"
         line += f" of {figure(summary.max_score)}"
     screen.show(line + ".")
-    warnings = [*map(str, header.caveats), *header.warnings]
+    warnings = [*map(str, header.caveats), *header.warnings, *summary.warnings]
     suspects = summary.suspect_checks
     warnings += [f"Nearly everyone fails {check.id}: {check.title}" for check in suspects[:_MOST_NAMED]]
     if len(suspects) > _MOST_NAMED:
@@ -176,6 +176,8 @@ def _show_row(screen: Screen, row: "Row", width: int) -> None:
     label.pad_right(width - label.cell_len + 2)
     remarks = [row.state.replace("_", " ")] * (row.state != "graded") + ["late"] * row.late
     remarks += [f"{row.failures} failed"] * bool(row.failures)
+    if row.members:
+        remarks.append("for " + shortened(legible(" + ".join(row.members), keep=""), 80))
     score = "" if row.score is None else f"{figure(row.score):>7} / {figure(row.max_score)}"
     style = "yellow" if row.score is None else "dim"
     shown = screen.text(score, "" if row.failures else "green")

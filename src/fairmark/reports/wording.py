@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from fairmark.reports.findings import is_partly_marked
 from fairmark.results import Adjustment, CheckResult, Status
 from fairmark.text import Text, say
 
@@ -46,7 +47,7 @@ class Wording:
         return " ".join(map(self, sentences))
 
     def verdict(self, check: CheckResult) -> str:
-        return self(VERDICTS[check.status])
+        return self(say("Partly right") if is_partly_marked(check) else VERDICTS[check.status])
 
     def reason(self, check: CheckResult) -> str:
         return self.paragraph(check.reason) if check.reason else check.message

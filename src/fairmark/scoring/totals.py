@@ -15,7 +15,7 @@ from fairmark.scoring.policy import Marks, Policy
 from fairmark.text import Text, in_english, say
 
 # A check's share of a group can be small, so it keeps more places than a total.
-_TOTAL_PLACES, _CHECK_PLACES = 2, 4
+_TOTAL_PLACES, CHECK_PLACES = 2, 4
 
 
 def rounded(points: Fraction | int, places: int = _TOTAL_PLACES) -> float:
@@ -30,7 +30,7 @@ class Scorer:
         self._plan = plan
         self._policy = policy
         self._optional = {group.name for group in assignment.groups if group.optional}
-        self._maxima = {check.key: rounded(check.points, _CHECK_PLACES) for check in plan.checks}
+        self._maxima = {check.key: rounded(check.points, CHECK_PLACES) for check in plan.checks}
         required = sum((check.points for check in plan.checks if check.group not in self._optional), NOTHING)
         self.max_score = required if assignment.cap is None else min(required, assignment.cap)
 
@@ -124,6 +124,7 @@ class Scorer:
             id=handin.id,
             members=handin.members,
             max_score=rounded(self.max_score),
+            exact_max_score=str(self.max_score),
             profile=self._assignment.profile,
             name=handin.name,
             lms_ids=dict(handin.lms_ids),
@@ -158,7 +159,7 @@ class Scorer:
             id=check.id,
             title=check.title,
             status=line.outcome.status,
-            score=most if line.earned == check.points else rounded(line.earned, _CHECK_PLACES),
+            score=most if line.earned == check.points else rounded(line.earned, CHECK_PLACES),
             max_score=most,
             hidden=check.hidden,
             message=in_english(line.outcome.reason),

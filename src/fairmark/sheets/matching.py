@@ -37,6 +37,11 @@ def key(value: str) -> str:
     return value.lstrip("0") or "0" if value.isdigit() else value
 
 
+def team_key(label: str) -> str:
+    """`Team A` is `team-a`, but 1.11 is not 11.1."""
+    return ".".join(map(plain, re.split(r"(?<=\d)[\W_]+(?=\d)", label)))
+
+
 def ids_of(owner: Identified, kind: str) -> list[str]:
     return list(filter(None, owner.lms_ids.get(kind, "").split(SEPARATOR)))
 
@@ -64,7 +69,7 @@ class Directory:
                 self._by_id[kind if kind in _LMS_NUMBERS else "", key(value)][person.row] = person
             for spelling in _name_spellings(person):
                 self._by_name[spelling][person.row] = person
-            if label := plain(person.team or person.group):
+            if label := team_key(person.team or person.group):
                 self._by_group[label].append(person)
 
     def with_id(self, value: str, kind: str = "") -> list[Person]:
@@ -72,7 +77,7 @@ class Directory:
         return [person for person in found if value in person.ids.values()] or found
 
     def in_group(self, label: str) -> list[Person]:
-        return self._by_group.get(plain(label), [])
+        return self._by_group.get(team_key(label), [])
 
     def by_ids(self, owner: Identified) -> list[Person]:
         """An id that several rows share, such as a placeholder, identifies none of them."""

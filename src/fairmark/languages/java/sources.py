@@ -9,8 +9,9 @@ from pathlib import PurePosixPath
 
 from fairmark.course.model import Assignment
 from fairmark.files import Files
+from fairmark.languages import copies
 from fairmark.spelling import folded
-from fairmark.text import Text, say
+from fairmark.text import Text
 
 _NOT_CODE = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?', re.DOTALL
@@ -167,7 +168,8 @@ def _one_copy_of_each(sources: list[Source], expected: set[str]) -> tuple[list[S
             rf"(?:class|interface|enum|record)\s+{re.escape(source.stem)}\b", source.code
         )
         root = source.root
-        return misnamed, -fullness[root], not _SOURCE_FOLDER.search(root), root.count("/"), root, source.path
+        place = copies.looks_set_aside(root), not _SOURCE_FOLDER.search(root), root.count("/"), root
+        return misnamed, -fullness[root], place, source.path
 
     chosen: dict[str, Source] = {}
     ranked = sorted(sources, key=preference)
@@ -179,12 +181,7 @@ def _note_on_copies(used: list[Source], spare: list[Source]) -> tuple[Text, ...]
     if not spare:
         return ()
     winner = next(source for source in used if source.name == spare[0].name)
-    sentence = say(
-        "Your submission holds more than one copy of the work. The one in {used} was graded, not {others}.",
-        used=winner.root or "./",
-        others=", ".join(sorted({source.root or "./" for source in spare})[:5]),
-    )
-    return (sentence,)
+    return (copies.note(winner.root, (source.root for source in spare)),)
 
 
 def _project_folder(sources: list[Source]) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from fairmark.course.model import Assignment
 from fairmark.files import Files
+from fairmark.languages import copies
 from fairmark.spelling import folded
-from fairmark.text import Text, say
+from fairmark.text import Text
 
 
 def top_level_names(paths: Collection[str]) -> tuple[str, ...]:
@@ -31,16 +32,10 @@ def arrange(files: Files, assignment: Assignment) -> tuple[Files, tuple[Text, ..
                 if folded(part) in wanted and not _wraps(parts, depth, assignment):
                     names.add(folded(part))
     best = max(map(len, found.values()), default=0)
-    roots = sorted((root for root in found if len(found[root]) == best), key=lambda r: (r.count("/"), r))
+    roots = [root for root in found if len(found[root]) == best]
+    roots.sort(key=lambda root: (copies.looks_set_aside(root), root.count("/"), root))
     root = roots[0] if best else _common_folder(files)
-    notes: tuple[Text, ...] = ()
-    if best and len(roots) > 1:
-        sentence = say(
-            "Your work is there more than once. The copy in {used} was graded, not {others}.",
-            used=root or "./",
-            others=", ".join(roots[1:6]),
-        )
-        notes = (sentence,)
+    notes = (copies.note(root, roots[1:]),) if best and len(roots) > 1 else ()
     inside = {path.removeprefix(root): data for path, data in files.items() if path.startswith(root)}
     return with_provided(inside, assignment.provided), notes
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from fairmark.errors import CourseError
+from fairmark.languages import copies
 from fairmark.results import SubmissionResult
 from fairmark.sheets.decoding import decode
 from fairmark.sheets.delimited import BOM, as_text, changed_rows
@@ -73,6 +74,10 @@ def final_marks(
     for state, students in without_mark.items():
         warn(warnings, f"Left as they were, because they are {state.replace('_', ' ')}", students)
     graded = [result for result in handed_in if result.id in texts]
+    doubtful = [result.id for result in graded if copies.are_noted(result.notes)]
+    warn(warnings, "The work is there more than once, so check which copy was graded", doubtful)
+    if len({result.max_score for result in graded}) > 1:
+        warnings.append("The marks are out of different maxima. Grade again, without --only.")
     return [Entry(person, result, texts[result.id]) for result in graded for person in people[result.id]]
 
 
@@ -93,8 +98,10 @@ def scaled(result: SubmissionResult, maximum: Fraction) -> Fraction:
     score = Fraction(result.exact_score or str(result.score))
     if not result.max_score or not maximum:
         return score
-    # The record's maximum is rounded; full marks must stay full.
-    return maximum if result.score == result.max_score else score * maximum / Fraction(str(result.max_score))
+    # A maximum of 2/3 is shown, and may be typed, as 0.67. Full marks must stay full.
+    if result.score == result.max_score:
+        return maximum
+    return score * maximum / Fraction(result.exact_max_score or str(result.max_score))
 
 
 def written(points: Fraction, like: str) -> str:

@@ -32,6 +32,9 @@ def feedback_zip(
     if not worksheet:
         short = [result.id for result in results if len(numbers[result.id]) < _recipients(result)]
         warn(warnings, "Moodle numbers are missing (give the grading worksheet with --sheet)", short)
+    else:
+        lacking = [result.id for result in results if not numbers[result.id]]
+        warn(warnings, "Left out, because Moodle has no number to file them under", lacking)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         for result in read():

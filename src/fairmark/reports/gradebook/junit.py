@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from fairmark.reports.findings import outcome
+from fairmark.reports.findings import is_partly_marked, outcome
 from fairmark.reports.gradebook.entries import Export
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
@@ -51,7 +51,8 @@ def _case(suite: Element, student: str, check: CheckResult) -> None:
     case = SubElement(suite, "testcase", classname=_xml(student), name=_xml(check.id), time="0")
     points = [("score", figure(check.score)), ("max_score", figure(check.max_score))]
     _properties(case, [("title", check.title), *points])
-    tag = "error" if check.status == "not_graded" else _TAGS.get(outcome(check), "error")
+    kind = "failed" if is_partly_marked(check) else outcome(check)
+    tag = "error" if check.status == "not_graded" else _TAGS.get(kind, "error")
     if tag:
         verdict = SubElement(case, tag, message=_xml(check.message or str(VERDICTS[check.status])))
         if tag != "skipped":

@@ -128,7 +128,9 @@ class MarksSheet:
     def _validate_stray(self, row: int, column: int, checks: Collection[str]) -> None:
         """Words under an unknown heading are harmless; a mark or a time there would be lost."""
         text = self.sheet.cell(row, column)
-        near = closest(self.sheet.headings[column], [*checks, *_COLUMNS])
+        heading = self.sheet.headings[column]
+        cases = (check for check in checks if f"::{key(heading)}[" in key(check))
+        near = next(cases, None) or closest(heading, [*checks, *_COLUMNS])
         if near or re.search(r"\d", text):
             advice = f"Did you mean '{near}'?" if near else "Head it with a check's id."
             fix = f"'{text}' is under no check. {advice} A heading that starts with # is ignored."

@@ -83,6 +83,12 @@ class Policy:
             marks, checks={name: min(mark, self._items[name]) for name, mark in marks.checks.items()}
         )
 
+    def unused_marks(self, missing: Sequence[Handin]) -> list[str]:
+        """A warning. Call it after `validate_marks`."""
+        ids = [h.id for h in missing if (marks := self.marks_for(h)).checks and marks.total is None]
+        advice = "To give such a student a mark, use the column 'total'."
+        return [f"{listed(ids)} handed in nothing, so marks for checks do not count. {advice}"] * bool(ids)
+
     def late_penalty(
         self, handin: Handin, score: Fraction, max_score: Fraction
     ) -> tuple[Fraction, Text] | None:
@@ -113,6 +119,10 @@ class Policy:
         if self.sheet and (typed := self.sheet.moment(handin, "deadline")):
             extended.append(self._clock().deadline(typed))
         return max(extended, default=self.deadline)
+
+    def _is_due_early(self, handin: Handin) -> bool:
+        own = self._deadline(handin)
+        return bool(own and self.deadline and own < self.deadline)
 
     def _arrival(self, handin: Handin) -> datetime | None:
         if self.sheet and (typed := self.sheet.moment(handin, "handed in")):
@@ -146,6 +156,10 @@ class Policy:
             for student in self.extensions
             if key(student) not in known
         ]
+        if early := [h.id for h in handins if self._is_due_early(h)]:
+            warnings.append(
+                f"The extension of {listed(early)} ends before the deadline. Are day and month swapped?"
+            )
         # Canvas gives no times, but does say who was not late.
         untimed = [h.id for h in handins if h.submitted_at is None and (h.late or "canvas" not in h.lms_ids)]
         if self.late_rule and untimed:

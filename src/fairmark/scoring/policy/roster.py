@@ -8,9 +8,10 @@ from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.intake import Contents, Handin
-from fairmark.sheets.matching import MEMBER_NAMES, SEPARATOR, Directory, ids_of, key
+from fairmark.scoring.policy.teams import with_teams
+from fairmark.sheets.matching import MEMBER_NAMES, SEPARATOR, Directory, ids_of, key, team_key
 from fairmark.sheets.people import Person, is_blank, names_people, read_people
-from fairmark.sheets.sheet import Sheet, plain
+from fairmark.sheets.sheet import Sheet
 from fairmark.sheets.storage import read_sheet
 from fairmark.sheets.values import DateOrder, Moment, parse_moment
 
@@ -25,8 +26,8 @@ class Roster:
         self._sheet = read_sheet(path, names_people, "a column called id, username, email or name")
         self._parse_time = partial(parse_moment, order=date_order)
         self._time_column = self._sheet.column(_HANDED_IN)
-        self.directory = Directory(_students(self._sheet))
-        sizes = Counter(plain(person.group) for person in self.directory.people if not person.team)
+        self.directory = Directory(with_teams(_students(self._sheet), self._sheet))
+        sizes = Counter(team_key(person.group) for person in self.directory.people if not person.team)
         self._groups_are_teams = all(size <= _LARGEST_TEAM for label, size in sizes.items() if label)
 
     def enrol(self, handins: Sequence[Handin]) -> tuple[list[Handin], list[Handin], list[str]]:
