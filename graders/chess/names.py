@@ -11,6 +11,12 @@ PROGRAMS = {
     "board": ["PrintChessBoardTest", "PrintChessBoard", "PrintBoardTest", "ChessBoardTest"],
     "game": ["ChessBoadApp", "ChessBoardApp", "ChessApp", "App", "Main"],
 }
+# An IDE leaves these in a new project, with a greeting in them.
+TEMPLATES = {"App", "Main"}
+OTHER_GAME_FILES = [
+    "chess_game", "chess_board_game", "chess_main", "play_chess", "play", "run", "joc", "partida", "escacs",
+    "juego", "ajedrez", "game", "chess",
+]  # fmt: skip
 BASE = ("ChessPiece", "Piece", "Peça", "Peca", "Figura", "Pieza")
 BOARD = ("ChessBoard", "Board", "Taulell", "Tauler", "Tablero")
 PIECES = {
@@ -30,10 +36,21 @@ def declared() -> set[str]:
 def program(role: str) -> list[str]:
     """The names to try, best first. In Java, any class with a `main` may stand in."""
     known = PROGRAMS[role]
-    if fairmark.language() != "java" or declared() & set(known):
+    if fairmark.language() != "java":
+        return known + OTHER_GAME_FILES * (role == "game")
+    if declared() & set(known) - TEMPLATES:
         return known
-    suited = [kind for kind in structure.types() if _role_of(kind.name) == role]
-    return known + [kind.name for kind in suited if any(method.name == "main" for method in kind.methods)]
+    suited = [kind for kind in structure.types() if _role_of(kind.name) == role and kind.name not in known]
+    others = [kind.name for kind in suited if any(method.name == "main" for method in kind.methods)]
+    is_in_doubt = others and declared() & set(known)
+    return others if is_in_doubt and _ends_at_once(known) else known + others
+
+
+def _ends_at_once(names: list[str]) -> bool:
+    dialogue = fairmark.start(main=names)
+    ended = dialogue.ended
+    dialogue.close()
+    return ended
 
 
 def _role_of(name: str) -> str:

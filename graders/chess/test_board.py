@@ -21,10 +21,10 @@ def test_board_class():
         if fairmark.language() != "java" or field.type.count("[") + field.type.count("<") >= 2
     ]
     assert matrices, f"{board.name} needs a two-dimensional array of pieces."
-    # A dataclass does its setting up in __post_init__.
-    has_constructor = any(not constructor.is_implicit for constructor in board.constructors) or any(
-        method.name == "__post_init__" for method in board.methods
-    )
+    # A dataclass does its setting up in its fields' defaults, or in __post_init__.
+    has_constructor = any(
+        not made.is_implicit or (made.parameters and made.accepts(0)) for made in board.constructors
+    ) or any(method.name == "__post_init__" for method in board.methods)
     assert has_constructor, f"{board.name} needs a constructor that sets up the pieces."
 
 

@@ -38,7 +38,9 @@ def test_piece_names(rook):
     """ChessPiece, its members, its subclasses and PrintChessPieceTest have their names"""
     base = structure.find("ChessPiece")
     base.require_method("getPieceString")
-    has_white = any(field.name.lstrip("_") == "white" for field in base.fields)
+    has_white = any(field.name.lstrip("_") == "white" for field in base.fields) or any(
+        method.is_property and method.name == "white" for method in base.methods
+    )
     assert has_white, "ChessPiece has no field called white."
     structure.find(*rook)
     for name, *_ in PIECES.values():

@@ -42,7 +42,9 @@ def test_enemy_ids() -> None:
     assert ids != [None] * 3, f"{getters[0].name} gives no id for a new Enemigo."
     if 7 in ids or not all(isinstance(each, int) for each in ids):
         fairmark.pending("The ids may come from outside the class, so a person must look.")
-    assert ids == [1, 2, 3]
+    # Loading the student's code may already have made the three of a game.
+    first = ids[0] if ids[0] > 3 else 1
+    assert ids == [first, first + 1, first + 2]
 
 
 def is_id_getter(method: structure.Method) -> bool:

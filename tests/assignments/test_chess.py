@@ -93,6 +93,33 @@ def test_java_with_a_new_scanner_each_turn_and_java_with_its_own_names(tmp_path)
     }
 
 
+@needs_java
+def test_a_misnamed_game_loses_only_its_name(tmp_path):
+    python = {path.replace("ChessBoardApp", "chess_game"): text for path, text in sample(1).items()}
+    app = re.compile("ChessBoar?dApp")
+    java = {app.sub("ChessGame", path): app.sub("ChessGame", text) for path, text in sample(2).items()}
+    java["src/Main.java"] = 'class Main { public static void main(String[] a) { System.out.println("Hi"); } }'
+    declared = {"fairmark.toml": 'stage = "check"'}
+    programs = {"python": python | declared, "java": java | declared}
+    for record in grade_files(
+        ROOT, "chess", programs, tmp_path, only="test_quit or test_game_names"
+    ).values():
+        assert lost(record) == {"test_names.py::test_game_names[either-spelling]"}
+        assert passed(record) == {"test_free_move.py::test_quit"}
+
+
+def test_a_dataclass_board_and_a_property_for_the_colour(tmp_path):
+    files = sample(1)
+    files["pieces.py"] = re.sub(r"self\.white\b", "self._side", files["pieces.py"]).replace(
+        "    def __init__(", "    white = property(lambda self: self._side)\n\n    def __init__(", 1
+    )
+    board = "import dataclasses\n@dataclasses.dataclass\nclass ChessBoard:\n    grid: list{}\n"
+    filled = board.format(" = dataclasses.field(default_factory=list)")
+    programs = {"a": files | {"chess_board.py": filled}, "b": files | {"chess_board.py": board.format("")}}
+    graded = grade_files(ROOT, "chess", programs, tmp_path, only="test_piece_names or test_board_class")
+    assert [lost(record) for record in graded.values()] == [set(), {"test_board.py::test_board_class"}]
+
+
 def test_the_example_in_the_manual(tmp_path):
     page = (ROOT / "docs" / "stages.md").read_text("utf-8")
     course = make_course(tmp_path, dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", page, re.DOTALL)))

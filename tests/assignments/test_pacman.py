@@ -47,6 +47,18 @@ def test_valid_python_games_get_every_automatic_mark(tmp_path):
         assert (record["state"], record["score"], record["pending_points"]) == ("provisional", 0.4, 0.6)
 
 
+def test_ids_count_from_one_or_from_the_enemies_made_at_import(tmp_path):
+    works, path = read_files(ROOT / "reference/pacman"), "practicas/enemigo.py"
+    versions = {
+        "at-import": works[path] + "\nTHREE = [Enemigo(1, 1) for _ in range(3)]\n",
+        "from-two": works[path].replace("count(1)", "count(2)"),
+        "from-zero": works[path].replace("count(1)", "count(0)"),
+    }
+    programs = {name: works | {path: text} for name, text in versions.items()}
+    records = grade_files(ROOT, "pacman", programs, tmp_path, only="test_enemy_ids")
+    assert [record["checks"][0]["status"] for record in records.values()] == ["passed", "failed", "failed"]
+
+
 def test_options_add_to_the_mark_up_to_the_cap_and_the_gate_gives_zero(tmp_path):
     sheet = tmp_path / "marks.csv"
     sheet.write_text(

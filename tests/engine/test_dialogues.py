@@ -63,3 +63,16 @@ def test_dialogues(tmp_path):
     assert "ended before it read the line '24'" in checks(graded["quits-early"])[search]["message"]
     crash = checks(graded["crashes"])[search]
     assert (crash["status"], crash["evidence"]["steps"][-1]["sent"]) == ("crashed", "24")
+
+
+def test_short_pauses_do_not_add_up_to_a_timeout(tmp_path):
+    tests = "import fairmark\ndef test_turns():\n    game = fairmark.start()\n"
+    tests += "    assert [game.send('1') for _ in range(15)] == ['higher\\n'] * 15"
+    files = {"graders/g/test_game.py": tests, "reference/g/main.py": GAME}
+    files["graders/g/assignment.toml"] = 'title = "G"\n[limits]\nwall_seconds = 0.5'
+    pausing = {
+        name: {"main.py": GAME.replace("int(line)", f"int(line); __import__('time').sleep({seconds})")}
+        for name, seconds in (("short", 0.08), ("long", 2))
+    }
+    graded = grade_files(make_course(tmp_path, files), "g", pausing, tmp_path)
+    assert [graded[name]["checks"][0]["status"] for name in pausing] == ["passed", "timeout"]

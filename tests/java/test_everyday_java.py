@@ -80,3 +80,43 @@ def test_cases_that_the_reference_runs_remain_a_check(tmp_path):
     students = {name: {"Sq.java": text} for name, text in versions.items()}
     graded = grade_files(make_course(tmp_path, files), "sq", students, tmp_path, args=["--jobs", 1])
     assert [graded[name]["score"] for name in versions] == [2, 0, 0]
+
+
+@needs_jdk
+def test_an_empty_container_is_false_and_a_python_package_is_no_wrapper(tmp_path):
+    pile = "package piles; public class Pile { int n; void push() { n++; } int size() { return n; } }"
+    tests = "from piles import Pile\ndef test_truth():\n    pile = Pile()\n    assert not pile\n"
+    files = {
+        "graders/p/test_p.py": tests + "    pile.push()\n    assert pile",
+        "reference/p/piles/Pile.java": pile,
+    }
+    files["graders/p/assignment.toml"] = 'title = "P"\nlanguages = ["java", "python"]'
+    python = {
+        "piles/__init__.py": "from .core import Pile",
+        "piles/core.py": "class Pile(list):\n    def push(self): self.append(0)",
+        "piles/__main__.py": "",
+    }
+    students = {
+        "java": {"Pile.java": pile},
+        "python": python,
+        "wrong": {"Pile.java": pile.replace("n++;", "")},
+    }
+    graded = grade_files(make_course(tmp_path, files), "p", students, tmp_path)
+    assert [record["score"] for record in graded.values()] == [1, 1, 0]
+
+
+@needs_junit
+def test_a_wrong_package_and_a_broken_class_are_named_as_the_cause(tmp_path):
+    pile = "package piles; public class Pile { }"
+    test = "package piles; public class PileTest { @org.junit.Test public void made() { new Pile(); } }"
+    main = "class Main { public static void main(String[] a) throws Exception { "
+    main += 'Class.forName("piles.Pile"); } }'
+    files = {"graders/p/PileTest.java": test, "reference/p/Pile.java": pile, "reference/p/Main.java": main}
+    course = make_course(tmp_path, files | {"fixtures/p/a.in": "", "expected_output/p/a.out": ""})
+    students = {
+        "moved": {"Pile.java": pile.replace("piles", "heaps"), "Main.java": main},
+        "broken": {"Pile.java": pile.removesuffix("}"), "Main.java": main},
+    }
+    graded = grade_files(course, "p", students, tmp_path)
+    assert "Check the package line of Pile.java" in by_name(graded["moved"])["made"]["message"]
+    assert "does not compile" in by_name(graded["broken"])["a"]["message"]

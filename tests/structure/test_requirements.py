@@ -157,3 +157,12 @@ def test_a_missing_class_names_the_near_miss(ask, files):
 def test_the_authors_mistake_is_not_the_students(ask, arguments):
     with pytest.raises(CourseError, match="In a structure check"):
         ask(PYTHON, f'find("Craft").require_method("absent", {arguments})')
+
+
+def test_a_namesake_from_an_earlier_exercise_or_a_backup_is_passed_over(ask):
+    earlier = {"Craft.java": "package first; class Craft { }"}
+    backup = {
+        f"backup/{name}.java": f"package model; class {name} {{ }}" for name in ("Craft", "Side", "Sunk")
+    }
+    work = {f"src/model/{path.rpartition('/')[2]}": text for path, text in JAVA.items()}
+    assert ask(earlier | backup | work, "find('Craft').file") == "src/model/Craft.java"

@@ -43,6 +43,8 @@ class Program:
         self._advance({"op": "run", "args": [entry, ["tuple", list(args)], given, driver_entry]})
 
     def give(self, line: bytes) -> None:
+        if line:
+            self.host.allow_a_pause()
         self._advance({"return": ["bytes", line.hex()]})
 
     def _advance(self, message: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from fairmark.sandbox.scratch import Scratch
 from fairmark.text import say
 
 _TICK = 0.025
+_PAUSE = 0.25
 # A host that closed the wire gets this many ticks to exit by itself, so that its own status is seen.
 _TICKS_TO_EXIT = 4
 
@@ -81,6 +82,10 @@ class Host:
             self._inspect_when_due(silent=piece is None)
         self._collect_output()
         return message
+
+    def allow_a_pause(self) -> None:
+        """For each turn of a dialogue, or a game that rests between frames could not be played out."""
+        self._idle = max(0.0, self._idle - _PAUSE)
 
     def close(self) -> Fault | None:
         """End the host. Returns the limit that it turns out to have passed, however briefly."""

@@ -1,10 +1,12 @@
 """Joins a submission's files: which type a name means, and what each type inherits."""
 
 import builtins
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from fairmark.files import Files
+from fairmark.languages import copies
 from fairmark.spelling import folded
 from fairmark.structure.model import Declaration, Unit, dotted
 from fairmark.structure.sources import source_texts
@@ -41,6 +43,7 @@ class Program:
         self.is_python = language == "python"
         self.units = {unit.file: unit for unit in _read(files, language)}
         self._modules = {unit.namespace: unit for unit in self.units.values() if unit.module}
+        self._folder_sizes = Counter(file.rpartition("/")[0] for file in self.units)
         self._addresses: dict[str, Declaration] = {}
         self._by_name: dict[str, Declaration] = {}
         self.declarations: list[Declaration] = []
@@ -126,16 +129,14 @@ class Program:
         builtin = getattr(builtins, name, None)
         return [each.__name__ for each in builtin.__mro__[:-1]] if isinstance(builtin, type) else [name]
 
-    def _precedence(self, declaration: Declaration) -> tuple[bool, bool, int, str, int]:
-        """Of two types with one name, prefer the one that is not a stray copy."""
+    def _precedence(self, declaration: Declaration) -> tuple[object, ...]:
+        """Of two types with one name, prefer the one that is not a stray copy or an earlier exercise."""
         file = declaration.file
-        return (
-            "." in declaration.path,
-            not _has_own_file(declaration),
-            file.count("/"),
-            file,
-            declaration.line,
-        )
+        folder = file.rpartition("/")[0]
+        # A Java package's depth says nothing.
+        company = 0 if self.is_python else -self._folder_sizes[folder]
+        place = copies.looks_set_aside(folder), company, file.count("/"), file, declaration.line
+        return "." in declaration.path, not _has_own_file(declaration), place
 
 
 def _has_own_file(declaration: Declaration) -> bool:

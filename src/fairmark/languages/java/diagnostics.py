@@ -34,6 +34,13 @@ def callers_fault(problem: Problem, build: JavaBuild) -> Fault:
     """A driver or a test does not compile against this submission. It may be hidden, so it is not quoted."""
     sources = build.sources
     if symbol := _SYMBOL.search(problem.message):
+        if misplaced := _in_another_package(symbol[2], build):
+            sentence = say(
+                "The test cannot find {name}. Check the package line of {file}.",
+                name=symbol[2],
+                file=misplaced.path,
+            )
+            return Fault("blocked", sentence, detail=storable(_explained(problem)))
         location = _LOCATION.search(problem.message)
         owner = location[1].rpartition(".")[2] if location and not symbol[1].startswith("class") else ""
         names = {name for source in sources for name in _declared_names(source, symbol[1].split()[0])}
@@ -46,6 +53,11 @@ def callers_fault(problem: Problem, build: JavaBuild) -> Fault:
             return fault
     sentence = say("The test does not compile against your code: {error}", error=f"{_summary(problem)}.")
     return Fault("blocked", sentence, detail=storable(_explained(problem)))
+
+
+def _in_another_package(name: str, build: JavaBuild) -> Source | None:
+    """A class of this name that compiled, though a test does not see it."""
+    return next((s for s in build.sources if s.stem == name and s.name in build.own.classes), None)
 
 
 def misdeclared(how: str, member: object) -> Fault:

@@ -25,8 +25,8 @@ RESIDENT = (
     _WIRE,
     *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec")),
     _GUEST,
-    *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "server")),
-    *(f"{_GUEST}.{name}" for name in ("shortcuts", "resident")),
+    *(f"{_GUEST}.{name}" for name in ("wrappers", "sources", "names", "handles", "streams", "programs")),
+    *(f"{_GUEST}.{name}" for name in ("server", "shortcuts", "resident")),
 )
 # Imported once for all of a submission's checks, if it mentions them. None has an effect when imported.
 _WORTH_WARMING = frozenset(
@@ -36,6 +36,7 @@ _WORTH_WARMING = frozenset(
     unicodedata unittest uuid warnings""".split()  # noqa: SIM905
 )
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., ]+))", re.MULTILINE)
+_RELATIVE_IMPORT = re.compile(rb"^[ \t]*from[ \t]+\.", re.MULTILINE)
 _STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
 _WARM_SOURCE_BYTES = 512 * 1024
 
@@ -52,10 +53,10 @@ class Python(Language):
         return layout.top_level_names(reference)
 
     def build(self, files: Files, assignment: Assignment) -> Build:
-        return Build(*layout.arrange(files, assignment))
+        return layout.arrange(files, assignment)
 
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
-        return _PythonRuntime(build.files, assignment, backend)
+        return _PythonRuntime(build, assignment, backend)
 
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
         path = layout.find_program(build.files, assignment.main)
@@ -84,9 +85,10 @@ def _installed_version(package: str) -> str:
 
 
 class _PythonRuntime(Runtime):
-    def __init__(self, files: Files, assignment: Assignment, backend: Backend) -> None:
+    def __init__(self, build: Build, assignment: Assignment, backend: Backend) -> None:
         self.sandbox = backend.open(resident=RESIDENT)
-        self._files = files
+        self._files = build.files
+        self._wrappers = build.wrappers if isinstance(build, layout.PythonBuild) else ()
         self._assignment = assignment
         self._prepared = False
 
@@ -113,11 +115,13 @@ class _PythonRuntime(Runtime):
             b" ".join(found) for data in sources.values() for found in _IMPORT.findall(data)
         )
         mentioned = set(re.findall(r"\w+", statements.decode()))
+        is_relative = any(_RELATIVE_IMPORT.search(data) for data in sources.values())
         return {
             "root": str(self.sandbox.scratch.work),
             "libraries": library_folders(),
             "imports": sorted(mentioned & (_WORTH_WARMING | set(self._assignment.requires))),
             "sources": sources if self.sandbox.confined else {},
+            "wrappers": self._wrappers if is_relative or mentioned.intersection(self._wrappers) else (),
             "own": layout.top_level_names(self._files),
         }
 
@@ -133,7 +137,8 @@ class _PythonRuntime(Runtime):
     def compile_errors(self) -> list[Fault]:
         host = self.start(self._assignment.limits)
         try:
-            host.send({"op": "compile", "args": [path for path in self._files if path.endswith(".py")]})
+            work = [p for p in self._files if p.endswith(".py") and not layout.is_test(p, self._assignment)]
+            host.send({"op": "compile", "args": work})
             reply = host.receive()
             return [faults.read_fault(reply, host.limits.memory_mb)] if "fault" in reply else []
         except Fault as fault:

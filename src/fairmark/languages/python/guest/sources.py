@@ -8,6 +8,8 @@ import builtins
 import os
 import sys
 
+from fairmark.languages.python.guest.wrappers import Wrappers
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType, TracebackType
@@ -30,6 +32,8 @@ class Sources:
             if code := _try(compile, data, self.path(name), "exec", 0, True):
                 self.compiled[self.path(name)] = data, code
         self._install()
+        if preparation["wrappers"]:
+            Wrappers(self.root, preparation["wrappers"], self.own)
 
     def _install(self) -> None:
         loader: Any = machinery.SourceFileLoader

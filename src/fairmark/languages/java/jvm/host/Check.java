@@ -74,6 +74,9 @@ final class Check {
         if (error instanceof OutOfMemoryError) {
             return Json.object("fault", "memory", "frames", framesOf(error));
         }
+        if (error instanceof ClassNotFoundException && lost.containsKey(error.getMessage())) {
+            return faultNumbered(lost.get(error.getMessage()));
+        }
         if (!(error instanceof LinkageError)) {
             return null;
         }

@@ -72,7 +72,7 @@ final class Operators {
             case "hash" -> target.hashCode();
             case "str", "format" -> target instanceof Throwable error ? Encoder.messageOf(error) : "" + target.toString();
             case "repr" -> "" + target.toString();
-            case "bool" -> !(target instanceof Collection<?> collection && collection.isEmpty());
+            case "bool" -> !isEmpty(check, target);
             case "dir" -> new ArrayList<>(Reflection.of(check, target instanceof Class<?> type ? type : target.getClass()).names(false));
             case "iter" -> iterator(check, target);
             case "next" -> next((Iterator<?>) target);
@@ -81,6 +81,16 @@ final class Operators {
             case "exit" -> call(check, target, "close", List.of()) != null;
             default -> byMethod(check, operator, target, operands);
         };
+    }
+
+    /** As in Python, whatever has a size is false when that is 0. */
+    private static boolean isEmpty(Check check, Object target) throws Throwable {
+        for (Executable method : Reflection.of(check, target.getClass()).methods("size")) {
+            if (method.getParameterCount() == 0) {
+                return call(check, target, "size", List.of()) instanceof Integer size && size == 0;
+            }
+        }
+        return false;
     }
 
     private static Object byMethod(Check check, String operator, Object target, List<Object> operands) throws Throwable {
