@@ -104,6 +104,8 @@ class CheckResult:
     group: str = ""
     # Extra credit: it is not part of the maximum, and leaving it out is no failure.
     optional: bool = False
+    # It waited for a person, who has marked it.
+    by_a_person: bool = False
     # How scoring treated the check (voided, superseded, marked by a person); always safe for the student.
     remarks: tuple[Text, ...] = ()
     evidence: Evidence | None = None

@@ -134,3 +134,14 @@ def test_a_case_can_drop_the_outputs_of_its_pattern(tmp_path):
     files = {"graders/one/assignment.toml": settings, "reference/one/main.py": "print(1)"}
     course = make_course(tmp_path, files | {"fixtures/one/a.in": "", "expected_output/one/a.out": "1\n"})
     assert grade_files(course, "one", {"s": {"main.py": "print(1)"}}, tmp_path)["s"]["score"] == 1
+
+
+def test_the_cache_heeds_a_file_among_the_goldens(tmp_path):
+    tests = "import pathlib, same\nN = pathlib.Path(__file__).parents[2] / 'expected_output/same/n.txt'\n"
+    tests += "def test_same():\n    assert same.same(int(N.read_text())) == int(N.read_text())"
+    files = {"graders/same/test_same.py": tests, "reference/same/same.py": "same = lambda n: n"}
+    scores = []
+    for number in ("1", "-1"):
+        course = make_course(tmp_path, files | {"expected_output/same/n.txt": number})
+        scores.append(grade_files(course, "same", {"s": {"same.py": "same = abs"}}, tmp_path)["s"]["score"])
+    assert scores == [1, 0]

@@ -106,3 +106,8 @@ def test_most_of_a_rubric_items_points_are_no_failure(lab):
     assert "Nearly everyone" not in done.stdout and done.stdout.count("1 failed") == 1
     page = (lab.out / "students/a.html").read_text("utf-8")
     assert "Partly right" in page and "Long lines" in page and "Fix this first" not in page
+
+
+def test_a_hidden_check_that_failed_stays_a_failure_with_some_points(lab):
+    lab.grade({"a/calc.py": STUB}, '[checks."*test_positive"]\nhidden = true', "id,test_positive\na,0.5\n")
+    assert "Checks passed: 0 of 4" in (lab.out / "students/a.html").read_text("utf-8")

@@ -120,3 +120,19 @@ def test_a_wrong_package_and_a_broken_class_are_named_as_the_cause(tmp_path):
     graded = grade_files(course, "p", students, tmp_path)
     assert "Check the package line of Pile.java" in by_name(graded["moved"])["made"]["message"]
     assert "does not compile" in by_name(graded["broken"])["a"]["message"]
+
+
+@needs_junit
+def test_the_rule_expected_exception_shows_no_raw_trace(tmp_path):
+    test = """import org.junit.rules.ExpectedException;
+    public class CalcTest {
+        @org.junit.Rule public ExpectedException thrown = ExpectedException.none();
+        @org.junit.Test public void refuses() { thrown.expect(ArithmeticException.class); Calc.run(); }
+    }"""
+    calc = "class Calc { static void run() { throw new ArithmeticException(); } }"
+    course = make_course(tmp_path, {"graders/c/CalcTest.java": test, "reference/c/Calc.java": calc})
+    graded = grade_files(
+        course, "c", {"s": {"Calc.java": calc.replace("Arithmetic", "IllegalState")}}, tmp_path
+    )
+    message = by_name(graded["s"])["refuses"]["message"]
+    assert "IllegalStateException" in message and "\tat " not in message

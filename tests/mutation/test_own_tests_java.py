@@ -81,3 +81,22 @@ def test_no_tests_earn_nothing(graded):
 
 def test_nothing_of_the_solution_reaches_any_output(graded):
     assert [name for name, text in graded[1].items() if "walrus" in text] == []
+
+
+def test_a_class_that_is_named_like_one_of_java_util(tmp_path):
+    need_sandbox()
+    course = {path.replace("Size", "Stack"): text.replace("Size", "Stack") for path, text in COURSE.items()}
+    tests = "import java.util.*;\n" + JUNIT_5["test/SizeTest.java"].replace("Size.", "Stack.")
+    course["reference/size/size.py"] += "\nclass Queue: pass"
+    course |= {
+        "fixtures/size/a.in": "",
+        "expected_output/size/a.out": "",
+        "graders/size/drivers/use.py": "import size",
+    }
+    course["graders/size/drivers/Use.java"] = (
+        "import java.util.*; class Use { public static void main(String[] a) { "
+    )
+    course["graders/size/drivers/Use.java"] += "new Queue(); } }"
+    course["graders/size/assignment.toml"] += '\n[cases.a]\ndriver = "use"'
+    work = {"src/Queue.java": "class Queue { }", **JUNIT_5, "test/SizeTest.java": tests}
+    assert lost(grade_files(make_course(tmp_path, course), "size", {"s": work}, tmp_path)["s"]) == set()

@@ -146,3 +146,18 @@ def test_a_second_language_needs_its_own_solution(tmp_path):
     settings = {"graders/stack/assignment.toml": 'title = "Stack"\nlanguages = ["python", "java"]'}
     with pytest.raises(CourseError, match=r"'correct\.java' is missing"):
         load_faults(load_assignment(make_course(tmp_path, COURSE | settings), "stack"))
+
+
+def test_tests_may_import_through_the_students_own_folders(tmp_path):
+    need_sandbox()
+    students = {
+        "plain": {"test_mine.py": FULL},
+        "src": {"src/stack.py": "", "tests/test_mine.py": FULL.replace("from stack", "from src.stack")},
+        "relative": {
+            "pkg/__init__.py": "",
+            "pkg/stack.py": "",
+            "pkg/test_mine.py": FULL.replace("from stack", "from .stack"),
+        },
+    }
+    graded = grade_files(make_course(tmp_path, COURSE), "stack", students, tmp_path)
+    assert [lost(record) for record in graded.values()] == [{SHARED}] * 3

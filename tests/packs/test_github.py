@@ -12,7 +12,7 @@ from fairmark.reports.github import publish
 from fairmark.reports.github.places import Places
 from fairmark.results import Call, CheckResult, Evidence, Frame, Header, SubmissionResult
 from fairmark.text import say
-from harness import fairmark, write_files
+from harness import fairmark, make_course, write_files
 from packs.runner import commands_in
 
 HEADER = Header(1, "lab", "landlock", "Lab")
@@ -95,3 +95,15 @@ def test_the_minimum_score():
     assert exit_status(replace(result, state="not_graded", score=None), Minimum(Fraction(0), False)) == 3
     done = fairmark("check", "lab", "--min-score", "120%")
     assert (done.returncode, "such as 80%" in done.stderr) == (2, True)
+
+
+def test_a_percentage_leaves_out_what_waits_for_its_group(tmp_path):
+    files = {
+        "graders/g/assignment.toml": 'title = "G"\n[groups.all]\nall_or_nothing = true\nchecks = ["*_a"]\n'
+        '[manual.style]\npoints = 1\ngroup = "all"',
+        "graders/g/test_g.py": "import g\ndef test_a(): assert g.A\ndef test_b(): assert g.B",
+        "reference/g/g.py": "A = B = 1",
+    }
+    course = make_course(tmp_path, files)
+    done = fairmark("check", "g", course / "reference/g", "--course", course, "--min-score", "100%")
+    assert (done.returncode, "reaches the minimum of 1." in done.stdout) == (0, True)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import takewhile
 from operator import eq
 
+from fairmark.checks.pairing import paired
 from fairmark.course.model import Comparison
 from fairmark.results import Difference
 from fairmark.text import storable
@@ -15,6 +16,11 @@ _ESCAPES = re.compile(r"\x1b\[[0-9;:]*m")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]{1,400}(?:\.[0-9]{1,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)")
 _LINES_BEFORE, _LINES_KEPT = 40, 160
 _COLUMNS_BEFORE, _COLUMNS_KEPT = 200, 1000
+# More digits than the difference of any two such numbers has.
+_EXACT = Context(prec=4000)
+
+# A line's words, and the numbers between them.
+_Parts = tuple[list[str], list[Decimal]]
 
 
 def compare_text(expected: bytes, actual: bytes, options: Comparison) -> Difference | None:
@@ -24,8 +30,12 @@ def compare_text(expected: bytes, actual: bytes, options: Comparison) -> Differe
     wanted, got = _lines(expected, options), _lines(actual, options)
     accepted = []
     if options.float_tolerance is not None:
+        if options.ignore_line_order and len(wanted) == len(got):
+            got = _in_fitting_order(wanted, got, options.float_tolerance)
         pairs = enumerate(zip(wanted, got, strict=False))
-        accepted = [n for n, (a, b) in pairs if a != b and _within(a, b, options.float_tolerance)]
+        accepted = [
+            n for n, (a, b) in pairs if a != b and _are_near(_parts(a), _parts(b), options.float_tolerance)
+        ]
     if len(wanted) == len(got) and sum(a != b for a, b in zip(wanted, got, strict=True)) == len(accepted):
         return None
     return focused(Difference("stdout", "\n".join(wanted), "\n".join(got), accepted_lines=tuple(accepted)))
@@ -48,18 +58,27 @@ def _lines(data: bytes, options: Comparison) -> list[str]:
     return lines
 
 
-def _order(line: str, options: Comparison) -> tuple[list[str], list[Decimal]]:
-    if options.float_tolerance is None:
-        return [line], []
-    parts = _NUMBER.split(line)
-    return parts[::2], [Decimal(number) for number in parts[1::2]]
+def _order(line: str, options: Comparison) -> _Parts:
+    return ([line], []) if options.float_tolerance is None else _parts(line)
 
 
-def _within(expected: str, actual: str, tolerance: Fraction) -> bool:
+def _in_fitting_order(wanted: list[str], got: list[str], tolerance: Fraction) -> list[str]:
+    left, right = list(map(_parts, wanted)), list(map(_parts, got))
+    order = paired(len(got), lambda a, b: _are_near(left[a], right[b], tolerance))
+    return got if order is None else [got[line] for line in order]
+
+
+def _parts(line: str) -> _Parts:
+    pieces = _NUMBER.split(line)
+    return pieces[::2], [Decimal(number) for number in pieces[1::2]]
+
+
+def _are_near(wanted: _Parts, got: _Parts, tolerance: Fraction) -> bool:
     """The same words, and numbers that differ by at most `tolerance`, reckoned exactly."""
-    wanted, got = _NUMBER.split(expected), _NUMBER.split(actual)
-    numbers = zip(wanted[1::2], got[1::2], strict=False)
-    return wanted[::2] == got[::2] and all(abs(Fraction(a) - Fraction(b)) <= tolerance for a, b in numbers)
+    numbers = zip(wanted[1], got[1], strict=False)
+    return wanted[0] == got[0] and all(
+        a == b or _EXACT.abs(_EXACT.subtract(a, b)) <= tolerance for a, b in numbers
+    )
 
 
 def first_different_line(difference: Difference) -> int:

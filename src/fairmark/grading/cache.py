@@ -64,6 +64,8 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
     left_out = {"assignment.toml", "handout.md", "mutants.toml", *sheets, *without}
     graders = {path: data for path, data in read_tree(assignment.graders).items() if path not in left_out}
     fixtures = read_tree(assignment.course / "fixtures" / assignment.name)
+    # A test may read a file there that is no case's.
+    goldens = read_tree(assignment.goldens)
     solutions = list(map(fingerprint, other_solutions(assignment)))
     unscored: Any = replace(
         assignment,
@@ -79,7 +81,7 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
         stages=tuple(replace(stage, title="") for stage in assignment.stages),
         cases=tuple(replace(case, settings=Settings()) for case in assignment.cases),
     )
-    return digest(_engine(), fingerprint(graders), fingerprint(fixtures), unscored, solutions)
+    return digest(_engine(), *map(fingerprint, (graders, fixtures, goldens)), unscored, solutions)
 
 
 def outside_digest(paths: Collection[str]) -> str:

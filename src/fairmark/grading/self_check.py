@@ -42,6 +42,9 @@ class Minimum:
         if not self.is_percentage:
             return float(self.amount)
         automatic = sum(c.max_score for c in result.checks if c.status != "pending" and not c.optional)
+        # Checks that passed may wait too, for a pending one in their group.
+        pending = sum(c.max_score for c in result.checks if c.status == "pending")
+        automatic -= max(0, result.pending_points - pending)
         most = min(automatic, result.max_score) if result.pending_points else result.max_score
         return rounded(Fraction(str(most)) * self.amount / 100)
 

@@ -80,9 +80,7 @@ def outcome(check: CheckResult) -> Outcome:
 
 
 def is_partly_marked(check: CheckResult) -> bool:
-    """A person gave it some of its points, and no run of it failed."""
-    by_a_person = any(remark.template.startswith("Marked by") for remark in check.remarks)
-    return by_a_person and 0 < check.score < check.max_score and not (check.message or check.evidence)
+    return check.by_a_person and 0 < check.score < check.max_score
 
 
 def partly_marked(result: SubmissionResult) -> list[Finding]:

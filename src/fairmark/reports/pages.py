@@ -42,10 +42,7 @@ def _submission_page(
     graded = result.score is not None
     to_fix = findings.findings(result) if graded else []
     marked = findings.partly_marked(result) if graded else []
-    if to_fix:
-        to_fix += findings.withheld(result)
-    elif marked:
-        marked += findings.withheld(result)
+    to_fix += findings.withheld(result) if to_fix or marked else []
     optional = findings.optional_findings(result) if graded else []
     explained = {check.id for finding in (*to_fix, *marked, *optional) for check in finding.checks}
     explained.update(check.id for check in result.checks if check.status == "pending")

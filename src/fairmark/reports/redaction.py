@@ -22,5 +22,6 @@ def _stripped(check: CheckResult) -> CheckResult:
         hint=check.hint,
         group=check.group,
         optional=check.optional,
+        by_a_person=check.by_a_person,
         remarks=check.remarks,
     )

@@ -78,7 +78,11 @@ def _at_stage(lines: list[Line], names: list[str], stage: str) -> list[Line]:
             line = _not_reached(line, stage, is_next=ahead == 1)
         elif check.until and names.index(check.until) <= reached and line.share < 1:
             heirs = [scored[key] for key in check.replacements if key in scored]
-            line = _superseded(line, [h for h in heirs if names.index(h.check.stage or names[0]) <= reached])
+            heirs = [heir for heir in heirs if names.index(heir.check.stage or names[0]) <= reached]
+            counted = [heir for heir in heirs if heir.check.void is None]
+            if heirs and not counted:
+                counted = _instead_of_voided(lines, names, check.until, stage)
+            line = _superseded(line, counted)
         scored[check.key] = line
     return [scored[line.check.key] for line in lines]
 
@@ -91,13 +95,32 @@ def _not_reached(line: Line, stage: str, is_next: bool) -> Line:
     return Line(line.check, Outcome("blocked", (sentence,)), NOTHING, (sentence,))
 
 
+def _instead_of_voided(lines: list[Line], names: list[str], until: str, stage: str) -> list[Line]:
+    """Voiding a check must not cost the points of the rule that it replaces."""
+    reached = names[: names.index(stage) + 1]
+    standing = [
+        line
+        for line in lines
+        if line.check.void is None
+        and (line.check.stage or names[0]) in reached
+        and line.check.until not in reached
+    ]
+    return [line for line in standing if line.check.stage == until] or standing
+
+
 def _superseded(line: Line, heirs: list[Line]) -> Line:
-    heirs = [heir for heir in heirs if heir.check.void is None]
-    total = sum((heir.check.points for heir in heirs), NOTHING)
-    share = sum(heir.earned for heir in heirs) / total if total else NOTHING
+    share = waiting = NOTHING
+    if total := sum((heir.check.points for heir in heirs), NOTHING):
+        share, waiting = (
+            sum(heir.earned for heir in heirs) / total,
+            sum(heir.waiting for heir in heirs) / total,
+        )
+    elif heirs:
+        share = sum((heir.share for heir in heirs), NOTHING) / len(heirs)
     remark = say("A later stage replaces this rule, so it earns what the checks that replace it earn.")
-    outcome = Outcome("passed") if share >= 1 else Outcome("blocked", (remark,))
-    return Line(line.check, outcome, line.check.points * min(share, Fraction(1)), (remark,))
+    outcome = Outcome("passed") if share >= 1 else Outcome("pending" if waiting else "blocked", (remark,))
+    points = line.check.points
+    return Line(line.check, outcome, points * min(share, Fraction(1)), (remark,), points * waiting)
 
 
 def _with_groups(lines: list[Line], groups: Sequence[Group]) -> list[Line]:

@@ -167,6 +167,7 @@ class Scorer:
             hint="" if line.outcome.status == "passed" else check.hint,
             group=check.group,
             optional=check.group in self._optional,
+            by_a_person=line.marked_by_a_person and not (line.outcome.reason or line.outcome.evidence),
             remarks=line.remarks,
             evidence=line.outcome.evidence,
         )

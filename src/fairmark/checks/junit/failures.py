@@ -18,6 +18,8 @@ _WRONG_EXCEPTION = re.compile(r"Unexpected exception[^<]*<([\w.$]+)> but was[^<]
 def explain(report: Mapping[str, Any], line: str) -> Outcome:
     """Raises an ordinary error if the host's report is malformed."""
     error, message = (storable(shortened(str(report[key]), 2000)) for key in ("error", "message"))
+    # The rule ExpectedException appends a whole trace, JUnit's frames and ours included.
+    message = message.partition("\nStacktrace was:")[0]
     if not report["assertion"] or _WRONG_EXCEPTION.fullmatch(message):
         return _exception(error, shortened(message, 500), faults.read_frames(report), line)
     found = _COMPARED.fullmatch(message)

@@ -14,7 +14,7 @@ from fairmark.errors import CourseError
 from fairmark.files import Files
 from fairmark.languages.base import Language
 from fairmark.languages.faults import Fault
-from fairmark.languages.java import jars, jdk, sources
+from fairmark.languages.java import jars, jdk, shadows, sources
 from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.language import Java
@@ -60,7 +60,8 @@ class JavaVersions:
             *self._declared,
             *(j for one in frameworks for j in jars.of_framework(one, self._declared)),
         )
-        own = self._compiler.compile(tests, libraries, self.compiled[None], tests=True)
+        asked = shadows.declared_in(self._instructors)
+        own = self._compiler.compile(tests, libraries, self.compiled[None], asked, tests=True)
         data = {**handed_in, **self._correct.files}
         return JavaBuild(
             files={path: found for path, found in data.items() if not path.endswith((".java", ".class"))},

@@ -27,13 +27,17 @@ def tests_and_helpers(handed_in: Files, correct: Files) -> Files:
     files = _unwrapped(handed_in, packages)
     # A test inside the solution's package may use relative imports.
     markers = {path: b"" for path in files.keys() & correct.keys() if path.endswith("/__init__.py")}
+    # And any test may import through a folder that held nothing else, as in `from src.stack import Stack`.
+    markers |= {
+        f"{path.rpartition('/')[0]}/.emptied": b"" for path in files if "/" in path and is_solution(path)
+    }
     return markers | {path: data for path, data in files.items() if not is_solution(path)}
 
 
 def _unwrapped(files: Files, packages: set[str]) -> Files:
     while len(tops := {path.partition("/")[:2] for path in files}) == 1:
         [(top, slash)] = tops
-        if not slash or folded(top) in packages or top.startswith("test"):
+        if not slash or folded(top) in packages or top.startswith("test") or f"{top}/__init__.py" in files:
             break
         files = {path.partition("/")[2]: data for path, data in files.items()}
     return files

@@ -90,7 +90,7 @@ class _Workshop:
         self._declared = jars.declared(assignment)
         found = [jar for known in self._frameworks for jar in jars.of_framework(known, self._declared)]
         self._jars = (*self._declared, *found)
-        self._in_reference = shadows.declared_in(sources.read_sources(assignment.reference))
+        self._in_reference = shadows.declared_in_reference(assignment.reference)
         self._compiler: Compiler | None = None
 
     @cached_property

@@ -7,15 +7,24 @@ then break every test, and an `Assert` or a `Math` would decide its verdict.
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from fairmark.languages.java.sources import Source
+from fairmark.files import Files
+from fairmark.languages.java.sources import Source, read_sources
 from fairmark.spelling import folded
 
 _WILDCARD = re.compile(r"\bimport\s+([\w.]+)\.\*")
+_PYTHON_CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)", re.MULTILINE)
 _DECLARED = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
 
 
 def declared_in(sources: Iterable[Source]) -> frozenset[str]:
     return frozenset(folded(name) for source in sources for name in _DECLARED.findall(source.code))
+
+
+def declared_in_reference(files: Files) -> frozenset[str]:
+    """A Python reference's `Queue` asks for a Java class of that name too."""
+    python = [data.decode(errors="replace") for path, data in files.items() if path.endswith(".py")]
+    names = {folded(name) for text in python for name in _PYTHON_CLASS.findall(text)}
+    return declared_in(read_sources(files)) | names
 
 
 def suspects(

@@ -30,8 +30,18 @@ class Solution:
             del sys.modules[name]
         sys.meta_path.insert(0, self)
 
+    def _meant_by(self, name: str, places: Any) -> str | None:
+        """`src.stack` is `stack`, if `src` is a folder of the student's."""
+        parts = name.split(".")
+        is_ours = _folded(parts[0]) in self._spellings
+        is_wrapped = any(str(place).startswith(self._root) for place in places or ())
+        skippable = len(parts) - 1 if is_wrapped and not is_ours else 0
+        tails = (".".join(parts[skipped:]) for skipped in range(skippable + 1))
+        found = (tail if tail in self._modules else self._spellings.get(_folded(tail)) for tail in tails)
+        return next(filter(None, found), None)
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if (real := name if name in self._modules else self._spellings.get(_folded(name))) is None:
+        if (real := self._meant_by(name, path)) is None:
             return None
         file = os.path.join(self._root, *self._modules[real]["path"].split("/"))
         spec = ModuleSpec(name, self, origin=file, loader_state=real)  # type: ignore[arg-type]

@@ -11,9 +11,15 @@ final class Unit extends SimpleJavaFileObject {
     int rounds;
 
     Unit(int number, String path, String text) {
-        super(URI.create("memory:/" + number + ".java"), Kind.SOURCE);
+        super(address(number, path), Kind.SOURCE);
         this.path = path;
         this.text = text;
+    }
+
+    /** Its last part is the file's name in stack traces. */
+    private static URI address(int number, String path) {
+        String name = path.substring(path.lastIndexOf('/') + 1).replaceAll("[^\\w$.]", "_");
+        return URI.create("memory:/" + number + "/" + name);
     }
 
     String stem() {
