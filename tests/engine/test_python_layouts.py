@@ -43,7 +43,7 @@ RIGHT = {
     "dotted": whole(
         NESTED,
         NESTED,
-        "import mine.shop.prices\nprice = mine.shop.prices.price",
+        "import src.mine.shop.prices\nprice = src.mine.shop.prices.price",
         "import src.mine.shop.till as till\nTill = till.Till",
     ),
     "relative": whole(NESTED, NESTED, "from ..shop.prices import price", "from .shop.till import Till"),
@@ -59,6 +59,25 @@ RIGHT = {
     ),
     "own-test-is-broken": whole("", "", more={"tests/test_till.py": "def unfinished(:"}),
     "program-in-the-package": whole("", "shop/"),
+    "src-layout-in-a-namesake": whole("Shop/src/", "Shop/src/"),
+    "data-above-src": whole(
+        "src/", "src/", "from .prices import price; open('data/n.txt').close()", more={"data/n.txt": ""}
+    ),
+    "data-by-file": whole(
+        "src/",
+        "",
+        "import pathlib; (pathlib.Path(__file__).parents[2] / 'n.txt').stat(); from .prices import price",
+        "from src.shop.till import Till",
+        more={"n.txt": ""},
+    ),
+    "a-module-named-like-a-library": whole(
+        "src/",
+        "",
+        "import src.logging; from .prices import price",
+        "from src.shop.till import Till",
+        more={"src/logging.py": "import logging; logging.getLogger()"},
+    ),
+    "an-ide-left-a-main": whole("lab/", "lab/", more={"main.py": "print('Hi')"}),
     "wrapper-named-like-it": whole("shop/", "shop/"),
     "wrapper-named-like-a-library": whole(
         "json/", "json/", "import json; json.loads; from .prices import price"
@@ -92,3 +111,42 @@ def test_full_marks_and_no_note(graded, layout):
 def test_mistakes_still_cost(graded):
     assert lost(graded["wrong-price"]) == {"test_shop.py::test_total", "golden::a"}
     assert all("No module named 'source'" in check["message"] for check in graded["wrong-folder"]["checks"])
+
+
+CALC = {
+    "calc.py": "add = lambda a, b: a + b",
+    "tools.py": "",
+    "main.py": "import calc\nprint(calc.add(1, 2))",
+}
+
+
+def test_plain_modules(tmp_path):
+    files = {f"reference/calc/{path}": text for path, text in CALC.items()}
+    files["graders/calc/test_calc.py"] = "from calc import add\ndef test_add():\n    assert add(2, 2) == 4"
+    course = make_course(tmp_path, files | {"fixtures/calc/a.in": "", "expected_output/calc/a.out": "3\n"})
+    right, main = {"calc.py": CALC["calc.py"]}, {"main.py": CALC["main.py"]}
+    stub = {"calc.py": "add = lambda a, b: 0"}
+    students = {
+        "fuller-old-copy": right | main | {"old/calc.py": stub["calc.py"], "old/tools.py": ""},
+        "only-the-old-copy-works": stub | main | {"old/calc.py": right["calc.py"], "old/tools.py": ""},
+        "wrapper": {
+            f"Calc/{path}": text for path, text in (right | main | {"tests/__init__.py": ""}).items()
+        },
+        "namesake": {
+            "calc/calc.py": right["calc.py"],
+            "main.py": "from calc.calc import add\nprint(add(1, 2))",
+        },
+        "launcher": {
+            "src/calc.py": right["calc.py"],
+            "src/main.py": "from src import calc\ndef run(): print(calc.add(1, 2))",
+            "main.py": "from src.main import run\nrun()",
+        },
+    }
+    graded = grade_files(course, "calc", students, tmp_path)
+    assert {name: (record["score"], len(record["notes"])) for name, record in graded.items()} == {
+        "fuller-old-copy": (2, 1),
+        "only-the-old-copy-works": (0, 1),
+        "wrapper": (2, 0),
+        "namesake": (2, 0),
+        "launcher": (2, 0),
+    }

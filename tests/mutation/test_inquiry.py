@@ -77,4 +77,5 @@ def test_the_students_solution_is_taken_away_from_their_tests():
     correct = {"model/__init__.py": b"", "model/board.py": b""}
     paths = ["model/__init__.py", "model/Board.py", "model/test_board.py", "old/model/board.py", "helper.py"]
     laid = python_files.tests_and_helpers({f"lab/{path}": b"mine" for path in paths}, correct)
-    assert laid == {"model/__init__.py": b"", "model/test_board.py": b"mine", "helper.py": b"mine"}
+    markers = dict.fromkeys(("model/__init__.py", "model/.emptied", "old/model/.emptied"), b"")
+    assert laid == {**markers, "model/test_board.py": b"mine", "helper.py": b"mine"}

@@ -18,7 +18,7 @@ def ask(monkeypatch):
         data = {
             name: text if isinstance(text, bytes) else dedent(text).encode() for name, text in files.items()
         }
-        submission = SimpleNamespace(language=language, build=SimpleNamespace(files=data))
+        submission = SimpleNamespace(language=language, build=SimpleNamespace(files=data, home=""))
         monkeypatch.setattr(context, "_running", [context.Attempt(submission, Limits(), set())])
         try:
             return eval(line, {"find": structure.find, "types": structure.types})

@@ -23,6 +23,8 @@ class Build:
     files: Files
     # Safe for the student, and about the hand-in as a whole.
     notes: tuple[Text, ...] = ()
+    # The folder, such as "src/", that holds what the reference has at its top. Usually the working folder.
+    home: str = ""
 
 
 class Runtime(ABC):

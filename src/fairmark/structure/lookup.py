@@ -47,9 +47,9 @@ def _absence(program: Program, name: str) -> Text:
 
 def _program() -> Program:
     submission = context.current()
-    return _parsed(tuple(submission.files.items()), submission.language)
+    return _parsed(tuple(submission.files.items()), submission.language, submission.examination.build.home)
 
 
 @lru_cache(maxsize=1)
-def _parsed(files: tuple[tuple[str, bytes], ...], language: str) -> Program:
-    return Program(dict(files), language)
+def _parsed(files: tuple[tuple[str, bytes], ...], language: str, home: str) -> Program:
+    return Program(dict(files), language, home)

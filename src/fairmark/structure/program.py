@@ -39,9 +39,9 @@ class Lineage:
 
 
 class Program:
-    def __init__(self, files: Files, language: str) -> None:
+    def __init__(self, files: Files, language: str, home: str = "") -> None:
         self.is_python = language == "python"
-        self.units = {unit.file: unit for unit in _read(files, language)}
+        self.units = {unit.file: _as_seen_from(home, unit) for unit in _read(files, language)}
         self._modules = {unit.namespace: unit for unit in self.units.values() if unit.module}
         self._folder_sizes = Counter(file.rpartition("/")[0] for file in self.units)
         self._addresses: dict[str, Declaration] = {}
@@ -142,6 +142,25 @@ class Program:
 def _has_own_file(declaration: Declaration) -> bool:
     stem = declaration.file.rpartition("/")[2].rpartition(".")[0]
     return folded(stem) == folded(declaration.path.partition(".")[0])
+
+
+def _as_seen_from(home: str, unit: Unit) -> Unit:
+    """Authors know `src.model.board` as `model.board`."""
+    folders = home.split("/")[:-1]
+    prefixes = [".".join(folders[first:]) + "." for first in range(len(folders))]
+
+    def short(name: str) -> str:
+        return next((name.removeprefix(prefix) for prefix in prefixes if name.startswith(prefix)), name)
+
+    if not home or not unit.module:
+        return unit
+    return replace(
+        unit,
+        namespace=short(unit.namespace),
+        imports={name: short(target) for name, target in unit.imports.items()},
+        wildcards=tuple(map(short, unit.wildcards)),
+        module=replace(unit.module, path=short(unit.module.path)),
+    )
 
 
 def _read(files: Files, language: str) -> Iterator[Unit]:

@@ -1,7 +1,7 @@
 """Chooses which of a student's files lie beside their pytest tests."""
 
 from fairmark.files import Files
-from fairmark.languages.python.layout import top_level_names
+from fairmark.languages.python.homes import top_level_names
 from fairmark.spelling import folded
 
 

@@ -168,8 +168,8 @@ def _one_copy_of_each(sources: list[Source], expected: set[str]) -> tuple[list[S
             rf"(?:class|interface|enum|record)\s+{re.escape(source.stem)}\b", source.code
         )
         root = source.root
-        place = copies.looks_set_aside(root), not _SOURCE_FOLDER.search(root), root.count("/"), root
-        return misnamed, -fullness[root], place, source.path
+        place = not _SOURCE_FOLDER.search(root), root.count("/"), root
+        return misnamed, copies.looks_set_aside(root), -fullness[root], place, source.path
 
     chosen: dict[str, Source] = {}
     ranked = sorted(sources, key=preference)

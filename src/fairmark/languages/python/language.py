@@ -13,7 +13,7 @@ from fairmark.languages import faults
 from fairmark.languages.base import Build, Language, Runtime
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
-from fairmark.languages.python import layout
+from fairmark.languages.python import homes, layout
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.results import Frame
 from fairmark.sandbox.backends import Backend
@@ -25,7 +25,7 @@ RESIDENT = (
     _WIRE,
     *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec")),
     _GUEST,
-    *(f"{_GUEST}.{name}" for name in ("wrappers", "sources", "names", "handles", "streams", "programs")),
+    *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs")),
     *(f"{_GUEST}.{name}" for name in ("server", "shortcuts", "resident")),
 )
 # Imported once for all of a submission's checks, if it mentions them. None has an effect when imported.
@@ -36,7 +36,6 @@ _WORTH_WARMING = frozenset(
     unicodedata unittest uuid warnings""".split()  # noqa: SIM905
 )
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., ]+))", re.MULTILINE)
-_RELATIVE_IMPORT = re.compile(rb"^[ \t]*from[ \t]+\.", re.MULTILINE)
 _STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
 _WARM_SOURCE_BYTES = 512 * 1024
 
@@ -50,12 +49,13 @@ class Python(Language):
         return " ".join([sys.version, *map(_installed_version, assignment.requires)])
 
     def modules(self, reference: Files) -> tuple[str, ...]:
-        return layout.top_level_names(reference)
+        return homes.top_level_names(reference)
 
     def build(self, files: Files, assignment: Assignment) -> Build:
         return layout.arrange(files, assignment)
 
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
+        assert isinstance(build, layout.PythonBuild)
         return _PythonRuntime(build, assignment, backend)
 
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
@@ -85,10 +85,10 @@ def _installed_version(package: str) -> str:
 
 
 class _PythonRuntime(Runtime):
-    def __init__(self, build: Build, assignment: Assignment, backend: Backend) -> None:
+    def __init__(self, build: layout.PythonBuild, assignment: Assignment, backend: Backend) -> None:
         self.sandbox = backend.open(resident=RESIDENT)
+        self._build = build
         self._files = build.files
-        self._wrappers = build.wrappers if isinstance(build, layout.PythonBuild) else ()
         self._assignment = assignment
         self._prepared = False
 
@@ -115,14 +115,18 @@ class _PythonRuntime(Runtime):
             b" ".join(found) for data in sources.values() for found in _IMPORT.findall(data)
         )
         mentioned = set(re.findall(r"\w+", statements.decode()))
-        is_relative = any(_RELATIVE_IMPORT.search(data) for data in sources.values())
+        build = self._build
+        tops = [p.removeprefix(f) for f in ("", *build.search) for p in self._files if p.startswith(f)]
         return {
             "root": str(self.sandbox.scratch.work),
             "libraries": library_folders(),
             "imports": sorted(mentioned & (_WORTH_WARMING | set(self._assignment.requires))),
             "sources": sources if self.sandbox.confined else {},
-            "wrappers": self._wrappers if is_relative or mentioned.intersection(self._wrappers) else (),
-            "own": layout.top_level_names(self._files),
+            "own": homes.top_level_names(tops),
+            "home": build.home,
+            "package": build.package,
+            "search": build.search,
+            "provided": homes.top_level_names(self._assignment.provided),
         }
 
     def program(self, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
@@ -137,7 +141,7 @@ class _PythonRuntime(Runtime):
     def compile_errors(self) -> list[Fault]:
         host = self.start(self._assignment.limits)
         try:
-            work = [p for p in self._files if p.endswith(".py") and not layout.is_test(p, self._assignment)]
+            work = [p for p in self._files if p.endswith(".py") and not homes.is_test(p, self._assignment)]
             host.send({"op": "compile", "args": work})
             reply = host.receive()
             return [faults.read_fault(reply, host.limits.memory_mb)] if "fault" in reply else []

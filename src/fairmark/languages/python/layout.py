@@ -1,6 +1,10 @@
-"""Finds a Python submission's root, its modules and its programs, wherever the student put them."""
+"""Lays out a Python submission so that it runs as it does for its student, and the tests still find it.
 
-from collections import Counter
+Only the folders that nothing refers to are stripped. What is left is the root: the working folder.
+"""
+
+import re
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -8,114 +12,111 @@ from fairmark.course.model import Assignment
 from fairmark.files import Files
 from fairmark.languages import copies
 from fairmark.languages.base import Build
+from fairmark.languages.python import homes
+from fairmark.languages.python.homes import top_level_names
 from fairmark.spelling import folded
 
-_TEST_FOLDERS = frozenset(("test", "tests"))
+_IMPORTED = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\.*)([\w.]*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class PythonBuild(Build):
-    # The folders that were stripped, outermost first.
-    wrappers: tuple[str, ...] = ()
-
-
-def top_level_names(paths: Collection[str]) -> tuple[str, ...]:
-    names = {path.partition("/")[0].removesuffix(".py") for path in paths if path.endswith(".py")}
-    return tuple(sorted(name for name in names if name.isidentifier()))
-
-
-def is_test(path: str, assignment: Assignment) -> bool:
-    """A test of the student's own."""
-    name = path.rpartition("/")[2]
-    return (name.startswith("test_") or name == "conftest.py") and path not in assignment.reference_paths
+    # The name under which the home is imported, such as ("src",). Empty if its modules go by their own names.
+    package: tuple[str, ...] = ()
+    # The folders, besides the root, that imports start from.
+    search: tuple[str, ...] = ()
 
 
 def arrange(files: Files, assignment: Assignment) -> PythonBuild:
     """Strip the wrapper folders, and lay the provided files over the rest."""
-    root, *rivals = _likeliest_roots(files, assignment) or [_common_folder(files)]
-    inside = _under(root, files)
-    if not find_program(inside, assignment.main):
-        inside = {**_around_the_program(root, files, assignment), **inside}
+    home, rivals = homes.find(files, assignment)
+    work = {path: data for path, data in files.items() if not homes.is_test(path, assignment)}
+    anchor = _where_imports_start(home, work, assignment)
+    root = min(anchor, _where_the_program_runs(home, work, assignment), key=len)
+    package = () if _imports_itself_plainly(home, work) else tuple(home[len(anchor) :].split("/")[:-1])
+    search = [anchor] if package else [anchor, home]
+    laid = {**_data_beside(root, home, files), **_under(root, files)}
     return PythonBuild(
-        with_provided(inside, assignment.provided),
-        (copies.note(root, rivals),) if rivals else (),
-        tuple(root.split("/")[:-1]),
+        with_provided(laid, _provided_for(home[len(root) :], laid, assignment.provided)),
+        (copies.note(home, rivals),) if rivals else (),
+        home[len(root) :],
+        package,
+        tuple(dict.fromkeys(folder[len(root) :] for folder in search if folder != root)),
     )
-
-
-def _likeliest_roots(files: Files, assignment: Assignment) -> list[str]:
-    """The folders that hold most of what the reference has at its top, the best first."""
-    weights = _weights(assignment)
-    found = _expected_names(files, assignment, weights)
-
-    def fullness(root: str) -> tuple[int, bool]:
-        return sum(weights[name] for name in found[root]), _TEST_FOLDERS.isdisjoint(root.split("/"))
-
-    best = max(map(fullness, found), default=None)
-    roots = [root for root in found if fullness(root) == best]
-    return sorted(roots, key=lambda r: (copies.looks_set_aside(r), -len(found[r]), r.count("/"), r))
-
-
-def _weights(assignment: Assignment) -> dict[str, int]:
-    """How many of the reference's files each name stands for. Any project may have a main.py."""
-    weights = Counter(map(folded, assignment.modules))
-    weights.update(folded(name) for path in assignment.reference_paths for name in top_level_names([path]))
-    weights.update(map(folded, _java_packages(assignment)))
-    return {**weights, **dict.fromkeys(map(folded, assignment.main), 0)}
-
-
-def _java_packages(assignment: Assignment) -> set[str]:
-    folders = [path.split("/")[-2:-1] for path in assignment.reference_paths if path.endswith(".java")]
-    return {name for found in folders for name in found} - {"src", "java"}
-
-
-def _expected_names(files: Files, assignment: Assignment, expected: Collection[str]) -> dict[str, set[str]]:
-    """For each folder that could be the root, those of `expected` that it holds."""
-    packages = {path.partition("/")[0] for path in assignment.reference_paths if "/" in path} - {"src"}
-    packages |= _java_packages(assignment)
-    doubled = _doubled_folders(files)
-    doubled_in_the_reference = {folder[-1] for folder in _doubled_folders(assignment.reference_paths)}
-
-    def is_wrapper(parts: list[str], depth: int) -> bool:
-        """A folder that is named after the module or package inside it is not that module."""
-        if tuple(parts[: depth + 1]) in doubled and parts[depth] not in doubled_in_the_reference:
-            return True
-        is_folder = depth < len(parts) - 1
-        return is_folder and f"{parts[depth]}.py" in assignment.reference_paths and parts[-1] != "__init__"
-
-    found: dict[str, set[str]] = {}
-    for path in files:
-        if path.endswith(".py") and not is_test(path, assignment):
-            parts = path.removesuffix(".py").split("/")
-            for depth, part in enumerate(parts):
-                if folded(part) in expected and part != "__main__" and not is_wrapper(parts, depth):
-                    found.setdefault("".join(f"{f}/" for f in parts[:depth]), set()).add(folded(part))
-
-    def is_package(root: str) -> bool:
-        """Programs may lie in a package. A wrapper with a package's name has that package inside."""
-        name = root.removesuffix("/").rpartition("/")[2]
-        outside = root.removesuffix(f"{name}/")
-        return name in packages and folded(name) in found.get(outside, set()) - found[root]
-
-    return {root: names for root, names in found.items() if not is_package(root)}
 
 
 def _under(folder: str, files: Files) -> dict[str, bytes]:
     return {path.removeprefix(folder): data for path, data in files.items() if path.startswith(folder)}
 
 
-def _around_the_program(root: str, files: Files, assignment: Assignment) -> Files:
-    """For a main.py that lies beside src/: all else that is there, unless the root has its name."""
-    taken = {path.partition("/")[0].removesuffix(".py") for path in _under(root, files)}
-    parts = root.split("/")[:-1]
-    for depth in reversed(range(len(parts))):
-        folder = "".join(f"{part}/" for part in parts[:depth])
-        near = _under(
-            folder, {p: d for p, d in files.items() if not (p.startswith(root) and p.endswith(".py"))}
-        )
-        if find_program([path for path in near if "/" not in path], assignment.main):
-            return {p: d for p, d in near.items() if p.partition("/")[0].removesuffix(".py") not in taken}
-    return {}
+def _around(home: str) -> list[tuple[str, str]]:
+    """Each folder that holds `home`, from the outermost, and the name that leads on from it."""
+    parts = home.split("/")[:-1]
+    return [("".join(f"{part}/" for part in parts[:depth]), name) for depth, name in enumerate(parts)]
+
+
+def _imports(files: Files) -> list[tuple[str, int, list[str]]]:
+    """Each import's file, its leading dots, and the parts of the name that follows."""
+    return [
+        (path, len(dots), name.decode().split("."))
+        for path, data in files.items()
+        if path.endswith(".py")
+        for dots, name in _IMPORTED.findall(data)
+    ]
+
+
+def _where_imports_start(home: str, files: Files, assignment: Assignment) -> str:
+    """Above the home, if the code says `from src.model import` or `from .model import`."""
+    at_home = _under(home, files)
+    own = top_level_names(at_home)
+    others = {*own, *sys.stdlib_module_names, *assignment.requires}
+    for folder, name in _around(home):
+        within = top_level_names(_under(f"{folder}{name}/", files))
+        for _, dots, parts in _imports(_under(folder, files)) if "." not in home[len(folder) :] else ():
+            if not dots and parts[0] == name and (name not in others or set(parts[1:2]) & set(within)):
+                return folder
+    leaves = any(dots > path.count("/") for path, dots, _ in _imports(at_home))
+    return _around(home)[-1][0] if home and leaves and "." not in _around(home)[-1][1] else home
+
+
+def _imports_itself_plainly(home: str, files: Files) -> bool:
+    """Then the tests must too, or each class would exist twice."""
+    at_home = _under(home, files)
+    own = set(top_level_names(at_home)) - sys.stdlib_module_names - set(home.split("/"))
+    return any(not dots and parts[0] in own for _, dots, parts in _imports(at_home))
+
+
+def _where_the_program_runs(home: str, files: Files, assignment: Assignment) -> str:
+    """Above the home, if the program is there. An IDE's leftover main.py does not count."""
+    has_its_own = find_program(_under(home, files), assignment.main)
+    for folder, name in reversed(_around(home)):
+        aside = copies.looks_set_aside
+        near = {p: d for p, d in _under(folder, files).items() if not (aside(p) or homes.is_among_tests(p))}
+        if program := find_program(near, assignment.main):
+            leads_there = "/" not in program and re.search(
+                rb"\b%b\b" % re.escape(name.encode()), near[program]
+            )
+            if not has_its_own or leads_there or aside(home[len(folder) :]):
+                return folder
+    return home
+
+
+def _data_beside(root: str, home: str, files: Files) -> Files:
+    """A program in src/ may be run from there or from the folder above, so it gets the data of both."""
+    around = _around(home)
+    other = home if root != home else around[-1][0] if around and around[-1][1] == "src" else root
+    taken = {path.partition("/")[0] for path in _under(root, files)}
+    data = {path: found for path, found in _under(other, files).items() if not path.endswith(".py")}
+    return {path: found for path, found in data.items() if path.partition("/")[0] not in taken}
+
+
+def _provided_for(home: str, files: Files, provided: Files) -> Files:
+    """Beside the student's modules, and in the working folder too unless that would split a package."""
+    packages = {
+        path.partition("/")[0] for path in _under(home, files) if path.endswith(".py") and "/" in path
+    }
+    at_root = {path: data for path, data in provided.items() if path.partition("/")[0] not in packages}
+    return {**at_root, **{home + path: data for path, data in provided.items()}}
 
 
 def with_provided(files: Files, provided: Files) -> Files:
@@ -126,22 +127,6 @@ def with_provided(files: Files, provided: Files) -> Files:
         path: data for path, data in files.items() if path not in folders and not path.startswith(shadows)
     }
     return {**kept, **provided}
-
-
-def _doubled_folders(paths: Collection[str]) -> set[tuple[str, ...]]:
-    """Those that hold a folder of their own name, with Python in it."""
-    folders = {tuple(path.split("/")[:-1]) for path in paths if path.endswith(".py")}
-    return {parts[:end] for parts in folders for end in range(1, len(parts)) if parts[end - 1] == parts[end]}
-
-
-def _common_folder(files: Files) -> str:
-    sources = [path.split("/")[:-1] for path in files if path.endswith(".py")]
-    shared = []
-    for level in zip(*sources, strict=False):
-        if len(set(level)) > 1:
-            break
-        shared.append(f"{level[0]}/")
-    return "".join(shared)
 
 
 def find_program(paths: Collection[str], mains: tuple[str, ...]) -> str | None:

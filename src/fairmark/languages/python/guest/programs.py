@@ -26,7 +26,10 @@ def run(sources: Sources, main: str, args: tuple[str, ...], stdin: bytes | None,
     if driver:
         vars(module)["__builtins__"] = {**vars(builtins), "__import__": _lenient_import(sources)}
     elif "/" in main:
-        sys.path.insert(0, os.path.dirname(path))
+        folder = os.path.dirname(path)
+        # A package's __main__.py is run with `python -m`, which does not start imports from its folder.
+        is_package = main.endswith("/__main__.py") and os.path.exists(os.path.join(folder, "__init__.py"))
+        sys.path.insert(len(sys.path) if is_package else 0, folder)
         module.__package__ = main.rpartition("/")[0].replace("/", ".")
     if stdin is not None:
         streams.feed(stdin)

@@ -8,8 +8,6 @@ import builtins
 import os
 import sys
 
-from fairmark.languages.python.guest.wrappers import Wrappers
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType, TracebackType
@@ -25,6 +23,12 @@ class Sources:
     def __init__(self, preparation: dict[str, Any]) -> None:
         self.root: str = preparation["root"]
         self.own: tuple[str, ...] = preparation["own"]
+        # Where the modules that tests ask for are, and the name that the student's code has for that folder.
+        self.home = self._folder(preparation["home"])
+        self.package: tuple[str, ...] = preparation["package"]
+        self._namesake = os.path.join(self.home, f"{''.join(self.package[:1])}.py")
+        self.provided: tuple[str, ...] = preparation["provided"]
+        self._search = [self.root, *map(self._folder, preparation["search"])]
         sys.path += preparation["libraries"]
         warm([name for name in preparation["imports"] if name not in self.own])
         self.compiled: dict[str, tuple[bytes, CodeType]] = {}
@@ -32,8 +36,6 @@ class Sources:
             if code := _try(compile, data, self.path(name), "exec", 0, True):
                 self.compiled[self.path(name)] = data, code
         self._install()
-        if preparation["wrappers"]:
-            Wrappers(self.root, preparation["wrappers"], self.own)
 
     def _install(self) -> None:
         loader: Any = machinery.SourceFileLoader
@@ -54,7 +56,10 @@ class Sources:
 
     def activate(self) -> None:
         """Put the submission first on the path, as running `python main.py` in its folder would."""
-        sys.path.insert(0, self.root)
+        sys.path[:0] = self._search
+        # A module game/game.py would hide the folder `game`, from anywhere on the path.
+        if self.home not in self._search and not os.path.exists(self._namesake):
+            sys.path.append(self.home)
         for name in self.own:
             if (
                 name in sys.modules
@@ -72,6 +77,9 @@ class Sources:
 
     def path(self, name: str) -> str:
         return os.path.join(self.root, *name.split("/"))
+
+    def _folder(self, name: str) -> str:
+        return os.path.join(self.root, *name.split("/")[:-1])
 
     def code(self, path: str) -> CodeType:
         with open(path, "rb", buffering=0) as stream:
