@@ -170,7 +170,10 @@ def report_bugs(names: list[str], with_examples: bool) -> None:
         for name, record in graded(assignment, programs).items():
             found = sorted(check for check in lost(record) if check.startswith("test_generated.py"))
             examples = [checks(record)[check]["evidence"]["reproduction"] for check in found]
-            longest, fixed = max(map(steps, examples), default=0), sorted(lost(record) - set(found))
+            # A superseded check loses what its replacements lose, generated ones included.
+            superseded = {c["id"] for c in record["checks"] if c["status"] == "blocked" and c["remarks"]}
+            fixed = sorted(lost(record) - set(found) - superseded)
+            longest = max(map(steps, examples), default=0)
             verdict = f"fails {fixed[0]}" if fixed else f"{longest} steps" if found else "missed"
             short += not fixed and 0 < longest <= MOST_STEPS
             print(f"{assignment}, {record['language']}, {name}: {verdict}", flush=True)
