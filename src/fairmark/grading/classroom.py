@@ -95,7 +95,7 @@ def grade_class(
     earlier = earlier_results(request.out, assignment.name) if request.only else ()
     regraded = {handin.id for handin in everyone}
     if request.only:
-        outdated = warnings_on_kept(request.out, header, plan.checks, regraded)
+        outdated = warnings_on_kept(request.out, header, scorer.maxima, regraded)
         header = replace(header, warnings=outdated + header.warnings)
     kept = (Marked(result) for result in earlier if result.id not in regraded)
     problems: dict[str, list[str]] = {}

@@ -1,28 +1,25 @@
 """`--only`: whether the results that stay in the output folder fit beside the new ones."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from fairmark.checks.model import Check
 from fairmark.errors import CourseError
 from fairmark.grading.changes import earlier_results
 from fairmark.reports.record import read_results
 from fairmark.results import Header
-from fairmark.scoring.totals import CHECK_PLACES, rounded
 
 _MOST_NAMED = 8
 
 
 def warnings_on_kept(
-    out: Path, header: Header, checks: Sequence[Check], regraded: Collection[str]
+    out: Path, header: Header, maxima: Mapping[str, float], regraded: Collection[str]
 ) -> tuple[str, ...]:
     """The record has one header, so a part of the checks can never stand beside all of them."""
-    due = {check.id: rounded(check.points, CHECK_PLACES) for check in checks}
     outdated = [
         result.id
         for result in earlier_results(out, header.assignment)
         if result.id not in regraded and result.score is not None
-        if {check.id: check.max_score for check in result.checks} != due
+        if {check.id: check.max_score for check in result.checks} != maxima
     ]
     if not outdated:
         return ()

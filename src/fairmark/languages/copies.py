@@ -24,6 +24,12 @@ def note(used: str, others: Iterable[str]) -> Text:
     )
 
 
+def warnings(ids: Iterable[str]) -> list[str]:
+    """For the instructor, about the hand-ins that have the note."""
+    listed = ", ".join(ids)
+    return [f"The work is there more than once, so check which copy was graded: {listed}."] if listed else []
+
+
 def are_noted(notes: Iterable[Text]) -> bool:
     return any(found.template == _TEMPLATE for found in notes)
 

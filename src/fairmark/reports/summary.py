@@ -89,8 +89,7 @@ class ClassSummary:
     @property
     def warnings(self) -> list[str]:
         """What only grading could show. The header's warnings are written before that."""
-        ids = ", ".join(row.id for row in self.rows if row.has_copies)
-        return [f"The work is there more than once, so check which copy was graded: {ids}."] * bool(ids)
+        return copies.warnings(row.id for row in self.rows if row.has_copies)
 
     @property
     def bands(self) -> list[tuple[str, int]]:

@@ -15,7 +15,7 @@ from fairmark.scoring.policy import Marks, Policy
 from fairmark.text import Text, in_english, say
 
 # A check's share of a group can be small, so it keeps more places than a total.
-_TOTAL_PLACES, CHECK_PLACES = 2, 4
+_TOTAL_PLACES, _CHECK_PLACES = 2, 4
 
 
 def rounded(points: Fraction | int, places: int = _TOTAL_PLACES) -> float:
@@ -30,9 +30,14 @@ class Scorer:
         self._plan = plan
         self._policy = policy
         self._optional = {group.name for group in assignment.groups if group.optional}
-        self._maxima = {check.key: rounded(check.points, CHECK_PLACES) for check in plan.checks}
+        self._maxima = {check.key: rounded(check.points, _CHECK_PLACES) for check in plan.checks}
         required = sum((check.points for check in plan.checks if check.group not in self._optional), NOTHING)
         self.max_score = required if assignment.cap is None else min(required, assignment.cap)
+
+    @property
+    def maxima(self) -> dict[str, float]:
+        """By check id, as the record has them."""
+        return {check.id: self._maxima[check.key] for check in self._plan.checks}
 
     def header(self, sandbox: str, warnings: Sequence[str] = ()) -> Header:
         assignment, plan = self._assignment, self._plan
@@ -159,7 +164,7 @@ class Scorer:
             id=check.id,
             title=check.title,
             status=line.outcome.status,
-            score=most if line.earned == check.points else rounded(line.earned, CHECK_PLACES),
+            score=most if line.earned == check.points else rounded(line.earned, _CHECK_PLACES),
             max_score=most,
             hidden=check.hidden,
             message=in_english(line.outcome.reason),

@@ -146,14 +146,14 @@ def _has_own_file(declaration: Declaration) -> bool:
 
 def _as_seen_from(home: str, unit: Unit) -> Unit:
     """Authors know `src.model.board` as `model.board`."""
+    if not home or not unit.module:
+        return unit
     folders = home.split("/")[:-1]
     prefixes = [".".join(folders[first:]) + "." for first in range(len(folders))]
 
     def short(name: str) -> str:
         return next((name.removeprefix(prefix) for prefix in prefixes if name.startswith(prefix)), name)
 
-    if not home or not unit.module:
-        return unit
     return replace(
         unit,
         namespace=short(unit.namespace),

@@ -43,6 +43,7 @@ class JavaVersions:
         }
         self._correct = layouts[None]
         self._instructors = [*self._correct.sources, *sources.read_sources(faults.assignment.provided)]
+        self._asked = shadows.declared_in(self._instructors)
         self.compiled: dict[Version, Compiled] = {}
         for name, layout in layouts.items():
             self.compiled[name] = self._compiler.compile(layout.sources, self._declared, Compiled())
@@ -60,8 +61,7 @@ class JavaVersions:
             *self._declared,
             *(j for one in frameworks for j in jars.of_framework(one, self._declared)),
         )
-        asked = shadows.declared_in(self._instructors)
-        own = self._compiler.compile(tests, libraries, self.compiled[None], asked, tests=True)
+        own = self._compiler.compile(tests, libraries, self.compiled[None], self._asked, tests=True)
         data = {**handed_in, **self._correct.files}
         return JavaBuild(
             files={path: found for path, found in data.items() if not path.endswith((".java", ".class"))},

@@ -25,8 +25,8 @@ RESIDENT = (
     _WIRE,
     *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec")),
     _GUEST,
-    *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs")),
-    *(f"{_GUEST}.{name}" for name in ("server", "shortcuts", "resident")),
+    *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "server")),
+    *(f"{_GUEST}.{name}" for name in ("shortcuts", "resident")),
 )
 # Imported once for all of a submission's checks, if it mentions them. None has an effect when imported.
 _WORTH_WARMING = frozenset(

@@ -18,6 +18,9 @@ from fairmark.spelling import folded
 
 _IMPORTED = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\.*)([\w.]*)", re.MULTILINE)
 
+# An import's file, its leading dots, and the parts of the name that follows.
+_Import = tuple[str, int, list[str]]
+
 
 @dataclass(frozen=True)
 class PythonBuild(Build):
@@ -30,15 +33,20 @@ class PythonBuild(Build):
 def arrange(files: Files, assignment: Assignment) -> PythonBuild:
     """Strip the wrapper folders, and lay the provided files over the rest."""
     home, rivals = homes.find(files, assignment)
+    notes = (copies.note(home, rivals),) if rivals else ()
+    if not home:
+        return PythonBuild(with_provided(files, assignment.provided), notes)
     work = {path: data for path, data in files.items() if not homes.is_test(path, assignment)}
-    anchor = _where_imports_start(home, work, assignment)
+    imports = _imports(work)
+    anchor = _where_imports_start(home, work, imports, assignment)
     root = min(anchor, _where_the_program_runs(home, work, assignment), key=len)
-    package = () if _imports_itself_plainly(home, work) else tuple(home[len(anchor) :].split("/")[:-1])
+    is_plain = _imports_itself_plainly(home, work, imports)
+    package = () if is_plain else tuple(home[len(anchor) :].split("/")[:-1])
     search = [anchor] if package else [anchor, home]
     laid = {**_data_beside(root, home, files), **_under(root, files)}
     return PythonBuild(
         with_provided(laid, _provided_for(home[len(root) :], laid, assignment.provided)),
-        (copies.note(home, rivals),) if rivals else (),
+        notes,
         home[len(root) :],
         package,
         tuple(dict.fromkeys(folder[len(root) :] for folder in search if folder != root)),
@@ -55,8 +63,7 @@ def _around(home: str) -> list[tuple[str, str]]:
     return [("".join(f"{part}/" for part in parts[:depth]), name) for depth, name in enumerate(parts)]
 
 
-def _imports(files: Files) -> list[tuple[str, int, list[str]]]:
-    """Each import's file, its leading dots, and the parts of the name that follows."""
+def _imports(files: Files) -> list[_Import]:
     return [
         (path, len(dots), name.decode().split("."))
         for path, data in files.items()
@@ -65,32 +72,31 @@ def _imports(files: Files) -> list[tuple[str, int, list[str]]]:
     ]
 
 
-def _where_imports_start(home: str, files: Files, assignment: Assignment) -> str:
+def _where_imports_start(home: str, files: Files, imports: list[_Import], assignment: Assignment) -> str:
     """Above the home, if the code says `from src.model import` or `from .model import`."""
-    at_home = _under(home, files)
-    own = top_level_names(at_home)
-    others = {*own, *sys.stdlib_module_names, *assignment.requires}
-    for folder, name in _around(home):
+    others = {*top_level_names(_under(home, files)), *sys.stdlib_module_names, *assignment.requires}
+    # No import can lead through a folder with a dot in its name.
+    importable = [(folder, name) for folder, name in _around(home) if "." not in home[len(folder) :]]
+    for folder, name in importable:
         within = top_level_names(_under(f"{folder}{name}/", files))
-        for _, dots, parts in _imports(_under(folder, files)) if "." not in home[len(folder) :] else ():
-            if not dots and parts[0] == name and (name not in others or set(parts[1:2]) & set(within)):
-                return folder
-    leaves = any(dots > path.count("/") for path, dots, _ in _imports(at_home))
-    return _around(home)[-1][0] if home and leaves and "." not in _around(home)[-1][1] else home
+        named = (parts for path, dots, parts in imports if path.startswith(folder) and not dots)
+        if any(parts[0] == name and (name not in others or set(parts[1:2]) & set(within)) for parts in named):
+            return folder
+    leaves = any(path.startswith(home) and dots > path[len(home) :].count("/") for path, dots, _ in imports)
+    return importable[-1][0] if leaves and importable else home
 
 
-def _imports_itself_plainly(home: str, files: Files) -> bool:
+def _imports_itself_plainly(home: str, files: Files, imports: list[_Import]) -> bool:
     """Then the tests must too, or each class would exist twice."""
-    at_home = _under(home, files)
-    own = set(top_level_names(at_home)) - sys.stdlib_module_names - set(home.split("/"))
-    return any(not dots and parts[0] in own for _, dots, parts in _imports(at_home))
+    own = set(top_level_names(_under(home, files))) - sys.stdlib_module_names - set(home.split("/"))
+    return any(path.startswith(home) and not dots and parts[0] in own for path, dots, parts in imports)
 
 
 def _where_the_program_runs(home: str, files: Files, assignment: Assignment) -> str:
     """Above the home, if the program is there. An IDE's leftover main.py does not count."""
     has_its_own = find_program(_under(home, files), assignment.main)
+    aside = copies.looks_set_aside
     for folder, name in reversed(_around(home)):
-        aside = copies.looks_set_aside
         near = {p: d for p, d in _under(folder, files).items() if not (aside(p) or homes.is_among_tests(p))}
         if program := find_program(near, assignment.main):
             leads_there = "/" not in program and re.search(
@@ -103,8 +109,10 @@ def _where_the_program_runs(home: str, files: Files, assignment: Assignment) -> 
 
 def _data_beside(root: str, home: str, files: Files) -> Files:
     """A program in src/ may be run from there or from the folder above, so it gets the data of both."""
-    around = _around(home)
-    other = home if root != home else around[-1][0] if around and around[-1][1] == "src" else root
+    above, name = _around(home)[-1]
+    if root == home and name != "src":
+        return {}
+    other = above if root == home else home
     taken = {path.partition("/")[0] for path in _under(root, files)}
     data = {path: found for path, found in _under(other, files).items() if not path.endswith(".py")}
     return {path: found for path, found in data.items() if path.partition("/")[0] not in taken}

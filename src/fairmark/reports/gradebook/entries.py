@@ -74,8 +74,7 @@ def final_marks(
     for state, students in without_mark.items():
         warn(warnings, f"Left as they were, because they are {state.replace('_', ' ')}", students)
     graded = [result for result in handed_in if result.id in texts]
-    doubtful = [result.id for result in graded if copies.are_noted(result.notes)]
-    warn(warnings, "The work is there more than once, so check which copy was graded", doubtful)
+    warnings += copies.warnings(result.id for result in graded if copies.are_noted(result.notes))
     if len({result.max_score for result in graded}) > 1:
         warnings.append("The marks are out of different maxima. Grade again, without --only.")
     return [Entry(person, result, texts[result.id]) for result in graded for person in people[result.id]]
