@@ -22,6 +22,7 @@ Status = Literal[
     "not_graded",
 ]
 State = Literal["graded", "provisional", "missing", "not_graded"]
+AdjustmentKind = Literal["cap", "gate", "salvage", "late", "override"]
 
 
 @dataclass(frozen=True)
@@ -115,10 +116,28 @@ class CheckResult:
 class Adjustment:
     """A cap, penalty or override: `points` is what it adds to the score, so a penalty is negative."""
 
-    kind: Literal["cap", "gate", "late", "override"]
+    kind: AdjustmentKind
     points: float
     reason: str
     sentence: Text | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the instructor types to settle a doubt, and the score that follows, where that is known."""
+
+    answer: str
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A question that holds a mark until the instructor answers it. For the instructor only."""
+
+    question: str
+    answers: tuple[Answer, ...] = ()
+    # The column of the marks sheet that takes the answer. None if only grading again settles it.
+    column: str | None = "use"
 
 
 @dataclass(frozen=True)
@@ -133,6 +152,7 @@ class SubmissionResult:
     score: float | None = None
     max_score: float = 0
     checks: tuple[CheckResult, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     # Before rounding, as fractions such as "4/3", for exports on another scale.
     exact_score: str | None = None
     exact_max_score: str | None = None

@@ -63,6 +63,7 @@ def examine(
             declaration.options,
         )
         try:
+            runtime.sandbox.scratch.start_in(build.start)
             runtime.sandbox.scratch.reset(build.files)
             if assignment.must_compile and (errors := runtime.compile_errors()):
                 findings = replace(findings, gate=evidence.outcome_of(errors[0], build.files))
@@ -72,7 +73,7 @@ def examine(
                 return replace(findings, opened=file_use.outside(files | folders, assignment))
             opened = file_use.watch_opened_files() if job.lists_opened else set()
             outcomes = _run_orders(job.orders, examination, kinds)
-            return replace(findings, outcomes=outcomes, opened=frozenset(opened))
+            return replace(findings, outcomes=outcomes, left_out=runtime.left_out(), opened=frozenset(opened))
         finally:
             for oracle in examination.oracles.values():
                 oracle.close()

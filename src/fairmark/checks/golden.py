@@ -41,7 +41,8 @@ class GoldenCases(Kind):
 def _run(case: Case, attempt: Attempt) -> Output:
     scratch = attempt.examination.runtime.sandbox.scratch
     # A copy of an output file that came with the submission is not the program's work.
-    if stale := set(case.outputs) & attempt.files.keys() - attempt.examination.assignment.provided.keys():
+    outputs = set(case.outputs) - attempt.examination.assignment.provided.keys()
+    if stale := {attempt.examination.build.start + path for path in outputs} & attempt.files.keys():
         scratch.reset({path: data for path, data in attempt.files.items() if path not in stale})
     scratch.add(case.inputs, given=True)
     program = Program(attempt, case.args, case.stdin, case.main, case.driver)

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from fairmark.course.model import Limits, Output, Settings
 from fairmark.files import Files
+from fairmark.languages.locating import Reading
 from fairmark.results import Evidence, Status
 from fairmark.text import Text
 
@@ -113,6 +114,8 @@ class Job:
     lists_opened: bool = False
     # How many cores it may use.
     cores: int = 1
+    # None takes the likeliest.
+    reading: Reading | None = None
 
 
 @dataclass(frozen=True)
@@ -127,6 +130,8 @@ class Findings:
     declared_options: frozenset[str] = frozenset()
     # Why it does not compile, when the assignment demands that it does.
     gate: Outcome | None = None
+    # What salvage left out, for the student.
+    left_out: tuple[Text, ...] = ()
     # The absolute paths that the tests opened.
     opened: frozenset[str] = frozenset()
     # Of a survey only.

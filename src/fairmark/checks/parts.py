@@ -28,4 +28,6 @@ def _unit(order: Order) -> str:
 
 
 def joined(parts: Sequence[Findings]) -> Findings:
-    return replace(parts[0], outcomes={key: found for part in parts for key, found in part.outcomes.items()})
+    outcomes = {key: found for part in parts for key, found in part.outcomes.items()}
+    left_out = {str(sentence): sentence for part in parts for sentence in part.left_out}
+    return replace(parts[0], outcomes=outcomes, left_out=tuple(left_out.values()))

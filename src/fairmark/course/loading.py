@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from fairmark.course.cases import read_cases
 from fairmark.course.location import assignment_names, bundled_course
-from fairmark.course.model import LANGUAGES, RECORDINGS, Assignment, Group, Limits, Settings, Stage
+from fairmark.course.model import LANGUAGES, RECORDINGS, Assignment, Group, Limits, Salvage, Settings, Stage
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
 from fairmark.course.table import Table
 from fairmark.errors import CourseError
@@ -64,6 +65,7 @@ def _load(course: Path, name: str) -> Assignment:
         locale=config.text("locale", ("en", "es", "ca")) or "en",
         limits=Limits().changed(read_limits(config.table("limits"))),
         must_compile=bool(config.flag("must_compile")),
+        salvage=_salvage(config.table("salvage")),
         cap=config.number("cap", positive=True),
         profiles=config.texts("profiles") or (),
         tests_in_sandbox=bool(config.flag("tests_in_sandbox")),
@@ -128,6 +130,12 @@ def _settings_by_name(config: Table, key: str) -> dict[str, Settings]:
         found[name] = read_settings(table)
         table.finish(TOP_LEVEL_KEYS)
     return found
+
+
+def _salvage(table: Table) -> Salvage:
+    salvage = Salvage(table.flag("enabled") is not False, table.number("penalty") or Fraction(0))
+    table.finish(TOP_LEVEL_KEYS)
+    return salvage
 
 
 def _groups(config: Table) -> tuple[Group, ...]:

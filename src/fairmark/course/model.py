@@ -117,6 +117,14 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Salvage:
+    """Whether the sound parts of a module that does not load are graded, and what that costs."""
+
+    enabled: bool = True
+    penalty: Fraction = Fraction(0)
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     course: Path
@@ -128,6 +136,7 @@ class Assignment:
     locale: str = "en"
     limits: Limits = Limits()
     must_compile: bool = False
+    salvage: Salvage = Salvage()
     cap: Fraction | None = None
     # The first is the one in force.
     profiles: tuple[str, ...] = ()

@@ -2,23 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from fairmark.checks.model import Findings, Job, Plan
+from fairmark.checks.model import Plan
 from fairmark.course.model import Assignment
 from fairmark.errors import InternalError, MachineError
-from fairmark.files import Files, fingerprint
+from fairmark.files import fingerprint
 from fairmark.grading import cache
+from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.judges import Judges
 from fairmark.intake.model import Handin
-from fairmark.languages import registry
+from fairmark.languages.locating import readings
 from fairmark.results import SubmissionResult
 from fairmark.scoring.totals import Scorer
 from fairmark.text import say
-
-
-@dataclass(frozen=True)
-class _Entry:
-    orders: frozenset[str]
-    findings: Findings
 
 
 @dataclass(frozen=True)
@@ -42,21 +37,18 @@ class Marker:
     ) -> None:
         self._assignment = assignment
         self._scorer = scorer
-        self._judges = judges
-        self._store = store
-        self._grader = grader + plan.outside
-        self._job = Job({}, plan.orders, plan.import_allowances, cores=cores)
-        self._orders = frozenset(map(cache.signature, plan.orders if store.enabled else ()))
+        self._findings = CachedFindings(plan, judges, store, grader, cores)
 
     def mark(self, handin: Handin) -> Marked:
         contents = handin.load()
         if contents.problem:
             result = self._scorer.unscored(handin, "not_graded", (*contents.notes, contents.problem))
             return Marked(result, problem=str(contents.problem))
-        language, _ = registry.detect(contents.files, self._assignment)
+        reading = next(iter(readings(contents.files, self._assignment)), None)
+        language = reading.language if reading else None
         content = fingerprint(contents.files)
         try:
-            findings, from_cache = self._findings(contents.files, content, language)
+            findings, from_cache = self._findings.of(contents.files, reading)
         except MachineError as error:
             # A traceback of ours may hold a hidden check's values.
             why = "fairmark itself failed." if isinstance(error, InternalError) else error
@@ -65,17 +57,3 @@ class Marker:
         result = replace(self._scorer.score(handin, findings, contents.notes), fingerprint=content[:16])
         problem = next((check.message for check in result.checks if check.status == "not_graded"), "")
         return Marked(result, from_cache, problem)
-
-    def _findings(self, files: Files, content: str, language: str | None) -> tuple[Findings, bool]:
-        key = ""
-        if self._store.enabled:
-            toolchain = self._judges.toolchain(language) if language else ""
-            key = cache.digest(content, self._grader, toolchain, self._judges.sandbox)
-        entry = self._store.get(key, _Entry)
-        # A superset serves too, so that voiding a check runs nothing again.
-        if entry and self._orders <= entry.orders:
-            return entry.findings, True
-        findings = self._judges.examine(replace(self._job, files=dict(files)))
-        if all(outcome.status != "not_graded" for outcome in findings.outcomes.values()):
-            self._store.put(key, _Entry(self._orders, findings))
-        return findings, False

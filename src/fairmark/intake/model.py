@@ -17,6 +17,21 @@ class Contents:
     notes: tuple[Text, ...] = ()
     # Why this hand-in cannot be graded. A person must look: it is never a zero.
     problem: Text | None = None
+    # Paths that were handed in and are not among `files`, and might have held work. Junk is not listed.
+    passed_over: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Version:
+    """One of several things that a student handed in: an attempt, an upload, a second folder."""
+
+    # Short, the same at every run, and without a semicolon: the instructor types it to choose this one.
+    label: str
+    load: Callable[[], Contents] = field(repr=False, compare=False)
+    submitted_at: datetime | None = None
+    late: bool = False
+    # A later version replaces all of it, so it matters only if that one is late.
+    superseded: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,6 +47,8 @@ class Handin:
     submitted_at: datetime | None = None
     # The LMS's own flag.
     late: bool = False
+    # Empty unless there are several. The first is the likeliest, and is what the fields above describe.
+    versions: tuple[Version, ...] = ()
 
 
 @dataclass(frozen=True)

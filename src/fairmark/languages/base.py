@@ -25,6 +25,8 @@ class Build:
     notes: tuple[Text, ...] = ()
     # The folder, such as "src/", that holds what the reference has at its top. Usually the working folder.
     home: str = ""
+    # The folder among `files`, with its final slash, that the student's code runs in.
+    start: str = ""
 
 
 class Runtime(ABC):
@@ -46,6 +48,10 @@ class Runtime(ABC):
     @abstractmethod
     def compile_errors(self) -> list[Fault]:
         """Why the submission would not pass `must_compile`."""
+
+    def left_out(self) -> tuple[Text, ...]:
+        """What salvage has left out so far, so that the rest could load. Safe for the student."""
+        return ()
 
     def close(self) -> None:
         self.sandbox.close()

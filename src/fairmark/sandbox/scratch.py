@@ -23,26 +23,32 @@ class Scratch:
     def __init__(self, owner: int | None) -> None:
         self.owner = owner
         self.root = Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{os.getpid()}-")).resolve()
-        self.work = self.root / "work"
+        # The hand-in's files, and the folder among them that its code runs in.
+        self.tree = self.work = self.root / "work"
         self.temporary = self.root / "tmp"
         self._files: Files | None = None
         self._stamps: dict[str, _Stamp] = {}
         self._laid_bytes = 0
         self._give(self.root)
-        self._make_folder(self.work)
+        self._make_folder(self.tree)
         self._make_folder(self.temporary)
 
+    def start_in(self, folder: str) -> None:
+        """Call it before anything is run. `folder` must hold one of the files."""
+        self.work = self.tree / folder
+
     def reset(self, files: Files) -> None:
-        """Leave exactly `files` in the working folder. No student code may be running."""
+        """Leave exactly `files` in the tree. No student code may be running."""
         if files == self._files and self._is_untouched():
             return
-        for folder in (self.work, self.temporary):
+        for folder in (self.tree, self.temporary):
             _unlock(self.root)
             self._make_folder(folder)
             _empty(folder)
-        for name in set(os.listdir(self.root)) - {self.work.name, self.temporary.name}:
+        for name in set(os.listdir(self.root)) - {self.tree.name, self.temporary.name}:
             remove(self.root / name)
-        self.add(files)
+        self._write(self.tree, files)
+        self._make_folder(self.work)
         self._files = files
         paths = [str(self.root), *(path for path, _ in _walk(self.root))]
         for path in paths:
@@ -51,11 +57,14 @@ class Scratch:
         self._laid_bytes = sum(max(stamp[0], _BLOCK) for stamp in list(self._stamps.values())[1:])
 
     def add(self, files: Files, given: bool = False) -> None:
-        """`given` files do not count against the disk limit."""
+        """Into the working folder. `given` files do not count against the disk limit."""
         if given and files:
             self._laid_bytes += sum(map(len, files.values()))
+        self._write(self.work, files)
+
+    def _write(self, base: Path, files: Files) -> None:
         for name, data in files.items():
-            path = self.work / name
+            path = base / name
             for folder in reversed(path.parents[: name.count("/")]):
                 self._make_folder(folder)
             remove(path)

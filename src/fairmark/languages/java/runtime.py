@@ -59,7 +59,7 @@ class JavaRuntime(Runtime):
         submission = {
             **build.own.for_host(),
             "paths": {name: compiled.path for name, compiled in build.own.classes.items()},
-            "resources": [f"{scratch.work}/{folder}" for folder in build.resource_folders],
+            "resources": [f"{scratch.tree}/{folder}" for folder in build.resource_folders],
             "far_reaching": self._footprint.far_reaching,
             "opens_files": self._footprint.opens_files,
             "frameworks": [known.adapter for known in build.tools.frameworks],

@@ -116,9 +116,9 @@ class _PythonRuntime(Runtime):
         )
         mentioned = set(re.findall(r"\w+", statements.decode()))
         build = self._build
-        tops = [p.removeprefix(f) for f in ("", *build.search) for p in self._files if p.startswith(f)]
+        tops = [p.removeprefix(f) for f in build.search for p in self._files if p.startswith(f)]
         return {
-            "root": str(self.sandbox.scratch.work),
+            "root": str(self.sandbox.scratch.tree),
             "libraries": library_folders(),
             "imports": sorted(mentioned & (_WORTH_WARMING | set(self._assignment.requires))),
             "sources": sources if self.sandbox.confined else {},
@@ -132,7 +132,7 @@ class _PythonRuntime(Runtime):
     def program(self, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
         if driver:
             self.sandbox.scratch.add({f"{DRIVER_FOLDER}/{driver}": self._assignment.drivers[driver]})
-            return "", f"{DRIVER_FOLDER}/{driver}"
+            return "", f"{self._build.start}{DRIVER_FOLDER}/{driver}"
         if path := layout.find_program(self._files, mains):
             return path, None
         names = [path.rpartition("/")[2] for path in self._files]
@@ -160,7 +160,7 @@ class _PythonHost(Host):
                 before, stack = stack, stack + self.process.trace.read_new(1 << 16)
                 if stack and stack == before:
                     break
-        root = f"{self.scratch.work}/"
+        root = f"{self.scratch.tree}/"
         lines = _STACK_LINE.findall(stack.decode(errors="replace"))
         own = [
             [path.removeprefix(root), line[:9], function]

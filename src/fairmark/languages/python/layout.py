@@ -26,8 +26,8 @@ _Import = tuple[str, int, list[str]]
 class PythonBuild(Build):
     # The name under which the home is imported, such as ("src",). Empty if its modules go by their own names.
     package: tuple[str, ...] = ()
-    # The folders, besides the root, that imports start from.
-    search: tuple[str, ...] = ()
+    # The folders that imports start from, in order.
+    search: tuple[str, ...] = ("",)
 
 
 def arrange(files: Files, assignment: Assignment) -> PythonBuild:
@@ -48,8 +48,8 @@ def arrange(files: Files, assignment: Assignment) -> PythonBuild:
         with_provided(laid, _provided_for(home[len(root) :], laid, assignment.provided)),
         notes,
         home[len(root) :],
-        package,
-        tuple(dict.fromkeys(folder[len(root) :] for folder in search if folder != root)),
+        package=package,
+        search=tuple(dict.fromkeys(folder[len(root) :] for folder in (root, *search))),
     )
 
 

@@ -36,6 +36,8 @@ class Marks:
     comment: str = ""
     # By check id, or "total".
     reasons: Mapping[str, str] = field(default_factory=dict)
+    # The answers to doubts, as typed in the column `use`, where semicolons part them.
+    use: tuple[str, ...] = ()
 
 
 class MarksSheet:

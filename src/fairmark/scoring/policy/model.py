@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.intake import Contents, Handin
+from fairmark.results import Doubt
 from fairmark.scoring.policy import pending as pending_marks
 from fairmark.scoring.policy.lateness import Clock, LateRule
 from fairmark.scoring.policy.marks import Marks, MarksSheet
@@ -103,6 +104,10 @@ class Policy:
         return cost, self.late_rule.explanation(
             periods, self.clock.shown(deadline), self.clock.shown(arrival)
         )
+
+    def doubts(self, handin: Handin, score: Fraction, max_score: Fraction) -> tuple[Doubt, ...]:
+        """What the roster and the clock leave open. `score` is before any late penalty."""
+        return ()
 
     def update_marks_sheet(self, pending: Mapping[str, Sequence[str]]) -> list[str]:
         """Create the sheet, or add rows and columns, for these check ids by student. Returns warnings."""

@@ -28,7 +28,7 @@ class Sources:
         self.package: tuple[str, ...] = preparation["package"]
         self._namesake = os.path.join(self.home, f"{''.join(self.package[:1])}.py")
         self.provided: tuple[str, ...] = preparation["provided"]
-        self._search = [self.root, *map(self._folder, preparation["search"])]
+        self._search = list(map(self._folder, preparation["search"]))
         sys.path += preparation["libraries"]
         warm([name for name in preparation["imports"] if name not in self.own])
         self.compiled: dict[str, tuple[bytes, CodeType]] = {}

@@ -1,0 +1,40 @@
+"""A submission's findings: from the cache, or else from a judge."""
+
+from dataclasses import dataclass, replace
+
+from fairmark.checks.model import Findings, Job, Plan
+from fairmark.files import Files, fingerprint
+from fairmark.grading import cache
+from fairmark.grading.judges import Judges
+from fairmark.languages.locating import Reading
+
+
+@dataclass(frozen=True)
+class _Entry:
+    orders: frozenset[str]
+    findings: Findings
+
+
+class CachedFindings:
+    def __init__(self, plan: Plan, judges: Judges, store: cache.Cache, grader: str, cores: int) -> None:
+        self._judges = judges
+        self._store = store
+        self._grader = grader + plan.outside
+        self._job = Job({}, plan.orders, plan.import_allowances, cores=cores)
+        self._orders = frozenset(map(cache.signature, plan.orders if store.enabled else ()))
+
+    def of(self, files: Files, reading: Reading | None) -> tuple[Findings, bool]:
+        """The findings, and whether they came from the cache."""
+        key = ""
+        if self._store.enabled:
+            toolchain = self._judges.toolchain(reading.language) if reading else ""
+            label = reading.label if reading else ""
+            key = cache.digest(fingerprint(files), label, self._grader, toolchain, self._judges.sandbox)
+        entry = self._store.get(key, _Entry)
+        # A superset serves too, so that voiding a check runs nothing again.
+        if entry and self._orders <= entry.orders:
+            return entry.findings, True
+        findings = self._judges.examine(replace(self._job, files=dict(files), reading=reading))
+        if all(outcome.status != "not_graded" for outcome in findings.outcomes.values()):
+            self._store.put(key, _Entry(self._orders, findings))
+        return findings, False
