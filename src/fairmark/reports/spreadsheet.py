@@ -2,16 +2,13 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 
 from fairmark.reports.summary import Row
-from fairmark.reports.visible import legible
 from fairmark.reports.wording import figure
+from fairmark.sheets.guard import inert
 
 _COLUMNS = "id name members state score max_score raw_score adjustments pending_points late stage language"
-# Where decimals take a comma, a spreadsheet starts a new cell at each semicolon.
-_FORMULA_START = re.compile(r"(^|;)(?=[ \"]*[=+\-@＝＋－＠])")
 
 
 def grades_csv(rows: Iterable[Row]) -> bytes:
@@ -32,8 +29,3 @@ def grades_csv(rows: Iterable[Row]) -> bytes:
     text = buffer.getvalue()
     # Excel garbles accents without the byte order mark, and plain scripts are better off without it.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-
-def inert(text: str) -> str:
-    """Text that a spreadsheet shows and does not calculate."""
-    return _FORMULA_START.sub(r"\1'", legible(text, keep=""))

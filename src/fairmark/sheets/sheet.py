@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from fairmark.errors import CourseError
+from fairmark.sheets.guard import unguarded
 
 Grid: TypeAlias = Sequence[Sequence[str]]
 # How much a row looks like the header; 0 or False if it cannot be.
@@ -21,8 +22,8 @@ _Value = TypeVar("_Value")
 
 _MOST_TITLE_ROWS = 50
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
-# The two ways to keep a spreadsheet from reading text as a number or a formula.
-_GUARDED = re.compile(r"""="(.*)"|'([=+\-@\d].*)""", re.DOTALL)
+# The two ways to keep a spreadsheet from reading text as a number.
+_GUARDED = re.compile(r"""="(.*)"|'(\d.*)""", re.DOTALL)
 
 
 class CannotRewrite(Exception):
@@ -32,7 +33,7 @@ class CannotRewrite(Exception):
 def cleaned(cell: str) -> str:
     text = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).replace("\u00a0", " ").strip()
     guarded = _GUARDED.fullmatch(text)
-    return re.sub("\r+\n|\r", "\n", (guarded[1] or guarded[2] or "") if guarded else text)
+    return re.sub("\r+\n|\r", "\n", (guarded[1] or guarded[2] or "") if guarded else unguarded(text).strip())
 
 
 def plain(heading: str) -> str:
@@ -88,8 +89,11 @@ class Sheet:
             raise self.error(row, column, str(error)) from None
 
     def error(self, row: int, column: int | None, fix: str) -> CourseError:
-        place = f", column '{self.headings[column]}'" if column is not None else ""
-        return CourseError(f"{self.path}, row {row + 1}{place}: {fix}")
+        return CourseError(f"{self.place(row, column)}: {fix}")
+
+    def place(self, row: int, column: int | None) -> str:
+        heading = f", column '{self.headings[column]}'" if column is not None else ""
+        return f"{self.path}, row {row + 1}{heading}"
 
     def _refuse_overflow(self, row: int) -> None:
         for column in range(len(self.headings), len(self.grid[row])):
@@ -103,3 +107,28 @@ class Sheet:
                 if whole.isdigit() and decimals.isdigit():
                     fix = f"it has more cells than the header. If {whole},{decimals} is one, use a point."
                     raise self.error(row, None, fix)
+
+
+@dataclass(frozen=True)
+class Cell:
+    sheet: Sheet
+    row: int
+    column: int
+
+    @property
+    def text(self) -> str:
+        return self.sheet.cell(self.row, self.column)
+
+    @property
+    def heading(self) -> str:
+        return self.sheet.headings[self.column]
+
+    @property
+    def place(self) -> str:
+        return self.sheet.place(self.row, self.column)
+
+    def parsed(self, parse: Callable[[str], _Value]) -> _Value:
+        return self.sheet.parsed(self.row, self.column, parse)
+
+    def error(self, fix: str) -> CourseError:
+        return self.sheet.error(self.row, self.column, fix)

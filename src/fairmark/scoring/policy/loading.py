@@ -2,7 +2,7 @@
 
 import re
 import zoneinfo
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from fractions import Fraction
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import cast, get_args
 from fairmark.course.table import Table
 from fairmark.errors import CourseError
 from fairmark.scoring.policy.lateness import Clock, LateRule
-from fairmark.scoring.policy.marks import MarksSheet
+from fairmark.scoring.policy.marks import MarksSheets
 from fairmark.scoring.policy.model import Policy
 from fairmark.scoring.policy.roster import Roster
 from fairmark.sheets.values import DateOrder, Moment, parse_moment
@@ -21,7 +21,11 @@ _EXTRA_TIME = re.compile(r"\+?\s*(\d{1,4})\s*(day|hour)s?", re.IGNORECASE)
 
 
 def load_policy(
-    table: Mapping[str, object], origin: Path, *, roster: Path | None = None, marks: Path | None = None
+    table: Mapping[str, object],
+    origin: Path,
+    *,
+    roster: Path | None = None,
+    marks: Path | Sequence[Path] | None = None,
 ) -> Policy:
     """`origin` is the assignment.toml that holds `table`; `roster` and `marks` override its keys."""
     config = Table(table, origin, "policy.")
@@ -43,19 +47,23 @@ def load_policy(
         )
     clock = Clock(zone) if zone else None
     deadline = clock.deadline(due) if clock and due else None
-    roster, marks = roster or roster_key, marks or marks_key
-    marks_path = marks or _default_marks_path(origin)
-    absent = f"The marks sheet {marks} did not exist, so no marks were read from it."
+    roster = roster or roster_key
+    given = [marks] if isinstance(marks, Path) else marks or ([marks_key] if marks_key else [])
+    paths = tuple({path.resolve(): path for path in given}.values()) or (_default_marks_path(origin),)
     return Policy(
         origin,
-        marks_path,
+        paths,
         Roster(roster, order) if roster else None,
-        MarksSheet(marks_path, order) if marks_path.exists() else None,
+        MarksSheets(filter(Path.exists, paths), order),
         clock,
         deadline,
         _extensions(extensions, clock, deadline, order) if clock and deadline else {},
         _late_rule(late) if late.data else None,
-        (absent,) if marks and not marks.exists() else (),
+        tuple(
+            f"The marks sheet {path} did not exist, so no marks were read from it."
+            for path in given
+            if not path.exists()
+        ),
     )
 
 

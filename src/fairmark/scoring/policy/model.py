@@ -11,7 +11,8 @@ from fairmark.intake import Contents, Handin
 from fairmark.results import Doubt
 from fairmark.scoring.policy import pending as pending_marks
 from fairmark.scoring.policy.lateness import Clock, LateRule
-from fairmark.scoring.policy.marks import Marks, MarksSheet
+from fairmark.scoring.policy.marks import ON_TIME, Marks, MarksSheets
+from fairmark.scoring.policy.marks_sheet import USE
 from fairmark.scoring.policy.roster import Roster, listed
 from fairmark.sheets.matching import aliases, key
 from fairmark.text import Text
@@ -31,9 +32,9 @@ class Policy:
     """Call `enrol`, then `validate_marks`, and only then ask for marks."""
 
     origin: Path
-    marks_path: Path
+    marks_paths: tuple[Path, ...]
     roster: Roster | None = None
-    sheet: MarksSheet | None = None
+    sheets: MarksSheets = field(default_factory=MarksSheets)
     clock: Clock | None = None
     deadline: datetime | None = None
     # By the id as it was typed.
@@ -42,15 +43,20 @@ class Policy:
     warnings: tuple[str, ...] = ()
     _enrolled: dict[str, Handin] = field(default_factory=dict, init=False)
     _items: Mapping[str, Fraction] | None = field(default=None, init=False)
-    _columns: Mapping[str, int] = field(default_factory=dict, init=False)
+
+    @property
+    def marks_path(self) -> Path:
+        """The sheet that takes a student who is in none."""
+        return self.marks_paths[0]
 
     def require_outside(self, out: Path) -> None:
         """An output folder can be deleted and made again; typed marks cannot."""
-        if self.marks_path.resolve().is_relative_to(out.resolve()):
-            raise CourseError(
-                f"The marks sheet {self.marks_path} is inside the output folder {out}, "
-                "where it could be lost. Choose another place for one of them."
-            )
+        for path in self.marks_paths:
+            if path.resolve().is_relative_to(out.resolve()):
+                raise CourseError(
+                    f"The marks sheet {path} is inside the output folder {out}, "
+                    "where it could be lost. Choose another place for one of them."
+                )
 
     def deadline_for(self, student: str) -> datetime | None:
         handin = self._handin(student)
@@ -68,17 +74,15 @@ class Policy:
     ) -> None:
         """Refuse a sheet with a mistake in it. Everyone who was enrolled is known, as well as `ids`."""
         self._items = items
-        if self.sheet:
-            owners = {student: self._handin(student) for student in ids} | self._enrolled
-            maximum = sum(items.values(), Fraction(0)) if max_score is None else max_score
-            self.sheet.validate(owners.values(), items, maximum)
-            self._columns = self.sheet.check_columns(items)
+        owners = {student: self._handin(student) for student in ids} | self._enrolled
+        maximum = sum(items.values(), Fraction(0)) if max_score is None else max_score
+        self.sheets.validate(owners.values(), items, maximum)
 
     def marks_for(self, handin: Handin) -> Marks:
         # When the machine cannot even list the checks, no mark can be validated, so none is used.
-        if self.sheet is None or self._items is None:
+        if self._items is None:
             return Marks()
-        marks = self.sheet.marks(handin, self._columns)
+        marks = self.sheets.marks(handin, self._items)
         # Validation lets a maximum of 2/3 be typed as 0.67.
         return replace(
             marks, checks={name: min(mark, self._items[name]) for name, mark in marks.checks.items()}
@@ -109,10 +113,27 @@ class Policy:
         """What the roster and the clock leave open. `score` is before any late penalty."""
         return ()
 
+    def own_answers(self, handin: Handin) -> set[str]:
+        """The answers in the column `use`, as typed, that `doubts` takes."""
+        return set()
+
+    def refuse_answer(self, handin: Handin, answer: str, choices: Iterable[str]) -> CourseError:
+        """For an answer in `marks_for(handin).use` that fits nothing."""
+        options = ", ".join(f"'{choice}'" for choice in choices)
+        fix = f"Write one of: {options}." if options else "Nothing is in doubt there, so clear the cell."
+        return self.sheets.typed(handin, USE)[0].error(f"'{answer}' is not a choice for {handin.id}. {fix}")
+
+    def is_late(self, handin: Handin) -> bool:
+        """By the clock where the time is known, and else by the LMS's flag."""
+        deadline, arrival = self._deadline(handin), self._arrival(handin)
+        if deadline is None or arrival is None:
+            return handin.late and self.sheets.arrival(handin) != ON_TIME
+        return arrival - (self.late_rule.grace if self.late_rule else timedelta()) > deadline
+
     def update_marks_sheet(self, pending: Mapping[str, Sequence[str]]) -> list[str]:
-        """Create the sheet, or add rows and columns, for these check ids by student. Returns warnings."""
+        """Put a `?` under these check ids, "use" or "handed in", by student. Returns warnings."""
         waiting = [(self._handin(student), checks) for student, checks in sorted(pending.items()) if checks]
-        return pending_marks.update(self.marks_path, waiting, self._items or ()) if waiting else []
+        return pending_marks.update(self.marks_paths, waiting, self._items or ()) if waiting else []
 
     def _handin(self, student: str) -> Handin:
         return self._enrolled.get(student) or Handin(student, Contents)
@@ -121,7 +142,7 @@ class Policy:
         """Of several extensions in one team, the latest counts."""
         known = set(map(key, aliases(handin)))
         extended = [moment for student, moment in self.extensions.items() if key(student) in known]
-        if self.sheet and (typed := self.sheet.moment(handin, "deadline")):
+        if typed := self.sheets.deadline(handin):
             extended.append(self._clock().deadline(typed))
         return max(extended, default=self.deadline)
 
@@ -130,8 +151,8 @@ class Policy:
         return bool(own and self.deadline and own < self.deadline)
 
     def _arrival(self, handin: Handin) -> datetime | None:
-        if self.sheet and (typed := self.sheet.moment(handin, "handed in")):
-            return self._clock().arrival(typed)
+        if typed := self.sheets.arrival(handin):
+            return None if isinstance(typed, str) else self._clock().arrival(typed)
         if self.clock and handin.submitted_at:
             return self.clock.arrival(handin.submitted_at)
         if self.clock and self.roster:
@@ -147,12 +168,9 @@ class Policy:
         return self.clock
 
     def _timed(self, handin: Handin) -> Handin:
-        deadline, arrival = self._deadline(handin), self._arrival(handin)
-        if arrival is None:
-            return handin
-        grace = self.late_rule.grace if self.late_rule else timedelta()
-        late = arrival - grace > deadline if deadline else handin.late
-        return replace(handin, submitted_at=arrival.astimezone(self._clock().zone), late=late)
+        arrival = self._arrival(handin)
+        moment = arrival.astimezone(self._clock().zone) if arrival else handin.submitted_at
+        return replace(handin, submitted_at=moment, late=self.is_late(handin))
 
     def _deadline_warnings(self, handins: list[Handin]) -> list[str]:
         known = {key(alias) for handin in self._enrolled.values() for alias in aliases(handin)}

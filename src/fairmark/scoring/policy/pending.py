@@ -5,7 +5,8 @@ from pathlib import Path
 
 from fairmark.files import write_whole
 from fairmark.intake import Handin
-from fairmark.scoring.policy.marks import MarksSheet
+from fairmark.scoring.policy.marks_sheet import MarksSheet
+from fairmark.sheets.guard import inert
 from fairmark.sheets.people import id_column, name_column
 from fairmark.sheets.sheet import CannotRewrite, Changes
 from fairmark.sheets.storage import new_sheet
@@ -15,16 +16,35 @@ _WAITING = "?"
 Pending = Sequence[tuple[Handin, Sequence[str]]]
 
 
-def update(path: Path, pending: Pending, check_ids: Collection[str]) -> list[str]:
-    """Returns warnings. The sheet is read again, since someone may have typed in it during the run."""
+def update(paths: Sequence[Path], pending: Pending, check_ids: Collection[str]) -> list[str]:
+    """Returns warnings. The sheets are read again, since someone may have typed in them during the run."""
+    sheets = {path: MarksSheet(path) for path in paths if path.exists()}
+    columns = {*check_ids, *(name for _, names in pending for name in names)}
+    for marks in sheets.values():
+        marks.columns |= marks.check_columns(columns)
+    shares: dict[Path, dict[str, tuple[Handin, list[str]]]] = {path: {} for path in paths}
+    for handin, names in pending:
+        homes = [path for path, marks in sheets.items() if marks.people_of(handin)] or [paths[0]]
+        for name in names:
+            if not any(cell.text for marks in sheets.values() for cell in marks.cells(handin, name)):
+                # Markers share out either the students or the questions.
+                home = next(
+                    (path for path in homes if path in sheets and name in sheets[path].columns), homes[0]
+                )
+                shares[home].setdefault(handin.id, (handin, []))[1].append(name)
+    updates = (
+        _update(path, sheets.get(path), list(share.values())) for path, share in shares.items() if share
+    )
+    return [warning for warnings in updates for warning in warnings]
+
+
+def _update(path: Path, marks: MarksSheet | None, pending: Pending) -> list[str]:
     wanted = list(dict.fromkeys(check for _, checks in pending for check in checks))
     try:
-        if not path.exists():
+        if marks is None:
             write_whole(path, new_sheet(path, _first_cells(pending, wanted)))
-            return []
-        marks = MarksSheet(path, None)
-        if changes := _additions(marks, pending, wanted, check_ids):
-            data, mode = marks.sheet.rewritten(changes), path.stat().st_mode
+        else:
+            data, mode = marks.sheet.rewritten(_additions(marks, pending, wanted)), path.stat().st_mode
             write_whole(path.resolve(), data)
             path.chmod(mode)
     except (CannotRewrite, OSError) as error:
@@ -38,11 +58,11 @@ def _first_cells(pending: Pending, wanted: list[str]) -> Changes:
     rows = [["id", "name", *wanted, "total", "reason", "comment"]]
     for handin, checks in pending:
         waiting = [_WAITING if check in checks else "" for check in wanted]
-        rows.append([_inert(handin.id), _inert(handin.name), *waiting, "", "", ""])
+        rows.append([inert(handin.id), inert(handin.name), *waiting, "", "", ""])
     return {(row, column): text for row, cells in enumerate(rows) for column, text in enumerate(cells)}
 
 
-def _additions(marks: MarksSheet, pending: Pending, wanted: list[str], check_ids: Collection[str]) -> Changes:
+def _additions(marks: MarksSheet, pending: Pending, wanted: list[str]) -> Changes:
     sheet = marks.sheet
     changes: dict[tuple[int, int], str] = {}
     width, height = max(map(len, sheet.grid)), len(sheet.grid)
@@ -53,22 +73,15 @@ def _additions(marks: MarksSheet, pending: Pending, wanted: list[str], check_ids
         width += 1
         return width - 1
 
-    columns = marks.check_columns({*wanted, *check_ids})
-    columns |= {check: new_column(check) for check in wanted if check not in columns}
+    columns = marks.columns | {check: new_column(check) for check in wanted if check not in marks.columns}
     ids, names = id_column(sheet), name_column(sheet)
     for handin, checks in pending:
         rows = [person.row for person in marks.people_of(handin)]
-        waiting = [check for check in checks if not any(sheet.cell(row, columns[check]) for row in rows)]
         if not rows:
             ids = new_column("id") if ids is None else ids
             rows, height = [height], height + 1
-            changes[rows[0], ids] = _inert(handin.id)
+            changes[rows[0], ids] = inert(handin.id, sheet.delimiter)
             if names is not None:
-                changes[rows[0], names] = _inert(handin.name)
-        changes |= {(rows[0], columns[check]): _WAITING for check in waiting}
+                changes[rows[0], names] = inert(handin.name, sheet.delimiter)
+        changes |= {(rows[0], columns[check]): _WAITING for check in checks}
     return changes
-
-
-def _inert(text: str) -> str:
-    """Students choose their own names, and a spreadsheet would run one that looks like a formula."""
-    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
