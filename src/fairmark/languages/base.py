@@ -10,6 +10,7 @@ from fairmark.errors import CourseError
 from fairmark.files import Files
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
+from fairmark.languages.locating import Reading
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Sandbox
 from fairmark.text import Text
@@ -19,7 +20,7 @@ from fairmark.text import Text
 class Build:
     """A submission, ready to run. A language subclasses it to add what it compiled."""
 
-    # The working folder's contents: without wrapper folders, and with the provided files.
+    # The hand-in's tree as it came, with the provided files.
     files: Files
     # Safe for the student, and about the hand-in as a whole.
     notes: tuple[Text, ...] = ()
@@ -27,6 +28,14 @@ class Build:
     home: str = ""
     # The folder among `files`, with its final slash, that the student's code runs in.
     start: str = ""
+    # The sources that are not the work: the student's tests, other copies and other assignments.
+    passed_over: frozenset[str] = frozenset()
+    # The assignment's `main`, and then the student's only program if that has another name.
+    mains: tuple[str, ...] = ()
+
+    @property
+    def work(self) -> Files:
+        return {path: data for path, data in self.files.items() if path not in self.passed_over}
 
 
 class Runtime(ABC):
@@ -75,8 +84,8 @@ class Language(ABC):
         """The top-level names under which tests import a reference in this language."""
 
     @abstractmethod
-    def build(self, files: Files, assignment: Assignment) -> Build:
-        """Runs in the judge before it forks, and must not run student code."""
+    def build(self, files: Files, assignment: Assignment, reading: Reading | None = None) -> Build:
+        """Runs in the judge before it forks, and must not run student code. None is the likeliest reading."""
 
     @abstractmethod
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:

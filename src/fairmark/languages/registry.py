@@ -3,15 +3,18 @@
 import importlib
 from collections.abc import Collection
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from fairmark.course.model import LANGUAGES, Assignment
 from fairmark.files import Files
-from fairmark.languages.base import Language
 from fairmark.spelling import folded
 from fairmark.text import Text, say
 
+if TYPE_CHECKING:
+    from fairmark.languages.base import Language
 
-def load(name: str) -> Language:
+
+def load(name: str) -> "Language":
     """A language is the class `Name` in the module `fairmark.languages.name.language`."""
     module = importlib.import_module(f"fairmark.languages.{name}.language")
     language: Language = getattr(module, name.capitalize())()

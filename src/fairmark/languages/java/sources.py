@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from fairmark.course.model import Assignment
 from fairmark.files import Files
 from fairmark.languages import copies
+from fairmark.languages.locating import Reading
 from fairmark.spelling import folded
 from fairmark.text import Text
 
@@ -86,6 +87,8 @@ class Layout:
     sources: tuple[Source, ...]
     notes: tuple[Text, ...]
     expected: frozenset[str]
+    start: str = ""
+    passed_over: frozenset[str] = frozenset()
 
     @property
     def resource_folders(self) -> list[str]:
@@ -111,7 +114,7 @@ def read_tests(assignment: Assignment) -> list[Source]:
     return found if any(source.holds_tests for source in found) else []
 
 
-def arrange(files: Files, assignment: Assignment) -> Layout:
+def arrange(files: Files, assignment: Assignment, reading: Reading | None = None) -> Layout:
     """Strip the wrapper folders, lay the provided files over the rest, and leave out what is not the work."""
     expected = {folded(PurePosixPath(path).stem) for path in (*assignment.reference_paths, *assignment.main)}
     own = [source for source in read_sources(files) if _is_work(source, expected)]

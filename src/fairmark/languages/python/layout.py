@@ -6,12 +6,13 @@ Only the folders that nothing refers to are stripped. What is left is the root: 
 import re
 import sys
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fairmark.course.model import Assignment
 from fairmark.files import Files
 from fairmark.languages import copies
 from fairmark.languages.base import Build
+from fairmark.languages.locating import Reading
 from fairmark.languages.python import homes
 from fairmark.languages.python.homes import top_level_names
 from fairmark.spelling import folded
@@ -26,11 +27,18 @@ _Import = tuple[str, int, list[str]]
 class PythonBuild(Build):
     # The name under which the home is imported, such as ("src",). Empty if its modules go by their own names.
     package: tuple[str, ...] = ()
-    # The folders that imports start from, in order.
+    # The folders that imports start from, in order. The first is the project's own.
     search: tuple[str, ...] = ("",)
+    # The full names of the modules that `package` holds, by their short ones.
+    aliases: dict[str, str] = field(default_factory=dict)
+
+    def find_program(self, mains: tuple[str, ...]) -> str | None:
+        project = self.search[0]
+        found = find_program(_under(project, self.work), mains)
+        return found and project + found
 
 
-def arrange(files: Files, assignment: Assignment) -> PythonBuild:
+def arrange(files: Files, assignment: Assignment, reading: Reading | None = None) -> PythonBuild:
     """Strip the wrapper folders, and lay the provided files over the rest."""
     home, rivals = homes.find(files, assignment)
     notes = (copies.note(home, rivals),) if rivals else ()
