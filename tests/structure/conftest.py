@@ -7,21 +7,24 @@ from fairmark import structure
 from fairmark.checks import context
 from fairmark.course.model import Limits
 from fairmark.languages.faults import Fault
+from fairmark.results import Frame
 
 
 @pytest.fixture
 def ask(monkeypatch):
     """Evaluates one line of a test on these files. Gives its value, or the fault that ends the check."""
 
-    def run(files, line):
+    def run(files, line, compiles=False):
         language = "java" if any(name.endswith(".java") for name in files) else "python"
         data = {
             name: text if isinstance(text, bytes) else dedent(text).encode() for name, text in files.items()
         }
         submission = SimpleNamespace(language=language, build=SimpleNamespace(files=data, home=""))
+        errors = [] if compiles else [Fault("blocked", frames=(Frame(name, 1),)) for name in files]
+        submission.runtime = SimpleNamespace(compile_errors=lambda: errors)
         monkeypatch.setattr(context, "_running", [context.Attempt(submission, Limits(), set())])
         try:
-            return eval(line, {"find": structure.find, "types": structure.types})
+            return eval(line, {name: getattr(structure, name) for name in structure.__all__})
         except Fault as fault:
             places = "".join(f" [{frame.file}:{frame.line}]" for frame in fault.frames)
             return f"{fault.status}: {' '.join(map(str, fault.reason))}{places}"

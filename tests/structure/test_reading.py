@@ -89,8 +89,8 @@ def test_encodings_and_line_ends(ask, encoding, name, text):
 )
 def test_a_broken_file_blocks_only_what_needs_it(ask, files, broken):
     blocked = f"blocked: {broken} has a syntax error near line 2. [{broken}:2]"
-    assert ask(files, 'find("B")') == ask(files, 'find("A").require_method("f")') == blocked
-    assert ask(files, "[each.methods for each in types()]") == blocked
+    assert ask(files, 'find("A").require_method("f")') == blocked
+    assert ask(files, "[each.require_method('f') for each in types()]") == blocked
     assert ask(files, "[each.name for each in types()]") == ["A", "B"]
     assert ask(files, 'find("A").require_method("g"), find("A").require_extends("B")') == (None, None)
 

@@ -1,9 +1,10 @@
 """The read-only view of a type, with what it inherits within the submission."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NoReturn
 
-from fairmark.checks import verdict
+from fairmark.checks import context, verdict
 from fairmark.results import Frame
 from fairmark.structure.model import Declaration, Field, Kind, Method, Unit
 from fairmark.structure.program import Lineage, Program
@@ -75,6 +76,7 @@ class TypeView:
 
     @property
     def fields(self) -> tuple[Field, ...]:
+        self._require_whole(self._own.constructors, bodies=True)
         return tuple(self._fields())
 
     @property
@@ -128,6 +130,12 @@ class TypeView:
             yield from (each for each in owner.fields if each.name not in hidden)
             hidden.update(each.name for each in owner.fields)
 
+    def _require_whole(self, methods: Iterable[Method], *, bodies: bool = False) -> None:
+        """Block the check if a syntax error hides the signature, or the body, of one of these."""
+        for each in methods:
+            if each.damage and (bodies or each.damage.hides_signature):
+                block_at(self._program.units[each.file], each.damage.error_line)
+
     def _passes_down(self, owner: Declaration, method: Method) -> bool:
         return owner is self._declaration or self._program.is_python or method.visibility != "private"
 
@@ -135,10 +143,29 @@ class TypeView:
 def require_read(unit: Unit) -> None:
     if unit.too_large:
         reason = say("{file} is too large or too deeply nested to be examined.", file=unit.file)
-        verdict.fail(reason, status="blocked")
-    if unit.error_line is not None:
-        reason = say("{file} has a syntax error near line {line}.", file=unit.file, line=unit.error_line)
-        verdict.fail(reason, status="blocked", frames=(frame_at(unit, unit.error_line),))
+        verdict.fail(reason, status="pending")
+    if unit.error_line is None:
+        return
+    frames = (frame_at(unit, unit.error_line),)
+    if unit.module is None and _compiles(unit):
+        reason = say(
+            "{file} compiles, but the grader cannot read line {line}. A person will look at it.",
+            file=unit.file,
+            line=unit.error_line,
+        )
+        verdict.fail(reason, status="pending", frames=frames)
+    block_at(unit, unit.error_line)
+
+
+def block_at(unit: Unit, line: int) -> NoReturn:
+    reason = say("{file} has a syntax error near line {line}.", file=unit.file, line=line)
+    verdict.fail(reason, status="blocked", frames=(frame_at(unit, line),))
+
+
+def _compiles(unit: Unit) -> bool:
+    """The compiler, not our grammar, says what is a syntax error."""
+    errors = context.current().examination.runtime.compile_errors()
+    return all(error.frames and error.frames[0].file != unit.file for error in errors)
 
 
 def frame_at(unit: Unit, line: int) -> Frame:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
+from fairmark.structure.java_bodies import without_bodies
 from fairmark.structure.model import Declaration, Field, Kind, Method, Parameter, Unit, Visibility, dotted
 from fairmark.structure.sources import syntax_tree
 
@@ -26,11 +27,18 @@ _ESCAPE = re.compile(r"\\u+([0-9a-fA-F]{4})")
 
 
 def read(file: str, text: str) -> Unit:
-    source = _ESCAPE.sub(_unescaped_letter, text).encode()
+    source = without_bodies(_ESCAPE.sub(_unescaped_letter, text)).encode()
     root = syntax_tree(source, "java").root_node
+    if is_compact := _child(root, "method_declaration") is not None:
+        source = _in_a_class(source, root, PurePosixPath(file).stem)
+        root = syntax_tree(source, "java").root_node
     if root.has_error or source[root.end_byte :].strip():
         return replace(skim(file, text), error_line=_error_line(root))
     reader = _Reader(file, source)
+    declarations = list(reader.declarations(root.children, ""))
+    if is_compact:
+        # Nobody wrote this class, so there is no place for its comment.
+        declarations[0] = replace(declarations[0], is_documented=True)
     package = ""
     imported: list[str] = []
     for node in root.named_children:
@@ -43,10 +51,23 @@ def read(file: str, text: str) -> Unit:
         file,
         text,
         package,
-        tuple(reader.declarations(root.children, "")),
+        tuple(declarations),
         imports={name.rpartition(".")[2]: name for name in imported if not name.endswith("*")},
         wildcards=tuple(name[:-2] for name in imported if name.endswith("*")),
+        programs=tuple(
+            dotted(package, each.path)
+            for each in declarations
+            if any(method.name == "main" for method in each.methods)
+        ),
     )
+
+
+def _in_a_class(source: bytes, root: Node, stem: str) -> bytes:
+    """A compact source file holds the members of a class that is named after it. No line moves."""
+    preamble = (node for node in root.children if node.type in ("package_declaration", "import_declaration"))
+    start = max((node.end_byte for node in preamble), default=0)
+    header = f"final class {stem if stem.isidentifier() else 'Main'} {{ ".encode()
+    return source[:start] + header + source[start:] + b"\n}"
 
 
 def skim(file: str, text: str) -> Unit:
@@ -174,7 +195,9 @@ class _Reader:
                 yield node, documented
                 documented = False
             elif (comment := self.source[node.start_byte : node.end_byte].decode()).startswith("/**"):
-                documented = any(letter.isalnum() for letter in comment)
+                documented = any(map(str.isalnum, comment))
+            elif comment.startswith("///"):
+                documented |= any(map(str.isalnum, comment))
 
 
 def _unescaped_letter(escape: re.Match[str]) -> str:

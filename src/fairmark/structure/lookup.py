@@ -32,6 +32,11 @@ def find(name: str, *alternatives: str) -> Type:
     return verdict.fail(_absence(program, name), status="blocked")
 
 
+def programs() -> tuple[str, ...]:
+    """Names for `main`: each class with a `main` method, or each file that starts something."""
+    return tuple(name for unit in _program().units.values() for name in unit.programs)
+
+
 def _absence(program: Program, name: str) -> Text:
     simple = name.rpartition(".")[2]
     if elsewhere := program.named(simple):

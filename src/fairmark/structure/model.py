@@ -19,6 +19,14 @@ class Parameter:
 
 
 @dataclass(frozen=True)
+class Damage:
+    """A syntax error in one Python function. Its body is unknown, and perhaps its parameters too."""
+
+    error_line: int
+    hides_signature: bool
+
+
+@dataclass(frozen=True)
 class Method:
     """A method or a constructor. `parameters` leaves out `self` and `cls`."""
 
@@ -38,6 +46,7 @@ class Method:
     is_documented: bool = False
     # Supplied by the language, like a default constructor, and not written by the student.
     is_implicit: bool = False
+    damage: Damage | None = None
 
     def accepts(self, count: int) -> bool:
         """Whether it can be called with that many positional arguments."""
@@ -100,6 +109,8 @@ class Unit:
     # Of a file that was not read, only the names of its types are known.
     error_line: int | None = None
     too_large: bool = False
+    # The names by which its programs are started.
+    programs: tuple[str, ...] = ()
 
     @property
     def is_read(self) -> bool:

@@ -2,11 +2,11 @@
 
 import ast
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from fairmark.structure.model import Declaration, Unit, dotted
+from fairmark.structure.model import Damage, Declaration, Unit, dotted
+from fairmark.structure.python_errors import parsed
 from fairmark.structure.python_members import Members, last_name, statements
 
 _HEADER = re.compile(r"^class +(\w+)", re.MULTILINE)
@@ -15,9 +15,7 @@ _ENUMS = {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"}
 
 def read(file: str, text: str) -> Unit:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-        return _unit(file, text, tree)
+        return _unit(file, text, *parsed(text))
     except SyntaxError as error:
         return replace(skim(file, text), error_line=error.lineno or 1)
     except ValueError:
@@ -37,10 +35,10 @@ def _module_name(file: str) -> str:
     return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-def _unit(file: str, text: str, tree: ast.Module) -> Unit:
+def _unit(file: str, text: str, tree: ast.Module, damaged: Mapping[int, Damage]) -> Unit:
     namespace = _module_name(file)
     imports = dict(_imports(file, tree))
-    members = Members(namespace.rpartition(".")[2], file, in_class=False)
+    members = Members(namespace.rpartition(".")[2], file, damaged, in_class=False)
     members.read(tree.body)
     module = Declaration(
         namespace,
@@ -52,9 +50,19 @@ def _unit(file: str, text: str, tree: ast.Module) -> Unit:
         fields=members.fields(),
     )
     # A later class of the same name replaces an earlier one.
-    declarations = {each.path: each for each in _declarations(file, tree.body, "", imports)}
+    declarations = {each.path: each for each in _declarations(file, tree.body, "", imports, damaged)}
     wildcards = tuple(target[:-2] for target in imports.values() if target.endswith(".*"))
-    return Unit(file, text, namespace, tuple(declarations.values()), imports, wildcards, module)
+    unit = Unit(file, text, namespace, tuple(declarations.values()), imports, wildcards, module)
+    return replace(unit, programs=(file,)) if any(map(_starts_something, tree.body)) else unit
+
+
+def _starts_something(node: ast.stmt) -> bool:
+    match node:
+        case ast.If(test):
+            return "__main__" in ast.unparse(test)
+        case ast.Expr(ast.Call(function)):
+            return not ast.unparse(function).startswith(("print", "sys.path.", "random."))
+    return isinstance(node, ast.While)
 
 
 def _imports(file: str, tree: ast.Module) -> Iterator[tuple[str, str]]:
@@ -72,24 +80,26 @@ def _imports(file: str, tree: ast.Module) -> Iterator[tuple[str, str]]:
 
 
 def _declarations(
-    file: str, body: list[ast.stmt], outer: str, imports: dict[str, str]
+    file: str, body: list[ast.stmt], outer: str, imports: dict[str, str], damaged: Mapping[int, Damage]
 ) -> Iterator[Declaration]:
     for node in statements(body):
         match node:
             case ast.ClassDef() if not any(last_name(base) == "TestCase" for base in node.bases):
-                yield _class(file, node, outer, imports)
-                yield from _declarations(file, node.body, dotted(outer, node.name), imports)
+                yield _class(file, node, outer, imports, damaged)
+                yield from _declarations(file, node.body, dotted(outer, node.name), imports, damaged)
             case ast.Assign([ast.Name(name)], ast.Call(maker, [_, names])) if last_name(maker) in _ENUMS:
                 yield Declaration(dotted(outer, name), file, node.lineno, "enum", enum_members=_listed(names))
 
 
-def _class(file: str, node: ast.ClassDef, outer: str, imports: dict[str, str]) -> Declaration:
+def _class(
+    file: str, node: ast.ClassDef, outer: str, imports: dict[str, str], damaged: Mapping[int, Damage]
+) -> Declaration:
     bases = tuple(ast.unparse(base).partition("[")[0] for base in node.bases)
     markers = {
         imports.get(name, name).rpartition(".")[2]
         for name in (*bases, *(last_name(each.value) for each in node.keywords))
     }
-    members = Members(node.name, file, in_class=True)
+    members = Members(node.name, file, damaged, in_class=True)
     members.read(node.body)
     members.add_generated(node, named_tuple="NamedTuple" in markers)
     is_enum = bool(markers & _ENUMS)

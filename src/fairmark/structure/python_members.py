@@ -1,10 +1,10 @@
 """Collects the methods and attributes of one Python class or module."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from fairmark.structure.model import Field, Method, Parameter, Visibility
+from fairmark.structure.model import Damage, Field, Method, Parameter, Visibility
 
 ANY_ARGUMENTS = (Parameter("args", variadic=True),)
 _CONSTRUCTORS = ("__init__", "__new__")
@@ -13,7 +13,8 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class Members:
-    def __init__(self, owner: str, file: str, *, in_class: bool) -> None:
+    def __init__(self, owner: str, file: str, damaged: Mapping[int, Damage], *, in_class: bool) -> None:
+        self._damaged = damaged
         self._owner, self._file, self._in_class = owner, file, in_class
         # A second `def` replaces the first, as it does when the code runs; only `register` adds to it.
         self._methods: dict[str, list[Method]] = {}
@@ -90,6 +91,7 @@ class Members:
             only_raises=only_raises,
             is_property=bool(decorators & _PROPERTIES),
             is_documented=bool(ast.get_docstring(node)),
+            damage=self._damaged.get(node.lineno),
         )
         if "register" in decorators:
             name = ast.unparse(node.decorator_list[0]).partition(".")[0]

@@ -1,9 +1,11 @@
 """What an author can require of a type. Each requirement returns nothing or ends the check."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import NoReturn
 
-from fairmark.checks import verdict
+from fairmark.checks import context, verdict
+from fairmark.checks.credit import PartialCredit
 from fairmark.spelling import closest
 from fairmark.structure import signatures
 from fairmark.structure.inheritance import TypeView, frame_at
@@ -13,6 +15,7 @@ from fairmark.structure.signatures import Choices, choices, listed, same_name, v
 from fairmark.text import Text, say, shortened
 
 _MOST_LISTED = 8
+Member = Declaration | Method | Field
 
 
 class Type(TypeView):
@@ -67,6 +70,7 @@ class Type(TypeView):
         namesakes = []
         for each in self._methods():
             if self._is_called(each, name):
+                self._require_whole([each])
                 if rules.fault(each, self._lineage) is None:
                     return
                 namesakes.append(each)
@@ -82,6 +86,7 @@ class Type(TypeView):
         throws: Sequence[str] | None = None,
     ) -> None:
         rules = MethodRules(self._program, parameters, visibility, throws=throws, is_constructor=True)
+        self._require_whole(self.constructors)
         if not self.constructors:
             self._fail(say("{name} has no constructor.", name=self.name))
         self._require_one(rules, self.constructors)
@@ -116,6 +121,7 @@ class Type(TypeView):
     def require_private_fields(self, allow: Sequence[str] = ()) -> None:
         """The fields that it declares itself are private, apart from constants and those in `allow`."""
         allow = listed(allow, "allow")
+        self._require_whole(self._own.constructors, bodies=True)
         exposed = [each for each in self._own.fields if self._is_exposed(each, allow)]
         if not exposed:
             return
@@ -128,17 +134,24 @@ class Type(TypeView):
 
     def require_documented(self, *, fields: bool = False) -> None:
         """It and the methods that it declares have a Javadoc comment or a docstring."""
+        if complaint := self._undocumented(self._needing_comments(fields)):
+            self._fail(*complaint)
+
+    def _needing_comments(self, fields: bool) -> list[Member]:
+        own = self._own
+        asked: list[Member] = [own, *(own.fields if fields and not self._program.is_python else ())]
+        return asked + [each for each in own.constructors + own.methods if self._needs_comment(each)]
+
+    def _undocumented(self, asked: list[Member]) -> tuple[Text, Member] | None:
         own, python = self._own, self._program.is_python
-        asked: list[Declaration | Method | Field] = [own, *(own.fields if fields and not python else ())]
-        asked += [each for each in own.constructors + own.methods if self._needs_comment(each)]
         if not (bare := [each for each in asked if not each.is_documented]):
-            return
+            return None
         # A Java constructor has its class's name, and overloads share theirs.
         names = [f"{each.name}(…)" if each in own.constructors and not python else each.name for each in bare]
         values = {"file": self.file, "names": _some(list(dict.fromkeys(names)))}
         if python:
-            self._fail(say("In {file}, these have no docstring: {names}.", **values), bare[0])
-        self._fail(say("In {file}, these have no Javadoc comment: {names}.", **values), bare[0])
+            return say("In {file}, these have no docstring: {names}.", **values), bare[0]
+        return say("In {file}, these have no Javadoc comment: {names}.", **values), bare[0]
 
     def _is_called(self, member: Method | Field, names: Choices) -> bool:
         return any(same_name(each, member.name, self._program.is_python) for each in choices(names))
@@ -177,9 +190,25 @@ class Type(TypeView):
         if fault := rules.fault(nearest, self._lineage):
             self._fail(fault, nearest)
 
-    def _fail(self, reason: Text, place: Declaration | Method | Field | None = None) -> NoReturn:
+    def _fail(self, reason: Text, place: Member | None = None) -> NoReturn:
         place = place or self._declaration
         verdict.fail(reason, status="failed", frames=(frame_at(self._program.units[place.file], place.line),))
+
+
+def require_documented(*types: Type, fields: bool = False) -> None:
+    """As the method, for several types at once. The check earns the share of the comments that are there."""
+    if not types:
+        verdict.fail(say("Your submission has no classes."), status="blocked")
+    asked = {each: each._needing_comments(fields) for each in types}
+    complaints = [found for each, members in asked.items() if (found := each._undocumented(members))]
+    if not complaints:
+        return
+    comments = [member.is_documented for members in asked.values() for member in members]
+    count = say("{done} of the {all} comments are there.", done=sum(comments), all=len(comments))
+    reasons, places = zip(*complaints[:_MOST_LISTED], strict=True)
+    frame = frame_at(types[0]._program.units[places[0].file], places[0].line)
+    credit = PartialCredit(Fraction(sum(comments), len(comments)), count, *reasons, frames=(frame,))
+    raise context.current().keep(credit)
 
 
 def _some(names: Sequence[str]) -> str:
