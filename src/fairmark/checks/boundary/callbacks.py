@@ -25,6 +25,8 @@ class Callbacks:
         self._codec = codec
         self._examination = examination
         self._awaited: dict[int, LentAwaitable] = {}
+        # Whether the student's code was told that a member is not there, though it is.
+        self.has_denied = False
 
     def serve(self, action: object, args: list[Any], frames: tuple[Frame, ...]) -> object:
         if action == "read":
@@ -52,6 +54,9 @@ class Callbacks:
         )
 
     def _operate(self, name: str, target: Any, *operands: object) -> object:
+        if name in ("eq", "ne") and self._examination.language == "python":
+            # The host tries the other operand itself.
+            return getattr(type(target), f"__{name}__")(target, *operands)
         if name != "await" or not hasattr(type(target), "__await__"):
             return lending.operate(name, target, operands, self._examination.assignment.graders)
         if id(target) not in self._awaited:
@@ -67,6 +72,7 @@ class Callbacks:
         is_fair = self._examination.is_reference or not lending.is_secret(target, name)
         if is_fair and not name.startswith("__") and name in dir(target):
             raise unsupported(f"the member '{name}' of its own {type(target).__name__}")
+        self.has_denied = self.has_denied or (name in dir(target) and not lending.is_mock(target))
         raise AttributeError(f"'{type(target).__name__}' object has no attribute '{name}'")
 
 

@@ -45,7 +45,7 @@ class Conversation:
         self.origins: dict[int, tuple[Frame, ...]] = {}
         self._bind = bind
         self._surroundings = stand_ins.surroundings
-        self._callbacks = Callbacks(self.codec, attempt.examination)
+        self.callbacks = Callbacks(self.codec, attempt.examination)
         tell = partial(self.request, "extra", "mirror")
         self._mirror = Mirror(tell, self._surroundings.needs, self.host.scratch, is_python)
         self._extras: set[object] = set()
@@ -175,7 +175,7 @@ class Conversation:
         self.depth += 1
         sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_PER_CALLBACK)
         try:
-            serve = partial(self._callbacks.serve, message["op"], args, frames)
+            serve = partial(self.callbacks.serve, message["op"], args, frames)
             field, value = "return", self._surroundings.run(serve, patched=True)
         # A test's double may well play Ctrl-C, or `sys.exit`.
         except (Exception, SystemExit, KeyboardInterrupt) as error:

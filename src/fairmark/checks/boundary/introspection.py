@@ -1,11 +1,13 @@
 """Answers a test's questions about how the student's code is built, which a proxy would get wrong."""
 
+import abc
 import inspect
 import types
+import typing
 from collections.abc import Iterator
 from typing import Any
 
-from fairmark.checks.boundary import callers
+from fairmark.checks.boundary import callers, lending
 from fairmark.checks.boundary.proxies import RemoteClass, RemoteFunction
 from fairmark.checks.boundary.remote import is_remote, session_now
 from fairmark.checks.boundary.spoilt import Spoilt
@@ -21,15 +23,41 @@ _PARAMETER_KIND: Any = type(inspect.Parameter.KEYWORD_ONLY)
 
 def is_instance(value: object, kinds: Any, /) -> bool:
     """A stand-in derives from stand-ins of library classes such as `Enum`, not from those themselves."""
+    if is_remote(value) or any(isinstance(kind, RemoteClass) for kind in _flattened(kinds)):
+        return any(_is_instance(value, kind) for kind in _flattened(kinds))
+    return isinstance(value, kinds)
+
+
+def _host_decides(subject: object, kind: Any) -> bool:
+    """An abstract class goes by methods and by what was registered with it, which only the host knows."""
+    session = session_now()
+    if isinstance(kind, RemoteClass):
+        return "abstract" in session.stand_ins.traits(kind) and kind not in type(subject).__mro__
+    is_abstract = isinstance(kind, abc.ABCMeta) and lending.library_name(kind) is not None
+    return is_abstract and session.is_python and is_remote(subject) and not session.attempt.importing
+
+
+def _is_instance(value: object, kinds: Any) -> bool:
+    if _host_decides(value, kinds):
+        return session_now().in_library("builtins", "isinstance", (value, kinds), {}) is True
     if isinstance(value, kinds):
         return True
     if type(value) is RemoteFunction:
         tests = [name for kind, name in _FUNCTION_TESTS.items() if kind in _flattened(kinds)]
         return any(session_now().in_library("inspect", name, (value,), {}) for name in tests)
-    return is_remote(value) and is_subclass(type(value), kinds)
+    return is_remote(value) and _descends(type(value), kinds)
 
 
 def is_subclass(kind: Any, kinds: Any, /) -> bool:
+    return any(
+        session_now().in_library("builtins", "issubclass", (kind, wanted), {}) is True
+        if _host_decides(kind, wanted)
+        else _descends(kind, wanted)
+        for wanted in _flattened(kinds)
+    )
+
+
+def _descends(kind: Any, kinds: Any) -> bool:
     if issubclass(kind, kinds):
         return True
     if not isinstance(kind, RemoteClass):
@@ -42,6 +70,8 @@ def _flattened(kinds: Any) -> Iterator[Any]:
     if type(kinds) in (tuple, types.UnionType):
         for part in getattr(kinds, "__args__", kinds):
             yield from _flattened(part)
+    elif type(kinds) is type(typing.Hashable):
+        yield kinds.__origin__
     else:
         yield kinds
 

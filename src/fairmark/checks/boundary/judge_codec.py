@@ -47,6 +47,12 @@ class JudgeCodec(Codec):
     def is_lent(self, value: object) -> bool:
         return id(value) in self._export_ids
 
+    def lent(self) -> list[Any]:
+        return list(self._exported.values())
+
+    def proxies(self) -> list[Any]:
+        return list(self._kept)
+
     def before_change(self, key: int, container: Any, snapshot: Any) -> None:
         if key < 0:
             self._as_lent.setdefault(id(container), (container, snapshot))
@@ -139,7 +145,7 @@ class JudgeCodec(Codec):
             self._stand_ins.classes.setdefault(key, kind)
         return kind
 
-    def _object(self, handle: int, kind_tree: Any, name: str | None, hashed: int | None) -> Any:
+    def _object(self, handle: int, kind_tree: Any, name: str | None, hashed: Any) -> Any:
         kind = self.decode(kind_tree)
         if handle not in self._proxies:
             if not isinstance(kind, RemoteClass):
@@ -150,10 +156,12 @@ class JudgeCodec(Codec):
                 self.member_names[id(proxy)] = f"{kind.__name__}.{_name(name)}"
             self.bind(proxy, handle)
         if hashed is not None:
-            self.hashes[id(self._proxies[handle])] = hash(int(hashed)) if hashed != -1 else -2
+            self.hashes[id(self._proxies[handle])] = hash_from(self.decode(hashed))
         return self._proxies[handle]
 
-    def _exception(self, handle: int, kind_tree: Any, arg_trees: list[Any], message: str) -> Any:
+    def _exception(
+        self, handle: int, kind_tree: Any, arg_trees: list[Any], message: str, hashed: Any = None
+    ) -> Any:
         kind, args = self.decode(kind_tree), tuple(self.decode(tree) for tree in arg_trees)
         if handle not in self._proxies:
             if isinstance(kind, RemoteClass):
@@ -163,8 +171,15 @@ class JudgeCodec(Codec):
             else:
                 raise ValueError("not an exception")
             self.bind(error, handle)
+        if hashed is not None:
+            self.hashes[id(self._proxies[handle])] = hash_from(self.decode(hashed))
         self.messages[id(self._proxies[handle])] = "" if message is None else str.__str__(message)
         return self._proxies[handle]
+
+
+def hash_from(answer: Any) -> int:
+    """An object that hashes as the built-in value which it extends sends that value, in a tuple."""
+    return hash(answer[0]) if type(answer) is tuple else int(answer)
 
 
 def _nearest_known(kind: type) -> type:

@@ -1,4 +1,4 @@
-"""What an operator does to a proxy. Some are never passed on, since they would show the answer."""
+"""What an operator does to a proxy. Some are withheld at first, since they would show the answer."""
 
 import operator
 from collections.abc import Callable
@@ -18,7 +18,7 @@ def forward(name: str) -> Callable[..., Any]:
 
 
 def compare(name: str) -> Callable[[Any, Any], Any]:
-    """An object is never asked about a plain value: that would show it the answer, and let it lie."""
+    """Asking an object about a plain value would show it the answer, and let it lie."""
 
     def method(self: Any, other: object) -> Any:
         session = session_now()
@@ -26,10 +26,12 @@ def compare(name: str) -> Callable[[Any, Any], Any]:
             return (self is other) == (name == "eq")
         if is_remote(other):
             return session.operate(name, self, other)
+        if session.asks_everything:
+            return session.ask(name, self, other)
         if view := session.plain(self):
-            return getattr(operator, name)(view[0], other)
+            return session.withhold(name, self, (other,), getattr(operator, name)(view[0], other))
         session.refuse_if_equal(self, other)
-        return NotImplemented
+        return session.withhold(name, self, (other,), NotImplemented)
 
     return method
 
@@ -41,18 +43,26 @@ def _calculate(name: str) -> Callable[..., Any]:
         session = session_now()
         if all(map(is_remote, operands)) or session.attempt.allows(f"operator {name}"):
             return session.operate(name, self, *operands)
-        view = session.plain(self)
-        if name == "contains":
-            return operands[0] in (view[0] if view else iter(self))
-        if view and not name.startswith("i") and type(view[0]) in (int, float):
-            reflected = name.startswith("r") and name != "rshift"
-            action: Any = divmod if name.endswith("divmod") else getattr(operator, f"__{name[reflected:]}__")
-            return action(*operands, view[0]) if reflected else action(view[0], *operands)
-        return (
-            getattr(view[0], f"__{name}__", lambda *_: NotImplemented)(*operands) if view else NotImplemented
-        )
+        if session.asks_everything:
+            return session.ask(name, self, *operands)
+        answer = NotImplemented
+        try:
+            answer = _from_contents(name, self, session.plain(self), operands)
+        finally:
+            session.withhold(name, self, operands, answer)
+        return answer
 
     return calculate
+
+
+def _from_contents(name: str, target: Any, view: tuple[Any, ...], operands: tuple[object, ...]) -> Any:
+    if name == "contains":
+        return operands[0] in (view[0] if view else iter(target))
+    if view and not name.startswith("i") and type(view[0]) in (int, float):
+        reflected = name.startswith("r") and name != "rshift"
+        action: Any = divmod if name.endswith("divmod") else getattr(operator, f"__{name[reflected:]}__")
+        return action(*operands, view[0]) if reflected else action(view[0], *operands)
+    return getattr(view[0], f"__{name}__", lambda *_: NotImplemented)(*operands) if view else NotImplemented
 
 
 def _exit(self: Any, kind: object, error: BaseException | None, traceback: object) -> Any:

@@ -18,8 +18,11 @@ from fairmark.languages.wire.plain_types import BUILT_IN, OPERATORS, UNIVERSAL
 # pytest and the standard library probe for other special names all the time; those are answered here.
 _SPECIAL_NAMES_THAT_CROSS = frozenset(
     f"__{name}__"
-    for name in (*OPERATORS, "name", "qualname", "version", "author", "members", "abstractmethods", "slots")
-)
+    for name in (
+        *OPERATORS, "name", "qualname", "version", "author", "members", "abstractmethods", "slots",
+        "match_args",
+    )
+)  # fmt: skip
 # A stand-in class has these itself, so a test that names one must be given the student's.
 _SHADOWED = frozenset(
     f"__{name}__"
@@ -62,6 +65,32 @@ def _delete(self: Any, name: str) -> None:
 
 def _remote_attribute(name: str) -> Any:
     return property(lambda self: session_now().read(self, name))
+
+
+class _Member:
+    """One of the student's functions or descriptors, in a class of the test's."""
+
+    def __init__(self, proxy: Any) -> None:
+        self._proxy = proxy
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        if instance is None and type(self._proxy) is RemoteFunction:
+            return self._proxy
+        return session_now().extra("reflection", "bound", self._proxy, instance, owner)
+
+
+class _DataMember(_Member):
+    def __set__(self, instance: object, value: object) -> None:
+        session_now().operate("set", self._proxy, instance, value)
+
+
+def _become_a_member(self: Any, owner: type, name: str) -> None:
+    session = session_now()
+    if session.is_python:
+        traits = session.stand_ins.traits(type(self))
+        setattr(owner, name, (_DataMember if "set" in traits else _Member)(self))
+        if "set_name" in traits:
+            session.operate("set_name", self, owner, name)
 
 
 class RemoteClass(type, Remote):
@@ -152,6 +181,9 @@ def stand_in_members(module: str, name: str, operators: list[str], plain_base: t
     members: dict[str, Any] = {f"__{known}__": operator_method(known) for known in OPERATORS & set(operators)}
     members |= {"__module__": module, "__qualname__": name, "__doc__": _remote_attribute("__doc__")}
     members["__dict__"] = _remote_attribute("__dict__")
+    members["__hash__"] = None if "unhashable" in operators else RemoteObject.__hash__
+    if "get" in operators:
+        members["__set_name__"] = _become_a_member
     if plain_base:
         # So that `isinstance(point, tuple)` holds for a named tuple.
         members["__class__"] = property(lambda self: plain_base)
@@ -163,6 +195,7 @@ class RemoteFunction(Remote):
     __name__: str
     __call__ = call
     __getattr__ = _read
+    __set_name__ = _become_a_member
     __doc__ = _remote_attribute("__doc__")
 
     def __init__(self, name: str) -> None:

@@ -1,21 +1,26 @@
 """What each operation on a proxy means in one check: what is asked, what is recorded, what a fault costs."""
 
 import contextlib
+from collections import deque
 from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any
 
 from fairmark.checks.boundary import callers
 from fairmark.checks.boundary.connection import Connection
+from fairmark.checks.boundary.judge_codec import hash_from
 from fairmark.checks.boundary.narration import Narrator
 from fairmark.checks.boundary.proxies import RemoteModule
 from fairmark.checks.boundary.remote import is_remote
 from fairmark.checks.boundary.spoilt import Spoilt
+from fairmark.checks.boundary.withholding import ASK_EVERYTHING, Withheld
 from fairmark.checks.context import Attempt
 from fairmark.checks.verdict import unsupported
 from fairmark.languages import faults
 from fairmark.languages.faults import Fault
 from fairmark.languages.wire import plain_types
+
+_WITHHELD_KEPT = 4
 
 
 class Session(Connection):
@@ -25,6 +30,14 @@ class Session(Connection):
         # How far each coroutine that asyncio runs has got, by its proxy's id.
         self.awaited: dict[int, Generator[None, None, Any]] = {}
         self.narrator = Narrator(attempt.transcript, self)
+        self.asks_everything = ASK_EVERYTHING in attempt.allowances
+        self.withheld: deque[Withheld] = deque(maxlen=_WITHHELD_KEPT)
+        # The test's clock counts the boundary's time too.
+        self.has_read_a_clock = False
+
+    @property
+    def has_withheld(self) -> bool:
+        return bool(self.withheld)
 
     def import_module(self, name: str, again: bool = False) -> RemoteModule:
         """`again`: the test took it out of `sys.modules`, to have it run anew."""
@@ -70,8 +83,28 @@ class Session(Connection):
 
     def operate(self, name: str, target: Any, *operands: object) -> Any:
         if name == "str" and self.conversation and id(target) in self.conversation.codec.messages:
-            return self.conversation.codec.messages[id(target)]
+            message = self.conversation.codec.messages[id(target)]
+            # A Python host sends an empty message for a `__str__` that raises.
+            if message or not self.is_python:
+                return message
         return self._act(self.narrator.operation(name, target, operands), "operate", name, target, *operands)
+
+    def ask(self, name: str, target: Any, *operands: object) -> Any:
+        """Call an object's own method for an operator. It may answer `NotImplemented`."""
+        return self._act(self.narrator.operation(name, target, operands), "ask", name, target, *operands)
+
+    def withhold(self, name: str, target: Any, operands: tuple[object, ...], answer: object) -> object:
+        """Return `answer`, and remember that the object might have given another."""
+        if operands and f"own {name}" in self.stand_ins.traits(type(target)):
+            self.withheld.append(Withheld(name, target, operands, answer))
+        return answer
+
+    def aside(self, action: str, *args: object) -> Any:
+        """A request that is no step of the test: nothing is recorded, and no fault is kept."""
+        talk = self.conversation
+        if talk is None or talk.host.closed:
+            raise faults.garbled()
+        return self.surroundings.run(partial(talk.request, action, *args, quiet=True), patched=False)
 
     def in_host(self, module: str, function: str, *args: object) -> Any:
         """Call a function of the standard library on the host's side."""
@@ -111,8 +144,7 @@ class Session(Connection):
     def hash(self, target: Any) -> int:
         if self.conversation and self.is_decoding:
             return self.conversation.codec.hashes.get(id(target), 0)
-        value: int = self._act(None, "operate", "hash", target)
-        return value
+        return hash_from(self._act(None, "operate", "hash", target))
 
     def represent(self, target: Any) -> str:
         """The student's `repr` for the test. Libraries ask too, to word a failure: never fail those."""
@@ -126,8 +158,7 @@ class Session(Connection):
         if talk and not talk.host.closed and not talk.is_decoding and id(target) in talk.codec.handles:
             try:
                 way = "str" if self.attempt.transcript.java else "repr"
-                ask = partial(talk.request, "operate", way, target, quiet=True)
-                text = self.surroundings.run(ask, patched=False)
+                text = self.aside("operate", way, target)
                 return text if type(text) is str else None
             except Exception:
                 return None

@@ -2,6 +2,7 @@
 
 import importlib
 import unittest
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -68,6 +69,7 @@ class StandIns:
     # The instructor's files that hold student state, and so are imported again for each check.
     stateful_files: set[str] = field(default_factory=set)
     _plain_bases: dict[int, type] = field(default_factory=dict)
+    _traits: dict[int, frozenset[str]] = field(default_factory=dict)
     _made: list[type] = field(default_factory=list)
 
     def module(self, name: str) -> RemoteModule:
@@ -78,6 +80,10 @@ class StandIns:
 
     def plain_base(self, kind: type) -> type | None:
         return self._plain_bases.get(id(kind))
+
+    def traits(self, kind: type) -> frozenset[str]:
+        """What its host said about a class: its operators, and the words that docs/wire.md lists."""
+        return self._traits.get(id(kind), frozenset())
 
     def new_class(
         self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]
@@ -99,6 +105,11 @@ class StandIns:
             members,
         )
         self._made.append(kind)
+        self._traits[id(kind)] = frozenset(operators)
+        for word, abstract in (("sequence", Sequence), ("mapping", Mapping)):
+            if word in operators:
+                # What a `match` statement goes by.
+                abstract.register(kind)
         if plain_base:
             self._plain_bases[id(kind)] = plain_base
         return kind

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _METHOD: Any = type(Codec(1).encode)
 _PLAIN_FUNCTION: Any = type(lambda: 0)
 _FUNCTIONS = (_PLAIN_FUNCTION, _METHOD, type(len), type(str.upper))
+_ATOMS = (type(None), bool, int, float, str, bytes)
 _LONGEST_CHAIN = 8
 _PAUSE = 0.001
 _PLAIN_BASES: tuple[tuple[type, Callable[[Any], object]], ...] = (
@@ -28,6 +29,11 @@ _PLAIN_BASES: tuple[tuple[type, Callable[[Any], object]], ...] = (
     (set, set),
     (frozenset, frozenset),
 )
+_BUILT_IN_BASES = (object, *(base for base, _ in _PLAIN_BASES))
+_WITHHELD = {
+    f"__{name}__": name for name in (*plain_types.ARITHMETIC, *plain_types.ORDERING, "eq", "ne", "contains")
+}
+_SEQUENCE_FLAG, _MAPPING_FLAG = 1 << 5, 1 << 6
 
 
 class HostCodec(Codec):
@@ -56,13 +62,14 @@ class HostCodec(Codec):
                 self.encode(kind),
                 [self.encode(a) for a in value.args],
                 message_of(value),
+                self.encode(hash_of(value)) if hashed else None,
             ]
         name = vars(value).get("_name_") if "_member_map_" in vars(kind) else None
-        return ["object", key, self.encode(kind), name, hash(value) if hashed else None]
+        return ["object", key, self.encode(kind), name, self.encode(hash_of(value)) if hashed else None]
 
     def _describe_class(self, key: int, kind: type) -> list[Any]:
         bases = [self.encode(base) for base in kind.__bases__]
-        operators = [plain_types.operators_of(kind), plain_types.operators_of(type(kind))]
+        operators = [plain_types.operators_of(kind) + _traits(kind), plain_types.operators_of(type(kind))]
         return ["class", key, str(kind.__module__), kind.__qualname__, bases, *operators]
 
     def decode_other(self, tag: str, fields: list[Any]) -> Any:
@@ -120,6 +127,30 @@ class HostCodec(Codec):
                 members["__class__"] = property(lambda _: passes_for)
             self._stand_in_classes[key] = type(name, (passes_for,) if value else (), members)
         return (passes_for if value else object).__new__(self._stand_in_classes[key], *value)
+
+
+def _traits(kind: type) -> list[str]:
+    """What the judge must know of a class besides its operators."""
+    own = {name for base in kind.__mro__ if base not in _BUILT_IN_BASES for name in vars(base)}
+    traits = [f"own {_WITHHELD[name]}" for name in own & _WITHHELD.keys()]
+    traits += [name for name in ("get", "set", "set_name") if f"__{name}__" in own]
+    facts = {
+        "own ne": "__eq__" in own,
+        "unhashable": kind.__hash__ is None,
+        "abstract": type(kind).__instancecheck__ is not type.__instancecheck__,
+        "sequence": kind.__flags__ & _SEQUENCE_FLAG,
+        "mapping": kind.__flags__ & _MAPPING_FLAG,
+    }
+    return traits + [name for name, holds in facts.items() if holds]
+
+
+def hash_of(value: Any) -> object:
+    """`None` hashes differently in each process, so a named tuple that holds it leaves that to the judge."""
+    if type(value).__hash__ is tuple.__hash__:
+        row = tuple(tuple.__iter__(value))
+        if any(item is None for item in row) and all(type(item) in _ATOMS for item in row):
+            return (row,)
+    return hash(value)
 
 
 def _read_past_the_base(stand_in: Any, name: str) -> Any:
@@ -195,8 +226,9 @@ def message_of(error: BaseException) -> str:
 
 def plain_view(value: Any) -> tuple[object, ...]:
     """The data that an object holds, if it is a kind of built-in value. The judge compares that itself."""
-    if isinstance(value, dict) and isinstance(value, getattr(sys.modules.get("collections"), "Counter", ())):
-        return (sys.modules["collections"].Counter(value),)
+    for name in ("Counter", "OrderedDict"):
+        if isinstance(value, getattr(sys.modules.get("collections"), name, ())):
+            return (getattr(sys.modules["collections"], name)(value),)
     for base, convert in _PLAIN_BASES:
         if isinstance(value, base):
             return (convert(value),)

@@ -32,6 +32,11 @@ def is_async(function: object) -> bool:
     return type(flags) is int and bool(flags & _COROUTINE_FLAG)
 
 
+def bound(member: Any, instance: object, owner: type) -> object:
+    binding = getattr(type(member), "__get__", None)
+    return binding(member, instance, owner) if binding else member
+
+
 def call(module: str, name: str, args: tuple[Any, ...], named: tuple[tuple[str, Any], ...]) -> object:
     function = sys.modules["fairmark.languages.python.guest.handles"].find_in_library(module, name)
     try:

@@ -9,7 +9,7 @@ import os
 import sys
 
 from fairmark.languages.python.guest import names, programs, streams
-from fairmark.languages.python.guest.handles import HostCodec, message_of, plain_view
+from fairmark.languages.python.guest.handles import HostCodec, hash_of, message_of, plain_view
 from fairmark.languages.python.guest.sources import Sources, describe_syntax_error, warm
 from fairmark.languages.wire import frames
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _UNIVERSAL: dict[str, Any] = {
-    "eq": _operator.eq, "ne": _operator.ne, "hash": hash, "str": str, "repr": repr, "bool": bool,
+    "eq": _operator.eq, "ne": _operator.ne, "hash": hash_of, "str": str, "repr": repr, "bool": bool,
     "format": format, "dir": dir, "iter": iter, "contains": _operator.contains,
 }  # fmt: skip
 # The student's code may replace these in their modules.
@@ -47,6 +47,7 @@ class Server:
             "delattr": lambda target, name: delattr(target, names.spelling(target, name)),
             "call": lambda callee, args, named: callee(*args, **dict(named)),
             "operate": _operate,
+            "ask": _ask,
             "plain": plain_view,
             "run": lambda *request: programs.run(sources, *request),
             "compile": lambda *files: all(sources.code(sources.path(file)) for file in files),
@@ -157,9 +158,15 @@ class Server:
 def _operate(operator: str, target: object, *operands: object) -> object:
     if operator in _UNIVERSAL:
         return _UNIVERSAL[operator](target, *operands)
+    return _ask(operator, target, *operands)
+
+
+def _ask(operator: str, target: object, *operands: object) -> object:
+    """The target's own method alone: Python would go on to try the other operand's."""
     dunder = f"__{operator}__"
     method = next(vars(kind)[dunder] for kind in type(target).__mro__ if dunder in vars(kind))
-    return method.__get__(target, type(target))(*operands)
+    answer = (method.__get__(target, type(target)) if hasattr(method, "__get__") else method)(*operands)
+    return bool(answer) if operator == "contains" else answer
 
 
 def _call_extra(name: str, code: bytes | None, function: str, *args: object) -> object:
