@@ -3,9 +3,8 @@
 The names in `__all__`, and those of `fairmark.structure`, are for tests to use. The rest is internal.
 """
 
-import importlib
-from typing import TYPE_CHECKING
-
+# Until the command has started, an import would let Ctrl-C print a traceback.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fairmark.checks.generated.declaring import generated
     from fairmark.checks.programs import Completed, Dialogue, run, start
@@ -23,6 +22,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    import importlib
+
     if name == "structure":
         return importlib.import_module("fairmark.structure")
     if name not in _HOMES:

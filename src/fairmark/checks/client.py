@@ -7,6 +7,7 @@ import os
 import pickle
 import subprocess
 import sys
+import tempfile
 from typing import IO, TYPE_CHECKING, Self
 
 from fairmark.errors import FairmarkError, MachineError
@@ -104,7 +105,7 @@ def start_trusted(module: str = "fairmark.checks.judge") -> subprocess.Popen[byt
         [sys.executable, "-P", "-c", _START.format(module), *dict.fromkeys([*path, own])],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=inherited | _PINNED,
+        env=inherited | _PINNED | {"TMPDIR": tempfile.gettempdir()},
         cwd=os.path.dirname(sys.executable),
         # Ctrl-C is for the command, which then closes its judges in order.
         start_new_session=sys.platform != "win32",

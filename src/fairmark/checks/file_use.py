@@ -9,7 +9,7 @@ from fairmark.course.model import Assignment
 from fairmark.sandbox.view import system_view
 
 _MACHINE = tuple(map(Path, ("/proc", "/dev", "/sys", "/etc")))
-_PASSING = ("__pycache__", "fairmark-box-", "fairmark-output-")
+_PASSING = ("__pycache__", "fairmark-box-")
 
 
 def watch_opened_files() -> set[str]:

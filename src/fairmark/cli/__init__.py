@@ -1,72 +1,62 @@
-"""The `fairmark` command. Each subcommand is a module with a `command`, imported only when it is used."""
+"""The `fairmark` command. It imports next to nothing until Ctrl-C can be answered without a traceback."""
 
+import _signal  # type: ignore[import-not-found]
 import gc
-import importlib
 import sys
 
-import click
-
-from fairmark import __version__
-from fairmark.errors import FairmarkError, MachineError
-
-_COMMANDS = (
-    "demo",
-    "list",
-    "grade",
-    "check",
-    "new",
-    "record",
-    "verify",
-    "play",
-    "doctor",
-    "pack",
-    "export",
-    "similarity",
-)
-_INTERRUPTED = 130
-
-
-class _Commands(click.Group):
-    def list_commands(self, context: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in _COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"fairmark.cli.{name}").command
-        command.name = name
-        return command
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="fairmark")
-def _fairmark() -> None:
-    """Grade programming assignments in Python and Java, and explain every lost point."""
+_ENDING_SIGNALS = [
+    getattr(_signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(_signal, name)
+]
+_KILLED_BY = 128
 
 
 def main() -> None:
+    received: list[int] = []
+
+    def interrupt(number: int, _frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
     try:
-        status = _fairmark.main(prog_name="fairmark", standalone_mode=False)
-    except click.ClickException as error:
-        error.show()
-        status = error.exit_code
-    except click.Abort:
-        status = _stop("Interrupted. Nothing is half written; run the command again to resume.", _INTERRUPTED)
-    except FairmarkError as error:
-        status = _stop(f"error: {error}", error.exit_status)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        status = _stop(
-            f"error: {place}{error.strerror or error}. Mend that, and run the command again.",
-            MachineError.exit_status,
-        )
+        try:
+            _handle_signals(interrupt)
+            sys.unraisablehook = _unless_interrupted
+            from fairmark.cli.commands import run
+
+            status = run()
+        finally:
+            _handle_signals(_signal.SIG_DFL)
+    except BaseException as error:
+        # An import that is interrupted may raise something else.
+        if not received and not isinstance(error, KeyboardInterrupt):
+            raise
+        status = _KILLED_BY + (received or [_signal.SIGINT])[0]
+        try:  # noqa: SIM105 (contextlib is slow to import)
+            print("Interrupted. Nothing is half written; run the command again to resume.", file=sys.stderr)
+        except OSError:  # The terminal has closed.
+            pass
     # Collecting everything on the way out would take a twentieth of a self-check.
     gc.freeze()
     sys.exit(status)
 
 
-def _stop(message: str, status: int) -> int:
-    from fairmark.reports.terminal import print_error
+def _handle_signals(handler: object) -> None:
+    for number in _ENDING_SIGNALS:
+        # As under nohup.
+        if _signal.getsignal(number) != _signal.SIG_IGN:
+            _signal.signal(number, handler)
 
-    print_error(message)
-    return status
+
+def _unless_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that strikes in a finaliser, and imports run many. So it is sent again."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        import _thread
+        import time
+
+        def again() -> None:
+            time.sleep(0.01)
+            _thread.interrupt_main()
+
+        _thread.start_new_thread(again, ())
+    else:
+        sys.__unraisablehook__(unraisable)

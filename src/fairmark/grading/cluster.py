@@ -20,7 +20,7 @@ from fairmark.course.model import Assignment
 from fairmark.errors import FairmarkError, MachineError
 from fairmark.grading import cluster_worker
 from fairmark.grading.cluster_crew import Crew, mismatch
-from fairmark.languages import registry
+from fairmark.languages.locating import readings
 
 # Workers may join later, so there are more waiting threads than the first ones could use.
 _LEAST_SIZE = 128
@@ -63,7 +63,8 @@ class ClusterJudges:
         if job.orders is None or job.from_the_course:
             language = reference_language(tuple(job.files))
         else:
-            language, _ = registry.detect(job.files, self._assignment)
+            found = (job.reading,) if job.reading else readings(job.files, self._assignment)
+            language = found[0].language if found else None
         # As bytes, which Dask does not look into.
         sealed = pickle.dumps(replace(job, files=dict(job.files)))
         answer = None

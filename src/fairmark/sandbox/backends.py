@@ -7,6 +7,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from fairmark import run_folder
 from fairmark.course.model import Limits
 from fairmark.errors import CourseError, MachineError
 from fairmark.sandbox.base import Launch, Sandbox
@@ -35,8 +36,10 @@ class Backend:
         return Confined(self.name, self._view(visible), resident)
 
     def _view(self, visible: tuple[Path, ...]) -> View:
-        # Other students' scratch folders are in the temporary folder.
-        return system_view().showing(visible).hiding([*self.hidden, Path(tempfile.gettempdir())])
+        # Other students' scratch folders, of this run and of others, are in the temporary folder.
+        temporary = Path(tempfile.gettempdir())
+        temporary = temporary.parent if temporary.name.startswith(run_folder.PREFIX) else temporary
+        return system_view().showing(visible).hiding([*self.hidden, temporary])
 
 
 def choose(names: tuple[str, ...] = CONFINING) -> tuple[str, list[str]]:

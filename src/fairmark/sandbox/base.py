@@ -10,10 +10,13 @@ from functools import cache
 from typing import Any, Self
 
 from fairmark.course.model import Limits
+from fairmark.sandbox.furnishing import USER
+from fairmark.sandbox.lacks import Lack
 from fairmark.sandbox.scratch import Scratch
+from fairmark.sandbox.shortages import MEGABYTE, Shortages
 from fairmark.sandbox.view import interpreter
 
-MEGABYTE = 1024 * 1024
+__all__ = ["MEGABYTE", "Capture", "Launch", "Process", "Sandbox", "Usage", "boot", "compiled", "environment"]
 
 # Our code reaches the sandbox through its first descriptor, so no folder of ours has to be visible there.
 _BOOT = """\
@@ -120,6 +123,13 @@ class Sandbox(ABC):
     # Whether the wire is one two-way socket on descriptor 0. If not, see `Unconfined`.
     confined: bool
     scratch: Scratch
+    shortages: Shortages
+    lacks: tuple[Lack, ...] = ()
+
+    @property
+    @abstractmethod
+    def saw_a_kill(self) -> bool:
+        """Whether one of its processes has died of a SIGKILL that we did not send."""
 
     @abstractmethod
     def start(self, launch: Launch) -> Process: ...
@@ -144,7 +154,9 @@ def environment(scratch: Scratch) -> dict[str, str]:
     folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP", "USERPROFILE"), str(scratch.temporary))
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     pinned = {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8", "TZ": "UTC", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-    return {**needed, **folders, **threads, **pinned, "PATH": os.defpath, "MALLOC_ARENA_MAX": "1"}
+    user = dict.fromkeys(("USER", "LOGNAME", "USERNAME"), USER)
+    shell = {"PATH": f"{scratch.commands}{os.pathsep}{os.defpath}", "SHELL": "/bin/sh", "TERM": "dumb"}
+    return {**needed, **folders, **threads, **pinned, **user, **shell, "MALLOC_ARENA_MAX": "1"}
 
 
 def boot(modules: tuple[str, ...], entry: str, setup: dict[str, Any]) -> tuple[list[str], bytes]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from fairmark.sandbox.scratch import Scratch
 from fairmark.sandbox.view import View
 
+_TMP, _VAR_TMP = Path("/tmp"), Path("/var/tmp")
 INSTALL = "apt install bubblewrap (or dnf install bubblewrap)"
 
 
@@ -19,13 +20,31 @@ def command(view: View, scratch: Scratch) -> list[str]:
     if scratch.owner is not None:
         # Root mounts first, and the supervisor then drops to its own uid, which the process limit binds.
         words += ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+    view = view.showing([scratch.commands])
     mounts, masks = _mounts(view)
-    words += ["--proc", "/proc", "--dev", "/dev", *mounts]
+    private, covers = _private_tmp([*view.visible, scratch.root], scratch)
+    words += ["--proc", "/proc", "--dev", "/dev", *private, *mounts, "--dir", "/etc"]
+    for file in sorted((scratch.system / "etc").iterdir()):
+        words += ["--ro-bind", str(file), f"/etc/{file.name}"]
     words += [*_parents(scratch.root), "--bind", str(scratch.root), str(scratch.root)]
     words += ["--bind", str(scratch.temporary), "/dev/shm"]
-    for path in (*masks, "/dev", "/"):
+    for path in (*masks, *covers, "/dev", "/"):
         words += ["--remount-ro", path]
     return [*words, "--chdir", "/", "--"]
+
+
+def _private_tmp(shown: list[Path], scratch: Scratch) -> tuple[list[str], list[str]]:
+    """What must be shown under /tmp gets a read-only cover, so that a program cannot move it or add to it."""
+    words = ["--bind", str(scratch.shared), str(_TMP)]
+    covers = []
+    for top in sorted({Path(*path.parts[:3]) for path in shown if _TMP in path.parents and path.exists()}):
+        scratch.keep_in_shared(top.name, top.is_dir())
+        if top not in shown:
+            words += ["--tmpfs", str(top)]
+            covers.append(str(top))
+    if not any(_VAR_TMP.is_relative_to(path) or path.is_relative_to(_VAR_TMP) for path in shown):
+        words += ["--dir", str(_VAR_TMP.parent), "--symlink", str(_TMP), str(_VAR_TMP)]
+    return words, covers
 
 
 def _mounts(view: View) -> tuple[list[str], list[str]]:
@@ -44,11 +63,15 @@ def _mounts(view: View) -> tuple[list[str], list[str]]:
             masks.append(str(path))
         elif not visible:
             words += ["--ro-bind", "/dev/null", str(path)]
-        elif path.is_symlink() and any(path.resolve().is_relative_to(other) for other in view.visible):
+        elif _leads_into(view, path) and path.parent != _TMP:
             words += [*_parents(path), "--symlink", str(path.resolve()), str(path)]
         else:
             words += [*_parents(path), "--ro-bind", str(path), str(path)]
     return words, masks
+
+
+def _leads_into(view: View, path: Path) -> bool:
+    return path.is_symlink() and any(path.resolve().is_relative_to(other) for other in view.visible)
 
 
 def _hidden(view: View) -> set[Path]:

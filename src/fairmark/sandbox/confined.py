@@ -6,16 +6,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-from fairmark.sandbox import bubblewrap, landlock, seccomp
+from fairmark.sandbox import bubblewrap, lacks, landlock, seccomp
 from fairmark.sandbox.base import MEGABYTE, Launch, Process, Sandbox, boot, compiled, environment
 from fairmark.sandbox.guest.supervisor import MOST_AT_ONCE
 from fairmark.sandbox.scratch import Scratch
+from fairmark.sandbox.shortages import OPEN_FILES, SPARE_THREADS, Shortages, counters
 from fairmark.sandbox.supervised import Supervised, Supervisor
 from fairmark.sandbox.view import View, system_view
 
 _GUEST = "fairmark.sandbox.guest"
 SUPERVISOR = (_GUEST, f"{_GUEST}.kernel", f"{_GUEST}.family", f"{_GUEST}.supervisor")
-_SPARE_THREADS = 64
 # The interpreter's own memory, and the stacks of a few threads, are not the student's.
 _INTERPRETER_MB = 32
 _FIRST_PRIVATE_UID = 2_000_000_000
@@ -26,6 +26,8 @@ class Confined(Sandbox):
 
     def __init__(self, backend: str, view: View, resident: tuple[str, ...] = ()) -> None:
         self.scratch = Scratch(_private_uid())
+        self.shortages = Shortages(self.scratch)
+        self.lacks = lacks.WITHOUT_NAMESPACES if backend == "landlock" else ()
         self._backend = backend
         self._keys = itertools.count()
         self._latest: Launch | None = None
@@ -41,15 +43,21 @@ class Confined(Sandbox):
         alone = self._backend == "bubblewrap"
         locked = self._backend == "landlock"
         uid = self.scratch.owner
+        view = view.showing([self.scratch.commands])
+        shut_out = locked and uid is not None and landlock.closed_to_others(view, self.scratch.root)
         return {
             "uid": uid,
             "filter": seccomp.common_filter(shares_the_machine=not alone),
             "landlock": landlock.ruleset(view, self.scratch.root) if locked else None,
-            "keep_reading": locked and uid is not None and landlock.closed_to_others(view, self.scratch.root),
+            "capability": landlock.reading_capability() if shut_out else None,
             "child_filter": b""
             if alone or (locked and landlock.version() >= landlock.SCOPES_SIGNALS)
             else seccomp.signal_filter(),
         }
+
+    @property
+    def saw_a_kill(self) -> bool:
+        return self._supervisor.saw_a_kill
 
     def start(self, launch: Launch) -> Process:
         repeated, self._latest = launch == self._latest, launch
@@ -88,18 +96,19 @@ class Confined(Sandbox):
 
     def _rlimits(self, launch: Launch) -> dict[str, int]:
         limits = launch.limits
-        processes = int(limits.processes) + _SPARE_THREADS
+        processes = int(limits.processes) + SPARE_THREADS
         if self._backend == "landlock" and self.scratch.owner is None:
             processes += landlock.threads_of_this_user() + 4096
         most = {
             "RLIMIT_CORE": 0,
-            "RLIMIT_NOFILE": 1024,
+            "RLIMIT_NOFILE": OPEN_FILES,
             "RLIMIT_NPROC": processes,
             "RLIMIT_FSIZE": int(max(limits.disk_mb * MEGABYTE, limits.output_kb * 1024)) + MEGABYTE,
         }
         if not launch.argv:
             most["RLIMIT_DATA"] = int((limits.memory_mb + _INTERPRETER_MB) * MEGABYTE)
-            most["RLIMIT_CPU"] = math.ceil(limits.seconds) + 5
+            # The host's own work, which is not the student's, counts here too.
+            most["RLIMIT_CPU"] = math.ceil(limits.seconds) + 40
         return most
 
     def prepare(self, argument: object) -> None:
@@ -115,6 +124,7 @@ class Confined(Sandbox):
 def load_ahead() -> None:
     """For a process that will open sandboxes in forks of itself."""
     system_view()
+    counters()
     for module in SUPERVISOR:
         compiled(module)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from fairmark.errors import MachineError
 from fairmark.sandbox.view import View
 
 # Before this version a program could truncate any file that its user owns.
@@ -21,6 +22,8 @@ _READ = _EXECUTE | _READ_FILE | _READ_FOLDER
 _OWN = _READ | _WRITE_FILE | _TRUNCATE | _REMOVE | _MAKE_FOLDER | _MAKE_FILE | _MOVE
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 _MACHINE_FACTS = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu/online")
+# CAP_DAC_READ_SEARCH, or else CAP_DAC_OVERRIDE, which Docker leaves to root. Our rules bind both.
+_READING_CAPABILITIES = (2, 1)
 
 Rule = tuple[str, int]
 
@@ -59,6 +62,18 @@ def closed_to_others(view: View, scratch: Path) -> bool:
     """Whether a uid of our own could not reach all that it must, as when Python is in root's home."""
     folders = {folder for path in view.visible for folder in (path, *path.parents)} | set(scratch.parents)
     return any(folder.is_dir() and not folder.stat().st_mode & stat.S_IXOTH for folder in folders)
+
+
+def reading_capability() -> int:
+    """What a uid of our own keeps of root's rights, where it could not reach Python otherwise."""
+    held = int(Path("/proc/self/status").read_text().partition("CapEff:")[2].split()[0], 16)
+    for capability in _READING_CAPABILITIES:
+        if held >> capability & 1:
+            return capability
+    raise MachineError(
+        "Python, its packages or the temporary folder lie where other users cannot read them, such as /root. "
+        "Install Python elsewhere, or give the container the capability DAC_READ_SEARCH."
+    )
 
 
 @cache

@@ -3,16 +3,20 @@
 import contextlib
 import itertools
 import os
+import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from fairmark.files import Files
+from fairmark.sandbox.furnishing import furnish
+from fairmark.sandbox.removal import empty, remove, unlock
 
 _PREFIX = "fairmark-box-"
 _MOST_ENTRIES = 20_000
 _BLOCK = 4096
+_FEWEST_INODES = 64
 # Any write moves a file's time away from this one, even within one tick of the clock.
 _UNTOUCHED = 1_000_000_000
 
@@ -26,12 +30,32 @@ class Scratch:
         # The hand-in's files, and the folder among them that its code runs in.
         self.tree = self.work = self.root / "work"
         self.temporary = self.root / "tmp"
+        # What is ours lies beside the root, where the program cannot write.
+        self.system = self.root.with_name(f"{self.root.name}-system")
+        self.commands = self.system / "bin"
+        # What a namespace shows as /tmp, and the entries of it that other things are mounted on.
+        self.shared = self.system / "tmp"
+        self._mount_points: set[str] = set()
+        self._least_room = float("inf")
         self._files: Files | None = None
         self._stamps: dict[str, _Stamp] = {}
         self._laid_bytes = 0
-        self._give(self.root)
-        self._make_folder(self.tree)
-        self._make_folder(self.temporary)
+        try:
+            self._give(self.root)
+            self.system.mkdir()
+            self.system.chmod(0o711)
+            for folder in (self.tree, self.temporary, self.shared):
+                self._make_folder(folder)
+            if os.name != "nt":
+                furnish(self.system, os.geteuid() if owner is None else owner, self.temporary)
+        except OSError:
+            self.close()
+            raise
+
+    def keep_in_shared(self, name: str, is_folder: bool) -> None:
+        """Make a mount point. Removing it would take the mount away."""
+        self._mount_points.add(name)
+        (Path.mkdir if is_folder else Path.touch)(self.shared / name)
 
     def start_in(self, folder: str) -> None:
         """Call it before anything is run. `folder` must hold one of the files."""
@@ -42,19 +66,22 @@ class Scratch:
         if files == self._files and self._is_untouched():
             return
         for folder in (self.tree, self.temporary):
-            _unlock(self.root)
+            unlock(self.root)
             self._make_folder(folder)
-            _empty(folder)
+            empty(folder)
         for name in set(os.listdir(self.root)) - {self.tree.name, self.temporary.name}:
             remove(self.root / name)
+        unlock(self.shared)
+        for name in set(os.listdir(self.shared)) - self._mount_points:
+            remove(self.shared / name)
         self._write(self.tree, files)
         self._make_folder(self.work)
         self._files = files
-        paths = [str(self.root), *(path for path, _ in _walk(self.root))]
+        paths = [str(self.root), str(self.shared), *(path for path, _ in self._entries())]
         for path in paths:
             os.utime(path, (_UNTOUCHED, _UNTOUCHED))
         self._stamps = {path: _stamp(path) for path in paths}
-        self._laid_bytes = sum(max(stamp[0], _BLOCK) for stamp in list(self._stamps.values())[1:])
+        self._laid_bytes = sum(max(stamp[0], _BLOCK) for stamp in list(self._stamps.values())[2:])
 
     def add(self, files: Files, given: bool = False) -> None:
         """Into the working folder. `given` files do not count against the disk limit."""
@@ -69,6 +96,9 @@ class Scratch:
                 self._make_folder(folder)
             remove(path)
             path.write_bytes(data)
+            # Archives and Windows lose a script's mode.
+            if data.startswith(b"#!"):
+                path.chmod(0o755)
             self._give(path)
 
     def share_temporary_files(self) -> None:
@@ -94,12 +124,28 @@ class Scratch:
         if self._is_untouched():
             return 0
         most = _MOST_ENTRIES + len(self._stamps)
-        sizes = [max(status.st_size, _BLOCK) for _, status in itertools.islice(_walk(self.root), most)]
-        return sum(sizes) - self._laid_bytes if len(sizes) < most else float("inf")
+        sizes = [max(status.st_size, _BLOCK) for _, status in itertools.islice(self._entries(), most)]
+        written = sum(sizes) - self._laid_bytes if len(sizes) < most else float("inf")
+        self._least_room = min(self._least_room, self._free_bytes() + max(written, 0))
+        return written
+
+    def least_room(self) -> float:
+        """The least that a program could have written, whenever we looked, before the disk was full."""
+        return min(self._least_room, self._free_bytes() + max(self.written_bytes(), 0))
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):
-            remove(self.root)
+        for folder in (self.root, self.system):
+            with contextlib.suppress(OSError):
+                remove(folder)
+
+    def _free_bytes(self) -> int:
+        if not hasattr(os, "statvfs"):
+            return shutil.disk_usage(self.system).free
+        disk = os.statvfs(self.system)
+        return 0 if disk.f_files and disk.f_favail < _FEWEST_INODES else disk.f_bavail * disk.f_frsize
+
+    def _entries(self) -> Iterator[tuple[str, os.stat_result]]:
+        return itertools.chain(_walk(self.root), _walk(self.shared))
 
     def _is_untouched(self) -> bool:
         """A new entry changes its folder's time. Windows may be late with that, so it is not asked."""
@@ -144,37 +190,3 @@ def _walk(root: Path) -> Iterator[tuple[str, os.stat_result]]:
                         folders.append(entry.path)
         except OSError:
             continue
-
-
-def _unlock(folder: Path | str) -> None:
-    os.chmod(folder, 0o700)
-
-
-def remove(path: Path) -> None:
-    try:
-        is_folder = stat.S_ISDIR(path.lstat().st_mode)
-    except FileNotFoundError:
-        return
-    if is_folder:
-        _empty(path)
-        path.rmdir()
-    else:
-        path.unlink()
-
-
-def _empty(folder: Path) -> None:
-    """Moves nested folders up instead of descending, so that no depth of nesting can stop it."""
-    _unlock(folder)
-    while entries := list(os.scandir(folder)):
-        for entry in entries:
-            if not entry.is_dir(follow_symlinks=False):
-                os.unlink(entry.path)
-                continue
-            _unlock(entry.path)
-            for inner in list(os.scandir(entry.path)):
-                if inner.is_dir(follow_symlinks=False):
-                    _unlock(inner.path)
-                    os.rename(inner.path, folder / os.urandom(8).hex())
-                else:
-                    os.unlink(inner.path)
-            os.rmdir(entry.path)

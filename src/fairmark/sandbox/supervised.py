@@ -10,6 +10,7 @@ import subprocess
 
 from fairmark.errors import MachineError
 from fairmark.sandbox.base import Capture, Process, Usage
+from fairmark.sandbox.guest import family, kernel
 from fairmark.sandbox.guest.supervisor import ANSWER
 
 _PATIENCE = 120
@@ -18,6 +19,7 @@ _PATIENCE = 120
 class Supervisor:
     def __init__(self, backend: str, command: list[str], payload: bytes, environment: dict[str, str]) -> None:
         self._backend = backend
+        self.saw_a_kill = False
         self._complaints = _capture()
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(_PATIENCE)
@@ -57,6 +59,7 @@ class Supervisor:
         except OSError:
             raise self._failure() from None
         seconds, memory, unlinked, processes, running, ended, status, spared = ANSWER.unpack(answer)
+        self.saw_a_kill |= request[0] == "usage" and ended and status == -family.SIGKILL
         return Usage(seconds, memory, unlinked, processes, running, status if ended else None, spared)
 
     def _failure(self) -> MachineError:
@@ -137,6 +140,6 @@ class Supervised(Process):
 
 
 def _capture() -> Capture:
-    descriptor = os.memfd_create("capture")
+    descriptor = kernel.memory_file(b"capture")
     fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
     return Capture(descriptor)

@@ -8,18 +8,20 @@ wire out of the student's way.
 import contextlib
 import os
 import queue
-import shutil
 import subprocess
 import sys
-import tempfile
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
 from fairmark.sandbox.base import Capture, Launch, Process, Sandbox, Usage, boot, environment
 from fairmark.sandbox.scratch import Scratch
+from fairmark.sandbox.shortages import Shortages
+from fairmark.watchdog import ProcessWatchdog
 
 _PIECES_IN_FLIGHT = 64
+_SIGKILL = 9
 
 
 class Unconfined(Sandbox):
@@ -29,16 +31,22 @@ class Unconfined(Sandbox):
         self.scratch = Scratch(None)
         self._resident = resident
         self._prepared: list[object] = []
-        self._captures = Path(tempfile.mkdtemp(prefix="fairmark-output-"))
-        self._started: list[Process] = []
+        self.shortages = Shortages(self.scratch)
+        self._started: list[_Piped] = []
+        self._watchdog = ProcessWatchdog()
+
+    @property
+    def saw_a_kill(self) -> bool:
+        return any(process.was_killed_by_another for process in self._started)
 
     def start(self, launch: Launch) -> Process:
         argv, payload = list(launch.argv), b""
         if not argv:
             setup = {"prepared": self._prepared, "memory_mb": launch.limits.memory_mb}
             argv, payload = boot(self._resident, self._resident[-1], setup)
-        process = _Piped(argv, self.scratch, self._captures / str(len(self._started)))
+        process = _Piped(argv, self.scratch, self.scratch.system / str(len(self._started)), self._watch)
         self._started.append(process)
+        self._watch()
         process.write(payload, 0)
         return process
 
@@ -48,12 +56,15 @@ class Unconfined(Sandbox):
     def close(self) -> None:
         for process in self._started:
             process.kill()
-        shutil.rmtree(self._captures, ignore_errors=True)
+        self._watchdog.dismiss()
         self.scratch.close()
+
+    def _watch(self) -> None:
+        self._watchdog.watch(process.pid for process in self._started if not process.killed)
 
 
 class _Piped(Process):
-    def __init__(self, argv: list[str], scratch: Scratch, stem: Path) -> None:
+    def __init__(self, argv: list[str], scratch: Scratch, stem: Path, on_kill: Callable[[], None]) -> None:
         paths = {name: stem.with_suffix(f".{name}") for name in ("stdout", "stderr", "trace")}
         flags = os.O_RDONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
         self.stdout, self.stderr, self.trace = (
@@ -70,7 +81,9 @@ class _Piped(Process):
                 env=environment(scratch) | {f"FAIRMARK_{name.upper()}": str(p) for name, p in paths.items()},
                 start_new_session=sys.platform != "win32",
             )
-        self._killed = False
+        self.pid = self._process.pid
+        self.killed = self.was_killed_by_another = False
+        self._on_kill = on_kill
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._incoming: queue.Queue[bytes] = queue.Queue(_PIECES_IN_FLIGHT)
         threading.Thread(target=self._send_all, args=[self._process.stdin], daemon=True).start()
@@ -84,7 +97,7 @@ class _Piped(Process):
 
     def _receive_all(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:
-            while not self._killed and (data := pipe.read(1 << 16)):
+            while not self.killed and (data := pipe.read(1 << 16)):
                 self._incoming.put(data)
         self._incoming.put(b"")
 
@@ -105,16 +118,18 @@ class _Piped(Process):
         return False
 
     def kill(self) -> Usage:
-        if not self._killed:
-            self._killed = True
+        if not self.killed:
+            self.killed = True
+            self.was_killed_by_another = self._process.poll() == -_SIGKILL
             self._outgoing.put(None)
             with contextlib.suppress(OSError):
                 self._kill_descendants()
             self._process.kill()
+            self._on_kill()
         return Usage(exit_status=self._process.wait())
 
     def _kill_descendants(self) -> None:
         if sys.platform != "win32" and hasattr(os, "killpg"):
-            os.killpg(self._process.pid, 9)
+            os.killpg(self._process.pid, _SIGKILL)
         elif self._process.poll() is None:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)

@@ -12,7 +12,8 @@ _PR_SET_SECCOMP = 22
 _PR_SET_SECUREBITS = 28
 _PR_CAP_AMBIENT = 47
 _KEEP_CAPABILITIES_ON_SETUID = 4
-_CAP_DAC_READ_SEARCH = 2
+_MEMFD_CREATE = {"x86_64": 319, "aarch64": 279}
+_CLOSE_ON_EXEC = 1
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -35,19 +36,25 @@ def prctl(option: int, first: int, second: int = 0) -> None:
     _checked(_prctl(option, first, second, 0, 0), f"prctl {option}")
 
 
-def drop_privileges(uid: int | None, keep_reading: bool) -> None:
-    """`keep_reading` lets Landlock alone decide what is readable, for a Python in root's home."""
+def memory_file(name: bytes) -> int:
+    """A Python that was built against an old C library, as conda's is, has no `os.memfd_create`."""
+    number = ctypes.c_long(_MEMFD_CREATE[os.uname().machine])
+    return _checked(_libc.syscall(number, name, ctypes.c_long(_CLOSE_ON_EXEC)), "memfd_create")
+
+
+def drop_privileges(uid: int | None, capability: int | None) -> None:
+    """`capability` is kept, so that Landlock alone decides what is readable, for a Python in root's home."""
     if uid is not None:
-        if keep_reading:
+        if capability is not None:
             prctl(_PR_SET_SECUREBITS, _KEEP_CAPABILITIES_ON_SETUID)
         os.setgroups([])
         os.setresgid(uid, uid, uid)
         os.setresuid(uid, uid, uid)
-    kept = 1 << _CAP_DAC_READ_SEARCH if keep_reading else 0
+    kept = 0 if capability is None else 1 << capability
     header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
     _checked(_libc.capset(header, struct.pack("6I", kept, kept, kept, 0, 0, 0)), "capset")
-    if keep_reading:
-        prctl(_PR_CAP_AMBIENT, 2, _CAP_DAC_READ_SEARCH)
+    if capability is not None:
+        prctl(_PR_CAP_AMBIENT, 2, capability)
     prctl(PR_SET_NO_NEW_PRIVS, 1)
 
 

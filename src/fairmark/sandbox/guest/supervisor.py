@@ -37,7 +37,7 @@ class Supervisor:
             self.ruleset = kernel.create_ruleset(attributes)
             for path, access in rules:
                 kernel.allow(self.ruleset, path, access)
-        kernel.drop_privileges(setup["uid"], setup["keep_reading"])
+        kernel.drop_privileges(setup["uid"], setup["capability"])
         kernel.install_filter(setup["filter"])
         kernel.prctl(kernel.PR_SET_DUMPABLE, 0)
         kernel.prctl(kernel.PR_SET_CHILD_SUBREAPER, 1)
