@@ -6,6 +6,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import takewhile
 from operator import eq
+from typing import NamedTuple
 
 from fairmark.checks.pairing import paired
 from fairmark.course.model import Comparison
@@ -14,13 +15,20 @@ from fairmark.text import storable
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;:]*m")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]{1,400}(?:\.[0-9]{1,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)")
+_BYTE_ORDER_MARK = "\ufeff"
 _LINES_BEFORE, _LINES_KEPT = 40, 160
 _COLUMNS_BEFORE, _COLUMNS_KEPT = 200, 1000
 # More digits than the difference of any two such numbers has.
 _EXACT = Context(prec=4000)
 
-# A line's words, and the numbers between them.
-_Parts = tuple[list[str], list[Decimal]]
+
+class _Parts(NamedTuple):
+    """A line's words, and the numbers between them."""
+
+    words: list[str]
+    numbers: list[Decimal]
+    # With the spaces around them, and as they were printed.
+    pieces: list[str]
 
 
 def compare_text(expected: bytes, actual: bytes, options: Comparison) -> Difference | None:
@@ -44,7 +52,7 @@ def compare_text(expected: bytes, actual: bytes, options: Comparison) -> Differe
 def _lines(data: bytes, options: Comparison) -> list[str]:
     text = data.decode("utf-8", "surrogateescape")
     if not options.strict_line_ends:
-        text = text.replace("\r\n", "\n")
+        text = text.replace("\r\n", "\n").replace(_BYTE_ORDER_MARK, "")
     if options.ignore_colour:
         text = _ESCAPES.sub("", text)
     lines = text.split("\n")
@@ -59,7 +67,7 @@ def _lines(data: bytes, options: Comparison) -> list[str]:
 
 
 def _order(line: str, options: Comparison) -> _Parts:
-    return ([line], []) if options.float_tolerance is None else _parts(line)
+    return _Parts([line], [], []) if options.float_tolerance is None else _parts(line)
 
 
 def _in_fitting_order(wanted: list[str], got: list[str], tolerance: Fraction) -> list[str]:
@@ -70,15 +78,28 @@ def _in_fitting_order(wanted: list[str], got: list[str], tolerance: Fraction) ->
 
 def _parts(line: str) -> _Parts:
     pieces = _NUMBER.split(line)
-    return pieces[::2], [Decimal(number) for number in pieces[1::2]]
+    return _Parts([word.strip(" ") for word in pieces[::2]], list(map(Decimal, pieces[1::2])), pieces)
 
 
 def _are_near(wanted: _Parts, got: _Parts, tolerance: Fraction) -> bool:
     """The same words, and numbers that differ by at most `tolerance`, reckoned exactly."""
-    numbers = zip(wanted[1], got[1], strict=False)
-    return wanted[0] == got[0] and all(
-        a == b or _EXACT.abs(_EXACT.subtract(a, b)) <= tolerance for a, b in numbers
+    numbers = zip(wanted.numbers, got.numbers, strict=False)
+    return (
+        wanted.words == got.words
+        and all(a == b or _EXACT.abs(_EXACT.subtract(a, b)) <= tolerance for a, b in numbers)
+        and _are_spaced_alike(wanted.pieces, got.pieces)
     )
+
+
+def _are_spaced_alike(wanted: list[str], got: list[str]) -> bool:
+    """In a column, a number that is a sign or a digit wider takes that room from the spaces beside it."""
+    growth = [len(b) - len(a) for a, b in zip(wanted, got, strict=True)]
+    for word in range(0, len(wanted), 2):
+        room = [-change for change in growth[max(word - 1, 0) : word] + growth[word + 1 : word + 2]]
+        least, most = sum(min(change, 0) for change in room), sum(max(change, 0) for change in room)
+        if wanted[word] != got[word] and not (any(room) and least <= growth[word] <= most):
+            return False
+    return True
 
 
 def first_different_line(difference: Difference) -> int:

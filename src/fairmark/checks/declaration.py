@@ -9,6 +9,8 @@ from fairmark.files import Files
 from fairmark.text import Text, say
 
 FILE = "fairmark.toml"
+# It is parsed outside the sandbox, and a dotted key takes memory with the square of its length.
+_MOST_KB = 4
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def read_declaration(files: Files, assignment: Assignment) -> Declaration:
         return Declaration()
     stages = [stage.name for stage in assignment.stages]
     try:
-        table = Table.parse(files[min(paths, key=lambda path: path.count("/"))][:65536], FILE)
+        table = Table.parse(files[min(paths, key=lambda path: path.count("/"))], FILE, _MOST_KB)
         number = table.value("stage")
         by_number = type(number) is int and 1 <= number <= len(stages)
         stage = stages[number - 1] if by_number else table.text("stage", stages)  # type: ignore[operator]

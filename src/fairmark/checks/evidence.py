@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import is_dataclass, replace
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fairmark.checks.context import Attempt
+from fairmark.checks.credit import PartialCredit
 from fairmark.checks.model import Outcome
 from fairmark.files import Files
 from fairmark.languages.faults import Fault
@@ -20,9 +22,9 @@ _STEPS_BEFORE, _STEPS_AFTER = 24, 3
 
 
 def outcome_of(fault: Fault, files: Files) -> Outcome:
-    return Outcome(
-        fault.status, fault.reason, Evidence(frames=with_source(fault.frames, files), detail=fault.detail)
-    )
+    evidence = Evidence(frames=with_source(fault.frames, files), detail=fault.detail)
+    share = fault.share if isinstance(fault, PartialCredit) else Fraction(0)
+    return Outcome(fault.status, fault.reason, evidence, share=share)
 
 
 def completed(outcome: Outcome, attempt: Attempt) -> Outcome:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fairmark.checks import evidence, file_use, planning
+from fairmark.checks.boundary.withholding import ASK_EVERYTHING, must_run_again
 from fairmark.checks.context import Examination, attempting
 from fairmark.checks.declaration import read_declaration
 from fairmark.checks.generated.declaring import is_generated, may_have_generated_checks
@@ -101,8 +102,25 @@ def _run_orders(
     for order in due:
         outcomes[order.key] = _run(order, by_name[order.kind], examination)[0]
         if examination.verdict_only and outcomes[order.key].is_failure:
-            break
+            return outcomes
+    # Last of all, since the tests enter the sandbox.
+    for order in due:
+        if outcomes[order.key].needs_second_opinion:
+            outcomes[order.key] = _reviewed(outcomes[order.key], order, by_name[order.kind], examination)
     return outcomes
+
+
+def _reviewed(outcome: Outcome, order: Order, kind: Kind, examination: Examination) -> Outcome:
+    """Only the second verdict is used. What that run printed or said could quote a hidden test."""
+    opinion = None
+    with attempting(examination, order.limits, set(order.allowances)) as attempt:
+        opinion = kind.second_opinion(order, attempt)
+    status = attempt.fault.status if attempt.fault else opinion.status if opinion else "not_graded"
+    if status == "passed":
+        return replace(outcome, status="failed", in_doubt=True)
+    if outcome.status == "not_graded" and status not in ("not_graded", "blocked"):
+        return Outcome(status, (say("Your code did not get through this test within its limits."),))
+    return outcome
 
 
 def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings: Findings) -> Findings:
@@ -143,6 +161,9 @@ def _run(
         outcome = kind.run(order, attempt)
     if may_retry and isinstance(attempt.fault, Stalled) and attempt.hosts and is_busy():
         return _run(order, kind, examination, may_retry=False)
+    if outcome.status == "passed" and not attempt.generated and must_run_again(attempt):
+        asking = replace(order, allowances=frozenset({*attempt.allowances, ASK_EVERYTHING}))
+        return _run(asking, kind, examination)[0], frozenset(attempt.allowances)
     if attempt.generated and outcome.status == "passed" and not attempt.fault:
         from fairmark.checks.generated import running
 

@@ -27,3 +27,7 @@ class Kind(ABC):
     @abstractmethod
     def run(self, order: Order, attempt: Attempt) -> Outcome:
         """The scratch folder is fresh. A Fault, raised or kept by `attempt`, overrides the outcome."""
+
+    def second_opinion(self, order: Order, attempt: Attempt) -> Outcome | None:
+        """The outcome of a plainer run that a submission could forge, if there is such a run."""
+        return None

@@ -91,6 +91,10 @@ class Outcome:
     skipped: bool = False
     # The part of its points that a check which did not pass has earned.
     share: Fraction = Fraction(0)
+    # It failed in a way that a plain run of the test might not have.
+    needs_second_opinion: bool = False
+    # It failed, but passes where nothing stands between the test and the student's code.
+    in_doubt: bool = False
 
     @property
     def is_failure(self) -> bool:

@@ -46,6 +46,8 @@ def _read_case(name: str, tables: list[Table], fixtures: Path, goldens: Path) ->
     if not case.comparison.strict_line_ends:
         # Git or an editor may have added these, and the program must see the same input everywhere.
         stdin = stdin.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        inputs = {path: data.removeprefix(codecs.BOM_UTF8) for path, data in case.inputs.items()}
+        case = replace(case, inputs=inputs)
     return replace(case, stdin=stdin, expected=_read_expected(case, goldens))
 
 

@@ -48,7 +48,9 @@ class Table:
         self._known: set[str] = set()
 
     @classmethod
-    def parse(cls, data: bytes, origin: Path | str) -> Self:
+    def parse(cls, data: bytes, origin: Path | str, most_kb: int = 1024) -> Self:
+        if len(data) > most_kb * 1024:
+            raise CourseError(f"{origin}: it is larger than the limit of {most_kb:,} KB.")
         text = decode_saved_text(data)
         try:
             return cls(tomllib.loads(text), origin)

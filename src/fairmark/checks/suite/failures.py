@@ -3,6 +3,7 @@
 import linecache
 import traceback
 import unittest
+from dataclasses import replace
 from fractions import Fraction
 from types import FrameType
 from typing import Any
@@ -82,7 +83,7 @@ def with_credit(outcome: Outcome, share: float | None) -> Outcome:
         return Outcome("passed")
     earned = Fraction(share if share > 0 else 0).limit_denominator(10_000)
     reason = outcome.reason or (say("The test gave your code only part of its points."),)
-    return Outcome("failed", reason, outcome.evidence, share=earned)
+    return replace(outcome, status="failed", reason=reason, share=earned)
 
 
 def _declared_failure(text: str, session: Session) -> Text:

@@ -59,6 +59,19 @@ class GraderImporter(MetaPathFinder):
             for name, module in before.items():
                 sys.modules.setdefault(name, module)
 
+    def modules(self) -> list[ModuleType]:
+        return [sys.modules[name] for name in self._loaded if name in sys.modules]
+
+    @contextlib.contextmanager
+    def forgetting(self) -> Iterator[None]:
+        """A helper that a test imports as it runs is imported anew by the next."""
+        before = {name for name in self._loaded if name in sys.modules}
+        try:
+            yield
+        finally:
+            for name in self._loaded.keys() - before:
+                sys.modules.pop(name, None)
+
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name.rpartition(".")[2] in self._names else None
         if spec is None or spec.origin not in self.code:

@@ -5,9 +5,10 @@ import random
 import sys
 import tempfile
 import unittest.case
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -18,6 +19,7 @@ from fairmark.checks.boundary.remote import session_now
 from fairmark.checks.boundary.spoilt import spoilt_globals
 from fairmark.checks.boundary.stand_ins import StandIns
 from fairmark.checks.boundary.surroundings import Surroundings
+from fairmark.checks.boundary.suspicion import may_be_its_doing
 from fairmark.checks.context import Attempt, Examination, attempting
 from fairmark.checks.kinds import Kind
 from fairmark.checks.model import Listed, Order, Outcome
@@ -25,12 +27,16 @@ from fairmark.checks.suite import direct, markers
 from fairmark.checks.suite.collection import SEED, Collection
 from fairmark.checks.suite.failures import explain, with_credit
 from fairmark.checks.suite.loader import GraderImporter
+from fairmark.checks.suite.module_state import ModuleState, contents_of
+from fairmark.checks.suite.repeated_names import refuse_repeated_names
+from fairmark.checks.suite.sandboxed import SandboxedSuite
 from fairmark.course.model import Assignment
 from fairmark.errors import CourseError, FairmarkError
 from fairmark.languages.faults import Fault
 from fairmark.languages.python.guest import describing, gradescope
 from fairmark.text import say
 
+_NO_SETTINGS = Path(__file__).with_name("empty.ini")
 _UNUSED_PLUGINS = (
     "cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly", "setupplan", "stepwise",
     "terminal", "terminalprogress", "threadexception", "unraisableexception",
@@ -42,8 +48,6 @@ _TEST_PATIENCE, _PATIENCE_PER_SECOND = 60, 30
 def within_pytest(assignment: Assignment, modules: tuple[str, ...], serve: Callable[[Kind], None]) -> None:
     """Start pytest, and call `serve` at the point where it would collect."""
     if assignment.tests_in_sandbox:
-        from fairmark.checks.suite.sandboxed import SandboxedSuite
-
         serve(SandboxedSuite(assignment))
         return
 
@@ -54,7 +58,7 @@ def within_pytest(assignment: Assignment, modules: tuple[str, ...], serve: Calla
 
     graders = str(assignment.graders)
     own_settings = assignment.graders / "pytest.ini"
-    options = ["-c", str(own_settings) if own_settings.is_file() else os.devnull, "-o", "addopts="]
+    options = ["-c", str(own_settings if own_settings.is_file() else _NO_SETTINGS), "-o", "addopts="]
     options += ["--rootdir", graders, "--confcutdir", graders, "--assert=plain", "--capture=no"]
     options += ["--disable-plugin-autoload", "-p", "pytest_timeout"]
     options += [word for plugin in _UNUSED_PLUGINS for word in ("-p", f"no:{plugin}")]
@@ -70,6 +74,9 @@ class PytestSuite(Kind):
         self._graders = GraderImporter(assignment.graders)
         self._submission = SubmissionImporter(modules)
         self._collection = Collection(session, assignment.graders)
+        self._states: dict[Path, ModuleState] = {}
+        self._parameters: dict[pytest.Item, bytes | None] = {}
+        self._plain: SandboxedSuite | None = None
         self._outcome: Outcome | None = None
         self._expected_to_fail = False
         self._ran = False
@@ -105,8 +112,10 @@ class PytestSuite(Kind):
             os.chdir(scratch.work)
             examination.stand_ins = StandIns(Surroundings(self._graders.needs))
             self._collection.collect(attempt, files)
+        self._remember_state(item for items in self._collection.items.values() for item in items)
 
     def list_checks(self, examination: Examination) -> list[Listed]:
+        refuse_repeated_names(examination.assignment.graders, self._collection.items)
         return [
             markers.listed(
                 describing.describe(item), test, ordinal, self.name, examination.assignment.graders
@@ -116,39 +125,71 @@ class PytestSuite(Kind):
         ]
 
     def run(self, order: Order, attempt: Attempt) -> Outcome:
-        test, _, ordinal = order.key.rpartition("#")
         os.chdir(attempt.examination.runtime.sandbox.scratch.work)
         self._submission.forget()
-        self._refresh(test, attempt)
-        items = self._collection.items.get(test, [])[
-            int(ordinal) - 1 : None if order.last_case else int(ordinal)
-        ]
+        self._refresh(order, attempt)
+        items = self._cases(order)
         if not items:
             sentence = say("This check is made from values in your code, and yours do not give it.")
-            raise self._collection.failure_for(test) or Fault("failed", sentence)
+            raise self._collection.failure_for(order.key) or Fault("failed", sentence)
         outcomes = (self._run_item(item, attempt) for item in items)
         try:
-            return next((outcome for outcome in outcomes if outcome.status != "passed"), Outcome("passed"))
+            with self._graders.forgetting():
+                return next((found for found in outcomes if found.status != "passed"), Outcome("passed"))
         finally:
             session = session_now()
             session.surroundings.reset()
             if session.conversation:
                 session.conversation.codec.undo_changes()
 
-    def _refresh(self, test: str, attempt: Attempt) -> None:
-        """A file that made student objects as it was imported makes them anew for each of its checks."""
-        stand_ins, items = attempt.examination.stand_ins, self._collection.items.get(test)
-        if not items or not stand_ins or not stand_ins.stateful_files:
+    def second_opinion(self, order: Order, attempt: Attempt) -> Outcome | None:
+        examination = attempt.examination
+        if examination.language != "python":
+            return None
+        if self._plain is None:
+            self._plain = SandboxedSuite(examination.assignment)
+            self._plain.load_pytest(examination)
+        return self._plain.run(order, attempt)
+
+    def _cases(self, order: Order) -> list[pytest.Item]:
+        test, _, ordinal = order.key.rpartition("#")
+        last = None if order.last_case else int(ordinal)
+        return self._collection.items.get(test, [])[int(ordinal) - 1 : last]
+
+    def _remember_state(self, items: Iterable[pytest.Item]) -> None:
+        test_files = {str(found[0].path) for found in self._collection.items.values()}
+        modules = self._graders.modules()
+        helpers = [module for module in modules if module.__file__ not in test_files]
+        fresh: dict[Path, ModuleState] = {}
+        for item in items:
+            if item.path not in fresh:
+                own = [module for module in modules if module.__file__ == str(item.path)]
+                fresh[item.path] = ModuleState([*own, *helpers])
+            self._parameters[item] = contents_of(_parameters(item))
+        self._states |= fresh
+
+    def _refresh(self, order: Order, attempt: Attempt) -> None:
+        """A file is imported anew if it made student objects, or if a check has changed what it holds."""
+        stand_ins, items = session_now().stand_ins, self._cases(order)
+        if not items:
+            return
+        path = items[0].path
+        is_intact = self._states[path].restore() and all(
+            self._parameters[item] is not None and self._parameters[item] == contents_of(_parameters(item))
+            for item in items
+        )
+        if is_intact and not stand_ins.stateful_files:
             return
         test_files = {str(found[0].path) for found in self._collection.items.values()}
-        others = stand_ins.stateful_files - test_files
+        others = (stand_ins.stateful_files if is_intact else self._graders.code.keys()) - test_files
         conftests = {file for file in others if file.endswith("conftest.py")}
-        above = {
-            f: self._graders.code[f] for f in conftests if items[0].path.is_relative_to(os.path.dirname(f))
-        }
-        if str(items[0].path) in stand_ins.stateful_files or above or others - conftests:
+        above = {f: self._graders.code[f] for f in conftests if path.is_relative_to(os.path.dirname(f))}
+        if not is_intact or str(path) in stand_ins.stateful_files or above or others - conftests:
             with self._graders.anew():
                 self._collection.collect_again(attempt, items[0], above)
+            self._remember_state(
+                i for found in self._collection.items.values() for i in found if i.path == path
+            )
             self._submission.forget()
 
     def _run_item(self, item: pytest.Item, attempt: Attempt) -> Outcome:
@@ -211,4 +252,13 @@ class PytestSuite(Kind):
         return report
 
     def _explain(self, error: BaseException) -> None:
-        self._outcome = session_now().surroundings.run(partial(explain, error), patched=False)
+        def judged() -> Outcome:
+            outcome = explain(error)
+            return replace(outcome, needs_second_opinion=may_be_its_doing(error, session.attempt))
+
+        session = session_now()
+        self._outcome = session.surroundings.run(judged, patched=False)
+
+
+def _parameters(item: pytest.Item) -> list[object]:
+    return list(item.callspec.params.values()) if hasattr(item, "callspec") else []

@@ -16,6 +16,7 @@ from fairmark.checks.model import Listed, Order, Outcome
 from fairmark.checks.suite import markers
 from fairmark.checks.suite.failures import with_credit
 from fairmark.checks.suite.loader import NOT_TESTS
+from fairmark.checks.suite.repeated_names import refuse_repeated_names
 from fairmark.course.model import Assignment
 from fairmark.errors import CourseError
 from fairmark.files import Files
@@ -52,8 +53,11 @@ class SandboxedSuite(Kind):
                 f"{assignment.file}: key 'tests_in_sandbox' works for Python alone. Remove it, or give the "
                 'assignment a Python reference and languages = ["python"].'
             )
+        self.load_pytest(examination)
+
+    def load_pytest(self, examination: Examination) -> None:
         # The first host tells the sandbox where the libraries are; every later one has pytest loaded.
-        examination.runtime.start(assignment.limits).close()
+        examination.runtime.start(self._assignment.limits).close()
         examination.runtime.sandbox.prepare({"warm": ["pytest", "unittest.mock", *_plugins()]})
 
     def list_checks(self, examination: Examination) -> list[Listed]:
@@ -66,6 +70,7 @@ class SandboxedSuite(Kind):
             raise CourseError(
                 self._complaint(problems[0]) if problems else f"{self._assignment.graders}: {attempt.fault}"
             )
+        refuse_repeated_names(self._assignment.graders, (test for test, _ in found))
         cases: Counter[str] = Counter()
         listed = []
         for test, description in found:

@@ -38,6 +38,11 @@ def _partial_credit(weight: float) -> Decorator:
     return lambda test: _noting("__weight__", weight)(_handing("set_score", scores.append)(test))
 
 
+def _leaderboard(column_name: str, sort_order: str = "desc") -> Decorator:
+    posting = _handing("set_leaderboard_value", lambda _: None)
+    return lambda test: _noting("__leaderboard_column__", column_name)(posting(test))
+
+
 def _missing_files(paths: list[str], base: str = "") -> list[str]:
     return [path for path in paths if not os.path.isfile(path)]
 
@@ -52,9 +57,7 @@ _MODULES: dict[str, dict[str, object]] = {
         "number": lambda val: _noting("__number__", val),
         "tags": lambda *tags: _noting("__tags__", tags),
         "partial_credit": _partial_credit,
-        "leaderboard": lambda column_name, sort_order="desc": _handing(
-            "set_leaderboard_value", lambda _: None
-        ),
+        "leaderboard": _leaderboard,
     },
     f"{_PACKAGE}.files": {"check_submitted_files": _missing_files},
     # Test files import it for their `if __name__ == "__main__"`, which never runs here.
@@ -75,6 +78,8 @@ def marks_of(test: object) -> list[tuple[str, object]]:
     """The decorators on a test, as the markers that mean the same."""
     noted = getattr(test, "__dict__", {})
     marks = [("points", noted["__weight__"])] if "__weight__" in noted else []
+    if "__leaderboard_column__" in noted:
+        marks = [("points", 0)]
     if noted.get("__visibility__", "visible") != "visible" or "__hide_errors__" in noted:
         marks.append(("hidden", True))
     if "__hide_errors__" in noted:
