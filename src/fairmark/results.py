@@ -110,6 +110,10 @@ class CheckResult:
     # How scoring treated the check (voided, superseded, marked by a person); always safe for the student.
     remarks: tuple[Text, ...] = ()
     evidence: Evidence | None = None
+    # Points that it may yet earn, once a person has looked at it or at a check that it depends on.
+    pending_points: float = 0
+    # It waits for the answer to a doubt, and not for a mark of its own.
+    in_doubt: bool = False
 
 
 @dataclass(frozen=True)
@@ -166,6 +170,8 @@ class SubmissionResult:
     comment: str = ""
     # A hash of the files handed in, by which a regrade tells that they changed.
     fingerprint: str = ""
+    # A hash of all else that decided the mark, by which `--only` tells that it is out of date.
+    rules: str = ""
     # About the hand-in as a whole; always safe for the student.
     notes: tuple[Text, ...] = ()
     sources: dict[str, str] = field(default_factory=dict)

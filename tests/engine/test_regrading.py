@@ -97,10 +97,19 @@ def test_only_keeps_the_rest(room):
     assert sorted(os.listdir(room.out / "students")) == ["a.html", "b.html", "c.html"]
 
 
-def test_only_says_whose_points_are_out_of_date(room):
-    assert "earlier run" not in room.grade("--only", "a")[1]
+def test_only_holds_the_marks_that_are_out_of_date(room):
+    def states():
+        return {name: record["state"] for name, record in records(room.out).items()}
+
+    room.grade("--only", "a")
+    assert set(states().values()) == {"graded"}
     room.configure('[checks."*test_value"]\nvoid = "Unfair."')
-    assert "an earlier run: b, c. Grade without --only" in room.grade("--only", "a")[1]
+    assert "? b, c: The work, the checks or the marks sheet changed" in room.grade("--only", "a")[1]
+    assert states() == {"a": "graded", "b": "provisional", "c": "provisional"}
+    room.configure("")
+    write_files(room.folder, work("c", 0))
+    room.grade("--only", "a")
+    assert states() == {"a": "graded", "b": "graded", "c": "provisional"}
 
 
 @pytest.mark.parametrize(("first", "second"), [(("-k", "other"), ()), ((), ("-k", "other"))])

@@ -33,7 +33,7 @@ class Call:
     no_cache: bool
     only: tuple[str, ...]
     roster: Path | None
-    marks: Path | None
+    marks: tuple[Path, ...]
     pattern: str | None
     before_deadline: bool
     similarity: bool
@@ -61,7 +61,7 @@ def grade(call: Call, started: JudgeClient | None) -> int:
             raise CourseError("\n".join([advice, *download.warnings]))
         terminal.print_line(f"Hand-ins: {len(download.handins)} ({download.layout})")
         links = {"Similarity": "similarity.html"} if call.similarity else {}
-        writes_sheet = call.marks is not None or assignment.course != bundled_course()
+        writes_sheet = bool(call.marks) or assignment.course != bundled_course()
         request = Request(out, not call.no_cache, call.only, call.expression, writes_sheet, links)
         with closing(_judges(assignment, call, started)) as judges:
             progress = partial(terminal.progress, label=call.name)

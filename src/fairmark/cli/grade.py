@@ -23,7 +23,12 @@ from fairmark.cli import options
     "--only", metavar="ID", multiple=True, help="Regrade this student, and keep the others' results."
 )
 @click.option("--roster", type=options.EXISTING, help="Who is in the class, and who works with whom.")
-@click.option("--marks", type=click.Path(dir_okay=False, path_type=Path), help="The marks sheet.")
+@click.option(
+    "--marks",
+    type=click.Path(dir_okay=False, path_type=Path),
+    multiple=True,
+    help="The marks sheet. Give it once for each of several.",
+)
 @click.option("--pattern", help="How the hand-ins are named, such as 'lab1-{id}'.")
 @click.option("--before-deadline", is_flag=True, help="Of each git clone, take the last commit in time.")
 @click.option("--similarity", is_flag=True, help="Also write the page of alike submissions.")

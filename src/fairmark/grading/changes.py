@@ -58,6 +58,11 @@ class Changes:
             )
         self.is_regrade = bool(self._before)
 
+    def last_graded(self, student: str) -> str | None:
+        """The fingerprint of the student's work as it was, which is empty for none."""
+        before = self._before.get(student)
+        return before.fingerprint if before and (before.fingerprint or before.state != "not_graded") else None
+
     def see(self, result: SubmissionResult) -> None:
         before = self._before.pop(result.id, None)
         now = _mark(result.score, result.max_score, result.state)
@@ -105,6 +110,7 @@ def _causes(before: _Before, result: SubmissionResult) -> Iterator[str]:
         "late": "the late penalty",
         "override": "the override",
         "cap": "the cap",
+        "salvage": "the penalty for salvage",
         "gate": "the compile gate",
     }
     for kind in sorted({kind for kind, _ in set(before.adjustments) ^ set(_adjustments(result))}):

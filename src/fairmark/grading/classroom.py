@@ -13,16 +13,20 @@ from fairmark.checks.model import Plan
 from fairmark.course.model import Assignment
 from fairmark.errors import CourseError, MachineError
 from fairmark.grading import cache
+from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.changes import Changes, earlier_results
 from fairmark.grading.judges import Judges
-from fairmark.grading.keeping import warnings_on_kept
 from fairmark.grading.marker import Marked, Marker
+from fairmark.grading.partial_regrade import Rules
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
+from fairmark.grading.typed_marks import TypedMarks
 from fairmark.intake.model import Download, Handin
+from fairmark.reports.record import read_results
 from fairmark.reports.writer import ClassReport, ClassSummary
-from fairmark.results import Header
-from fairmark.scoring.policy import Policy
+from fairmark.results import Header, State, SubmissionResult
+from fairmark.scoring import doubts
+from fairmark.scoring.policy import Marks, Policy
 from fairmark.scoring.totals import Scorer
 from fairmark.sheets.matching import aliases
 from fairmark.spelling import suggestion
@@ -68,8 +72,9 @@ def grade_class(
     enrolment = policy.enrol(download.handins)
     everyone = _chosen([*enrolment.handins, *enrolment.missing], request.only)
     missing = {handin.id for handin in enrolment.missing}
-    grader = cache.grader_digest(assignment) if store.enabled else ""
+    grader = cache.grader_digest(assignment)
     changes = Changes(earlier_results(request.out, assignment.name))
+    _require_like_runs(request)
     breakdown: MachineError | None = None
     try:
         plan = plan_for(assignment, judges, store, grader)
@@ -78,29 +83,31 @@ def grade_class(
     else:
         maxima = {check.id: check.points for check in plan.checks}
         policy.validate_marks((), maxima, assignment.cap or sum(maxima.values(), Fraction(0)))
-        plan = select(plan, request.expression)
+    whole, plan = plan, plan if breakdown else select(plan, request.expression)
     scorer = Scorer(assignment, plan, policy)
-    marker = Marker(assignment, plan, scorer, judges, store, grader)
+    typed = TypedMarks(policy.marks_path, changes.last_graded)
+    marker = Marker(assignment, scorer, CachedFindings(plan, judges, store, grader, 1), policy, typed)
+    rules = Rules(assignment, plan, policy, grader)
 
     def mark(handin: Handin) -> Marked:
-        if handin.id in missing:
-            return Marked(scorer.unscored(handin, "missing"))
         if breakdown:
             note = say("This could not be graded: {why}", why=breakdown)
-            return Marked(scorer.unscored(handin, "not_graded", (note,)), problem=str(breakdown))
-        return marker.mark(handin)
+            state: State = "missing" if handin.id in missing else "not_graded"
+            return Marked(scorer.unscored(handin, state, Marks(), (note,)), error=breakdown)
+        marked = marker.mark_missing(handin) if handin.id in missing else marker.mark(handin)
+        result = rules.stamped(marked.result)
+        is_part = len(plan.checks) < len(whole.checks) and result.score is not None
+        return replace(marked, result=doubts.held(result, doubts.SOME_CHECKS) if is_part else result)
 
     warnings = [*download.warnings, *enrolment.warnings, *policy.unused_marks(enrolment.missing)]
     header = scorer.header(judges.sandbox, warnings)
-    earlier = earlier_results(request.out, assignment.name) if request.only else ()
     regraded = {handin.id for handin in everyone}
-    if request.only:
-        outdated = warnings_on_kept(request.out, header, scorer.maxima, regraded)
-        header = replace(header, warnings=outdated + header.warnings)
-    kept = (Marked(result) for result in earlier if result.id not in regraded)
+    earlier = earlier_results(request.out, assignment.name) if request.only else ()
+    others = (result for result in earlier if result.id not in regraded)
+    kept = map(Marked, rules.kept(others, {handin.id: handin for handin in enrolment.handins}))
     problems: dict[str, list[str]] = {}
-    pending: dict[str, list[str]] = {}
-    from_cache = 0
+    open_cells: dict[str, list[str]] = {}
+    run = from_cache = 0
     with (
         ClassReport(request.out, header) as report,
         progress(len(everyone)) as advance,
@@ -110,21 +117,41 @@ def grade_class(
             result = marked.result
             report.add(result)
             changes.see(result)
-            from_cache += marked.from_cache
-            if marked.problem and result.state == "not_graded":
+            run, from_cache = run + marked.ran, from_cache + marked.from_cache
+            if marked.problem:
                 problems.setdefault(marked.problem, []).append(result.id)
-            if result.state == "provisional":
-                pending[result.id] = [check.id for check in result.checks if check.status == "pending"]
+            if cells := _open_cells(result):
+                open_cells[result.id] = cells
         summary = report.finish(request.links)
-    notices = []
-    if pending and request.update_marks_sheet:
-        notices = [
-            *policy.update_marks_sheet(pending),
-            f"Fill in the pending items in {policy.marks_path}, and grade again.",
-        ]
+    notices = typed.save()
+    if open_cells and request.update_marks_sheet:
+        notices += policy.update_marks_sheet(open_cells)
+        notices.append(f"Fill in the cells marked ? in {policy.marks_path}, and grade again.")
+    elif any(row.doubts for row in summary.rows if row.id in open_cells):
+        notices.append("To settle the doubts, name a marks sheet with --marks.")
     store.forget_old()
-    run = sum(handin.id not in missing for handin in everyone) - from_cache - sum(map(len, problems.values()))
-    return Graded(header, summary, max(run, 0), from_cache, changes.finish(), problems, notices)
+    return Graded(header, summary, run, from_cache, changes.finish(), problems, notices)
+
+
+def _open_cells(result: SubmissionResult) -> list[str]:
+    """The columns of the marks sheet in which this student waits for the instructor."""
+    if result.state != "provisional":
+        return []
+    checks = [check.id for check in result.checks if check.status == "pending" and not check.in_doubt]
+    return [*checks, *dict.fromkeys(doubt.column for doubt in result.doubts if doubt.column)]
+
+
+def _require_like_runs(request: Request) -> None:
+    """The record has one header, so a part of the checks can never stand beside all of them."""
+    path = request.out / "results.json"
+    if request.only and path.is_file():
+        header, results = read_results(path)
+        is_mixed = header.is_partial or request.expression
+        if is_mixed and any(result.id not in request.only for result in results):
+            raise CourseError(
+                f"--only would keep the other results in {request.out}, but -k makes their checks differ "
+                "from this run's. Leave out --only, or choose another --out folder."
+            )
 
 
 def _chosen(everyone: list[Handin], only: tuple[str, ...]) -> list[Handin]:

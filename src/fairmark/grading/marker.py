@@ -1,17 +1,19 @@
-"""Takes one hand-in from its files to its record, through the cache."""
+"""Takes one hand-in from its files to its record. Where readings of it differ in score, the mark is held."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
-from fairmark.checks.model import Plan
+from fairmark.checks.model import Findings
 from fairmark.course.model import Assignment
 from fairmark.errors import InternalError, MachineError
-from fairmark.files import fingerprint
-from fairmark.grading import cache
 from fairmark.grading.cached_findings import CachedFindings
-from fairmark.grading.judges import Judges
+from fairmark.grading.candidates import Candidate, candidates, work_fingerprint
+from fairmark.grading.typed_marks import TypedMarks, without
 from fairmark.intake.model import Handin
-from fairmark.languages.locating import readings
 from fairmark.results import SubmissionResult
+from fairmark.scoring import doubts
+from fairmark.scoring.policy import Marks, Policy
 from fairmark.scoring.totals import Scorer
 from fairmark.text import say
 
@@ -19,41 +21,148 @@ from fairmark.text import say
 @dataclass(frozen=True)
 class Marked:
     result: SubmissionResult
+    ran: bool = False
     from_cache: bool = False
-    # For the instructor: why it was not graded.
-    problem: str = ""
+    # What kept the machine from grading it.
+    error: MachineError | None = None
+
+    @property
+    def problem(self) -> str:
+        """For the instructor: why it was not graded."""
+        if self.result.state != "not_graded":
+            return ""
+        causes = (check.message for check in self.result.checks if check.status == "not_graded")
+        return str(self.error or next(causes, ""))
 
 
 class Marker:
     def __init__(
         self,
         assignment: Assignment,
-        plan: Plan,
         scorer: Scorer,
-        judges: Judges,
-        store: cache.Cache,
-        grader: str = "",
-        cores: int = 1,
+        findings: CachedFindings,
+        policy: Policy | None = None,
+        typed: TypedMarks | None = None,
     ) -> None:
         self._assignment = assignment
         self._scorer = scorer
-        self._findings = CachedFindings(plan, judges, store, grader, cores)
+        self._findings = findings
+        self._policy = policy
+        self._typed = typed
 
     def mark(self, handin: Handin) -> Marked:
-        contents = handin.load()
+        found = candidates(handin, self._assignment)
+        runs = _Runs(self._findings)
+        result = self._with_typed_marks(handin, work_fingerprint(found), partial(self._chosen, found, runs))
+        return Marked(result, runs.ran, bool(runs.done) and not runs.ran and not runs.error, runs.error)
+
+    def mark_missing(self, handin: Handin) -> Marked:
+        return Marked(self._with_typed_marks(handin, "", partial(self._scorer.unscored, handin, "missing")))
+
+    def _with_typed_marks(
+        self, handin: Handin, work: str, scored: Callable[[Marks], SubmissionResult]
+    ) -> SubmissionResult:
+        marks = self._policy.marks_for(handin) if self._policy else Marks()
+        outdated = self._typed.outdated(handin.id, marks, work) if self._typed else []
+        if not outdated:
+            return replace(scored(marks), fingerprint=work)
+        result = scored(without(marks, outdated))
+        if not doubts.is_answered(doubts.about_work(doubts.DROP, work), marks.use):
+            # An answer may name a copy that is gone.
+            kept = scored(replace(marks, use=tuple(filter(partial(_still_fits, result), marks.use))))
+            if (_mark_of(kept), kept.doubts) != (_mark_of(result), result.doubts):
+                doubt = doubts.typed_for_other_work(outdated, work, kept.score, result.score)
+                shown = kept if result.state == "not_graded" else result
+                result = doubts.held(replace(shown, doubts=()), doubt)
+        return replace(result, fingerprint=work)
+
+    def _chosen(self, found: list[Candidate], runs: "_Runs", marks: Marks) -> SubmissionResult:
+        if named := self._named(found, marks):
+            return self._scored(named, runs, marks)
+        is_late = self._policy.is_late if self._policy else lambda _: False
+        found = [one for one in found if not one.superseded or is_late(found[0].handin)]
+        results = [self._scored(candidate, runs, marks) for candidate in found]
+        if runs.error:
+            return next((result for result in results if result.state == "not_graded"), results[0])
+        likeliest = results[0]
+        rivals = [
+            (candidate, result)
+            for candidate, result in zip(found, results, strict=True)
+            if not candidate.superseded or (result.score or 0) > (likeliest.score or 0)
+        ]
+        if all(_mark_of(result) == _mark_of(likeliest) for _, result in rivals):
+            return likeliest
+        on_time = [candidate.label for candidate, _ in rivals if not is_late(candidate.handin)]
+        scores = [(candidate.label, result.score) for candidate, result in rivals]
+        shown = next((result for _, result in rivals if result.score is not None), likeliest)
+        # What is open about one copy is asked once that copy is chosen.
+        shown = replace(shown, doubts=())
+        return doubts.held(shown, doubts.which_copy(scores, on_time if len(on_time) < len(rivals) else ()))
+
+    def _named(self, found: list[Candidate], marks: Marks) -> Candidate | None:
+        """The candidate that the marks sheet chooses."""
+        if not self._policy:
+            return None
+        handin, labels = found[0].handin, [candidate.label for candidate in found]
+        others = self._policy.own_answers(handin)
+        named = [candidate for candidate in found if doubts.is_answered(candidate.label, marks.use)]
+        for answer in marks.use:
+            fits = doubts.needs_no_question(answer) or doubts.is_answered(answer, [*labels, *others])
+            if not fits or (len(named) > 1 and doubts.is_answered(answer, [named[1].label])):
+                raise self._policy.refuse_answer(handin, answer, labels)
+        return named[0] if named else None
+
+    def _scored(self, candidate: Candidate, runs: "_Runs", marks: Marks) -> SubmissionResult:
+        handin, contents, reading = candidate.handin, candidate.contents, candidate.reading
+        unscored = partial(self._scorer.unscored, handin, marks=marks)
         if contents.problem:
-            result = self._scorer.unscored(handin, "not_graded", (*contents.notes, contents.problem))
-            return Marked(result, problem=str(contents.problem))
-        reading = next(iter(readings(contents.files, self._assignment)), None)
-        language = reading.language if reading else None
-        content = fingerprint(contents.files)
-        try:
-            findings, from_cache = self._findings.of(contents.files, reading)
-        except MachineError as error:
+            return unscored("not_graded", notes=(*contents.notes, contents.problem))
+        findings = runs.of(candidate)
+        if isinstance(findings, MachineError):
             # A traceback of ours may hold a hidden check's values.
-            why = "fairmark itself failed." if isinstance(error, InternalError) else error
+            why = "fairmark itself failed." if isinstance(findings, InternalError) else findings
             notes = (*contents.notes, say("This could not be graded: {why}", why=why))
-            return Marked(self._scorer.unscored(handin, "not_graded", notes, language), problem=str(error))
-        result = replace(self._scorer.score(handin, findings, contents.notes), fingerprint=content[:16])
-        problem = next((check.message for check in result.checks if check.status == "not_graded"), "")
-        return Marked(result, from_cache, problem)
+            return unscored("not_graded", notes=notes, language=reading.language if reading else None)
+        result = self._scorer.score(handin, findings, marks, contents.notes)
+        if marks.total is not None or doubts.is_answered(doubts.IGNORE, marks.use):
+            return result
+        unrecognised = [] if reading and reading.holds_work else list(contents.files)
+        if result.raw_score == 0 and (unread := [*contents.passed_over, *unrecognised]):
+            if doubts.is_answered(doubts.MISSING, marks.use):
+                return unscored("missing")
+            is_settled = doubts.is_answered(doubts.ZERO, marks.use)
+            return result if is_settled else doubts.held(result, doubts.no_work_found(unread, result.score))
+        has_lost = any(c.score + c.pending_points < c.max_score for c in result.checks if not c.optional)
+        if contents.passed_over and has_lost:
+            return doubts.held(result, doubts.unread_files(contents.passed_over, result.score))
+        return result
+
+
+class _Runs:
+    """The findings for one student's candidates, each asked for once."""
+
+    def __init__(self, findings: CachedFindings) -> None:
+        self._findings = findings
+        self.done: dict[str, Findings | MachineError] = {}
+        self.ran = False
+        self.error: MachineError | None = None
+
+    def of(self, candidate: Candidate) -> Findings | MachineError:
+        if candidate.label not in self.done:
+            try:
+                self.done[candidate.label], cached = self._findings.of(
+                    candidate.contents.files, candidate.reading
+                )
+                self.ran = self.ran or not cached
+            except MachineError as error:
+                self.done[candidate.label] = self.error = error
+        return self.done[candidate.label]
+
+
+def _mark_of(result: SubmissionResult) -> tuple[str | None, float, bool]:
+    return result.exact_score, result.pending_points, result.state == "not_graded"
+
+
+def _still_fits(result: SubmissionResult, answer: str) -> bool:
+    offered = [choice.answer for doubt in result.doubts for choice in doubt.answers]
+    return doubts.needs_no_question(answer) or doubts.is_answered(answer, offered)

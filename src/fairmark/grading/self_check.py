@@ -5,9 +5,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from fairmark.course.model import Assignment
-from fairmark.errors import MachineError
+from fairmark.errors import InternalError, MachineError
 from fairmark.files import Files
 from fairmark.grading.cache import Cache
+from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.judges import Judges
 from fairmark.grading.marker import Marker
 from fairmark.grading.selection import select
@@ -57,15 +58,17 @@ class SelfCheck:
         scorer = Scorer(assignment, plan)
         self._assignment = assignment
         self._header = scorer.header(judges.sandbox)
-        self._marker = Marker(assignment, plan, scorer, judges, Cache(enabled=False), cores=cores)
+        self._marker = Marker(
+            assignment, scorer, CachedFindings(plan, judges, Cache(enabled=False), "", cores)
+        )
 
     def run(self, path: Path, out: Path | None = None) -> Checked:
         handin = single_handin(path, expected_files=self._assignment.reference_paths)
         contents, foreign = handin.load(), self._foreign_folders(path.resolve(), out)
         files = {name: data for name, data in contents.files.items() if not name.startswith(foreign)}
         marked = self._marker.mark(replace(handin, load=lambda: replace(contents, files=files)))
-        if marked.problem.startswith("fairmark has a bug"):
-            raise MachineError(marked.problem)
+        if isinstance(marked.error, InternalError):
+            raise marked.error
         return Checked(self._header, marked.result, files, marked.problem)
 
     def _foreign_folders(self, root: Path, out: Path | None) -> tuple[str, ...]:

@@ -105,7 +105,7 @@ def withheld(result: SubmissionResult) -> list[Finding]:
 def is_ruled(check: CheckResult) -> bool:
     """Whether scoring took the points, for the reason in the remarks, rather than the check's own run."""
     if check.status == "passed":
-        return bool(check.remarks) and check.score < check.max_score
+        return bool(check.remarks) and check.score < check.max_score and not check.pending_points
     return check.status == "blocked" and bool(check.remarks) and check.evidence is None
 
 
@@ -129,7 +129,7 @@ def parts(header: Header, result: SubmissionResult) -> list[Part]:
             checks=tuple(checks),
             score=sum(check.score for check in checks),
             max_score=sum(check.max_score for check in checks),
-            pending=sum(check.max_score for check in checks if check.status == "pending"),
+            pending=sum(c.max_score if c.status == "pending" else c.pending_points for c in checks),
             all_or_nothing=bool(group and group.all_or_nothing),
             optional=all(check.optional for check in checks),
         )

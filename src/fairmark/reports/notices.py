@@ -12,6 +12,8 @@ def notices(header: Header, result: SubmissionResult, words: Wording) -> list[Te
         found.append(say("Nothing was handed in."))
     elif result.state == "not_graded":
         found.append(say("This work could not be graded. That is not a zero."))
+    elif result.doubts:
+        found.append(say("This is not a final mark: your instructor must look at this work first."))
     elif result.state == "provisional":
         points = words.number(result.pending_points)
         found.append(say("This score is provisional. Points still to be marked: {points}.", points=points))

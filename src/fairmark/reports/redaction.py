@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
-from fairmark.results import CheckResult, SubmissionResult
+from fairmark.results import CheckResult, Doubt, SubmissionResult
+
+# A question may name other students, and its scores may tell of hidden checks.
+_UNSPECIFIED = Doubt("The instructor has a question to settle.", column=None)
 
 
 def for_student(result: SubmissionResult) -> SubmissionResult:
     """Strip hidden checks to title, verdict, points and hint. Every student-facing output starts here."""
-    return replace(result, checks=tuple(_stripped(c) if c.hidden else c for c in result.checks))
+    checks = tuple(_stripped(check) if check.hidden else check for check in result.checks)
+    return replace(result, checks=checks, doubts=(_UNSPECIFIED,) if result.doubts else ())
 
 
 def _stripped(check: CheckResult) -> CheckResult:
@@ -24,4 +28,5 @@ def _stripped(check: CheckResult) -> CheckResult:
         optional=check.optional,
         by_a_person=check.by_a_person,
         remarks=check.remarks,
+        pending_points=check.pending_points,
     )

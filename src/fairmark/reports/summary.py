@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from fairmark.languages import copies
 from fairmark.reports.findings import FAULTS, Outcome, is_ruled, outcome
 from fairmark.reports.patterns import signature
-from fairmark.results import State, SubmissionResult
+from fairmark.results import Doubt, State, SubmissionResult
 
 # One letter a check keeps a row small; class.js reads the same letters.
 LETTERS: dict[Outcome, str] = {
@@ -44,7 +43,7 @@ class Row:
     language: str | None
     stage: str | None
     late: bool
-    has_copies: bool
+    doubts: tuple[Doubt, ...]
     letters: str
     signatures: Sequence[int]
 
@@ -61,10 +60,11 @@ class CheckTally:
     group: str
     passed: int
     failed: int
+    waiting: int
 
     @property
     def failing_share(self) -> float:
-        return self.failed / (self.passed + self.failed or 1)
+        return self.failed / (self.passed + self.failed + self.waiting or 1)
 
     @property
     def nearly_everyone_fails(self) -> bool:
@@ -87,9 +87,13 @@ class ClassSummary:
         return [check for check in self.checks if check.nearly_everyone_fails]
 
     @property
-    def warnings(self) -> list[str]:
-        """What only grading could show. The header's warnings are written before that."""
-        return copies.warnings(row.id for row in self.rows if row.has_copies)
+    def doubts(self) -> list[tuple[Doubt, list[Row]]]:
+        """Each question once, with the students whose marks it holds."""
+        found: dict[Doubt, list[Row]] = {}
+        for row in self.rows:
+            for doubt in row.doubts:
+                found.setdefault(doubt, []).append(row)
+        return list(found.items())
 
     @property
     def bands(self) -> list[tuple[str, int]]:
@@ -137,7 +141,7 @@ class Roll:
                 language=result.language,
                 stage=result.stage,
                 late=result.late,
-                has_copies=copies.are_noted(result.notes),
+                doubts=result.doubts,
                 letters="".join(letters),
                 signatures=signatures,
             )
@@ -160,4 +164,5 @@ class Roll:
     def _tally(self, column: int) -> CheckTally:
         letters = "".join([row.letters[column : column + 1] for row in self._rows])
         failed = sum(map(letters.count, _FAULT_LETTERS))
-        return CheckTally(*self._checks[column], passed=letters.count(LETTERS["passed"]), failed=failed)
+        passed, waiting = letters.count(LETTERS["passed"]), letters.count(LETTERS["pending"])
+        return CheckTally(*self._checks[column], passed, failed, waiting)

@@ -64,6 +64,7 @@ def progress(total: int, label: str) -> Iterator[Callable[[], None]]:
 def print_class_summary(header: Header, summary: "ClassSummary") -> None:
     screen, words = Screen(), wording("en")
     screen.show(screen.text(header.title or header.assignment, "bold"))
+    _show_doubts(screen, summary)
     rows = summary.rows
     if len(rows) > _MOST_ROWS:
         _show_histogram(screen, summary)
@@ -77,7 +78,7 @@ def print_class_summary(header: Header, summary: "ClassSummary") -> None:
         line += f"; mean {words.share(summary.mean)}, median {words.share(summary.median)}"
         line += f" of {figure(summary.max_score)}"
     screen.show(line + ".")
-    warnings = [*map(str, header.caveats), *header.warnings, *summary.warnings]
+    warnings = [*map(str, header.caveats), *header.warnings]
     suspects = summary.suspect_checks
     warnings += [f"Nearly everyone fails {check.id}: {check.title}" for check in suspects[:_MOST_NAMED]]
     if len(suspects) > _MOST_NAMED:
@@ -165,6 +166,23 @@ def _show_score(screen: Screen, words: Wording, header: Header, result: Submissi
         )
     for notice in (*notices(header, result, words), *header.caveats):
         screen.show(screen.text(words(notice), "yellow"))
+
+
+def _show_doubts(screen: Screen, summary: "ClassSummary") -> None:
+    doubts = summary.doubts
+    for doubt, rows in doubts[:_MOST_ROWS]:
+        names = ", ".join(map(_label, rows[:_MOST_NAMED]))
+        names += f" and {len(rows) - _MOST_NAMED} more" * (len(rows) > _MOST_NAMED)
+        screen.show(screen.text(f"? {names}: ", "bold yellow"), screen.text(doubt.question, "yellow"))
+        if doubt.column:
+            choices = [
+                f"'{answer.answer}'" + ("" if answer.score is None else f" (gives {figure(answer.score)})")
+                for answer in doubt.answers
+            ]
+            advice = f"Answer in the marks sheet's column '{doubt.column}'"
+            screen.show(advice + (f": {' or '.join(choices)}" if choices else "."), indent=4)
+    if len(doubts) > _MOST_ROWS:
+        screen.show(screen.text(f"? The class page has {len(doubts) - _MOST_ROWS} more doubts.", "yellow"))
 
 
 def _label(row: "Row") -> str:

@@ -1,15 +1,25 @@
-"""A submission's record: its checks' points, then the gate, the cap, the penalty and the override."""
+"""A submission's record: its checks' points, then the gate, the cap, the penalties and the override."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Literal
 
 from fairmark.checks.model import Check, Findings, Outcome, Plan
 from fairmark.course.model import Assignment
 from fairmark.intake.model import Handin
-from fairmark.results import FORMAT, Adjustment, CheckResult, GroupSummary, Header, State, SubmissionResult
+from fairmark.results import (
+    FORMAT,
+    Adjustment,
+    AdjustmentKind,
+    CheckResult,
+    GroupSummary,
+    Header,
+    State,
+    Status,
+    SubmissionResult,
+)
+from fairmark.scoring import doubts
 from fairmark.scoring.points import NOTHING, Line, best_lines
 from fairmark.scoring.policy import Marks, Policy
 from fairmark.text import Text, in_english, say
@@ -67,8 +77,31 @@ class Scorer:
             warnings=tuple(warnings),
         )
 
-    def score(self, handin: Handin, findings: Findings, notes: tuple[Text, ...] = ()) -> SubmissionResult:
-        marks = self._marks(handin)
+    def score(
+        self, handin: Handin, findings: Findings, marks: Marks, notes: tuple[Text, ...] = ()
+    ) -> SubmissionResult:
+        def with_disputed(status: Status) -> SubmissionResult:
+            return self._score(handin, _settled(findings, disputed, status), marks, notes)
+
+        disputed = {
+            check.key: check.id
+            for check in self._plan.checks
+            if check.key in findings.outcomes and findings.outcomes[check.key].in_doubt
+            if check.id not in marks.checks
+        }
+        if not disputed or doubts.is_answered(doubts.FAIL, marks.use):
+            return with_disputed("failed")
+        passed, failed = with_disputed("passed"), with_disputed("failed")
+        if doubts.is_answered(doubts.PASS, marks.use):
+            return passed
+        if (passed.exact_score, passed.pending_points) == (failed.exact_score, failed.pending_points):
+            return failed
+        doubt = doubts.second_opinion(disputed.values(), passed.score, failed.score)
+        return doubts.held(with_disputed("pending"), doubt)
+
+    def _score(
+        self, handin: Handin, findings: Findings, marks: Marks, notes: tuple[Text, ...]
+    ) -> SubmissionResult:
         lines, stage = best_lines(self._plan.checks, findings, self._assignment, marks.checks, marks.reasons)
         gate = findings.gate if self._assignment.must_compile else None
         if gate:
@@ -78,51 +111,61 @@ class Scorer:
             language=findings.language,
             checks=tuple(map(self._check_result, lines)),
             stage=stage,
-            notes=notes + findings.notes,
+            notes=notes + findings.notes + (() if gate else findings.left_out),
             sources=findings.sources,
         )
         if any(line.outcome.status == "not_graded" for line in lines):
             return self._overridden(replace(result, state="not_graded"), None, marks)
-        raw = score = sum((line.earned for line in lines), NOTHING)
-        adjustments = []
-        if gate:
-            reason = say("This assignment is marked only if all of its code compiles.")
-            adjustments.append(_adjustment("gate", NOTHING, reason))
-        if self._assignment.cap is not None and score > self._assignment.cap:
-            cap = self._assignment.cap
-            adjustments.append(
-                _adjustment("cap", cap - score, say("The mark is capped at {cap}.", cap=f"{rounded(cap):g}"))
-            )
-            score = cap
+        raw = sum((line.earned for line in lines), NOTHING)
+        changes = list(self._changes_to(raw, findings))
+        score = before_lateness = raw + sum(points for _, points, _ in changes)
         if self._policy and (late := self._policy.late_penalty(handin, score, self.max_score)):
-            adjustments.append(_adjustment("late", -late[0], late[1]))
+            changes.append(("late", -late[0], late[1]))
             score -= late[0]
         waiting = sum((line.waiting for line in lines), NOTHING)
         result = replace(
             result,
             state="provisional" if waiting else "graded",
             raw_score=rounded(raw),
-            adjustments=tuple(adjustments),
+            adjustments=tuple(_adjustment(*change) for change in changes),
             pending_points=rounded(waiting),
             score=rounded(score),
             exact_score=str(score),
         )
-        return self._overridden(result, score, marks)
+        return self._with_doubts(self._overridden(result, score, marks), handin, before_lateness)
+
+    def _changes_to(
+        self, score: Fraction, findings: Findings
+    ) -> Iterator[tuple[AdjustmentKind, Fraction, Text]]:
+        assignment = self._assignment
+        if findings.gate and assignment.must_compile:
+            yield "gate", NOTHING, say("This assignment is marked only if all of its code compiles.")
+        if assignment.cap is not None and score > assignment.cap:
+            reason = say("The mark is capped at {cap}.", cap=f"{rounded(assignment.cap):g}")
+            yield "cap", assignment.cap - score, reason
+            score = assignment.cap
+        if findings.left_out and (penalty := min(assignment.salvage.penalty, score)):
+            yield "salvage", -penalty, say("Part of your code had to be left out before the rest could run.")
 
     def unscored(
-        self, handin: Handin, state: State, notes: tuple[Text, ...] = (), language: str | None = None
+        self,
+        handin: Handin,
+        state: State,
+        marks: Marks,
+        notes: tuple[Text, ...] = (),
+        language: str | None = None,
     ) -> SubmissionResult:
         """For a student who handed in nothing, or whose work could not be graded. Neither is a zero."""
-        marks = self._marks(handin)
         outcome = Outcome("not_graded", notes[-1:])
         checks = tuple(self._check_result(Line(check, outcome, NOTHING)) for check in self._plan.checks)
         result = replace(
             self._identity(handin, marks), state=state, language=language, checks=checks, notes=notes
         )
-        return self._overridden(result, None, marks)
+        return self._with_doubts(self._overridden(result, None, marks), handin, NOTHING)
 
-    def _marks(self, handin: Handin) -> Marks:
-        return self._policy.marks_for(handin) if self._policy else Marks()
+    def _with_doubts(self, result: SubmissionResult, handin: Handin, score: Fraction) -> SubmissionResult:
+        found = self._policy.doubts(handin, score, self.max_score) if self._policy else ()
+        return doubts.held(result, *found)
 
     def _identity(self, handin: Handin, marks: Marks) -> SubmissionResult:
         return SubmissionResult(
@@ -175,6 +218,8 @@ class Scorer:
             by_a_person=line.marked_by_a_person and not (line.outcome.reason or line.outcome.evidence),
             remarks=line.remarks,
             evidence=line.outcome.evidence,
+            pending_points=rounded(line.waiting, _CHECK_PLACES) if line.waiting else 0,
+            in_doubt=line.outcome.in_doubt and line.outcome.status == "pending",
         )
 
 
@@ -182,7 +227,18 @@ def _is_gated(line: Line) -> bool:
     return line.check.void is None and not line.marked_by_a_person
 
 
-def _adjustment(
-    kind: Literal["cap", "gate", "late", "override"], points: Fraction, reason: Text
-) -> Adjustment:
+def _settled(findings: Findings, disputed: Collection[str], status: Status) -> Findings:
+    if not disputed:
+        return findings
+    outcomes = dict(findings.outcomes)
+    for key in disputed:
+        if status == "passed":
+            outcomes[key] = Outcome("passed")
+        elif status == "pending":
+            reason = say("This may have failed because of how the tests reach your code. A person will look.")
+            outcomes[key] = replace(outcomes[key], status=status, reason=(reason, *outcomes[key].reason))
+    return replace(findings, outcomes=outcomes)
+
+
+def _adjustment(kind: AdjustmentKind, points: Fraction, reason: Text) -> Adjustment:
     return Adjustment(kind, rounded(points), str(reason), reason)

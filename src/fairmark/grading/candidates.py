@@ -1,0 +1,45 @@
+"""Everything in one student's hand-in that could be the work: each version, read in each way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from fairmark.course.model import Assignment
+from fairmark.files import fingerprint
+from fairmark.intake.model import Contents, Handin, Version
+from fairmark.languages.locating import Reading, readings
+
+_FINGERPRINT_LENGTH = 16
+
+
+@dataclass(frozen=True)
+class Candidate:
+    label: str
+    # With this version's files and time.
+    handin: Handin
+    contents: Contents
+    reading: Reading | None
+    # A later version replaces it, so it matters only if it scores more.
+    superseded: bool = False
+
+
+def candidates(handin: Handin, assignment: Assignment) -> list[Candidate]:
+    """The likeliest first."""
+    only = Version("", handin.load, handin.submitted_at, handin.late)
+    return [found for version in handin.versions or (only,) for found in _of(version, handin, assignment)]
+
+
+def _of(version: Version, handin: Handin, assignment: Assignment) -> Iterator[Candidate]:
+    handin = replace(
+        handin, load=version.load, submitted_at=version.submitted_at, late=version.late, versions=()
+    )
+    contents = version.load()
+    ways = () if contents.problem else readings(contents.files, assignment)
+    for reading in ways or (None,):
+        named = [version.label, reading.label if reading and (len(ways) > 1 or not version.label) else ""]
+        yield Candidate(" ".join(filter(None, named)), handin, contents, reading, version.superseded)
+
+
+def work_fingerprint(found: list[Candidate]) -> str:
+    versions = dict.fromkeys(fingerprint(candidate.contents.files) for candidate in found)
+    whole = fingerprint(dict.fromkeys(versions, b"")) if len(versions) > 1 else next(iter(versions))
+    return whole[:_FINGERPRINT_LENGTH]
