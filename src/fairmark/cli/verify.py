@@ -10,6 +10,7 @@ from fairmark.course.loading import load_assignment, with_profile
 from fairmark.course.location import assignment_names
 from fairmark.course.model import Assignment
 from fairmark.errors import CourseError, FairmarkError
+from fairmark.grading.cache import Cache
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.grading.verification import verify
 from fairmark.reports.terminal import print_error, print_failure, print_line, progress
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from fairmark.mutation.measurement import Measurement
 
 _MOST_IN_FULL = 10
+_HURRY_SECONDS = 4
 
 
 @click.command()
@@ -29,6 +31,7 @@ _MOST_IN_FULL = 10
 @click.option(
     "--mutants", is_flag=True, help="Also plant small faults in the reference, and list those missed."
 )
+@click.option("--cheapest", is_flag=True, help="Find the cheapest serious fault, however long it takes.")
 @click.option("--file", "files", metavar="PATH", multiple=True, help="Plant faults only in this file.")
 @click.option("--no-cache", is_flag=True, help="Run every mutant again, and store nothing.")
 def command(
@@ -37,6 +40,7 @@ def command(
     jobs: int | None,
     profile: str | None,
     mutants: bool,
+    cheapest: bool,
     files: tuple[str, ...],
     no_cache: bool,
 ) -> int:
@@ -61,6 +65,10 @@ def command(
             for variant in variants:
                 with LocalJudges(variant, backend, options.job_count(jobs)) as judges:
                     status = _verify(variant, judges, draws_cases=variant is variants[0])
+                    if not status:
+                        _show_cheapest(
+                            variant, judges, no_cache, in_a_hurry=not (cheapest or (mutants and not files))
+                        )
                     statuses.add(
                         _measure(measurement, variant, judges) if measurement and not status else status
                     )
@@ -86,6 +94,18 @@ def _verify(assignment: Assignment, judges: Judges, draws_cases: bool) -> int:
             print_line(f"✗ {check.id}: {check.message}", "red")
         status |= not verdict.holds
     return status
+
+
+def _show_cheapest(assignment: Assignment, judges: Judges, no_cache: bool, in_a_hurry: bool) -> None:
+    from fairmark.mutation.pricing import cheapest_faults
+    from fairmark.mutation.printing import print_prices
+
+    prices = cheapest_faults(assignment, judges, Cache(not no_cache), _HURRY_SECONDS if in_a_hurry else None)
+    if prices is None:
+        command = f"fairmark verify {assignment.name} --cheapest"
+        print_line(f"  Finding the cheapest serious fault takes longer. Run: {command}", "dim")
+    else:
+        print_prices(prices)
 
 
 def _measurement(

@@ -4,8 +4,10 @@ from fractions import Fraction
 from textwrap import dedent
 
 from fairmark.mutation.model import Mutant
+from fairmark.mutation.pricing import Price
 from fairmark.mutation.tally import Tally
 from fairmark.reports.screen import Screen
+from fairmark.scoring.totals import rounded
 from fairmark.text import shortened
 
 
@@ -32,6 +34,17 @@ def print_tally(tally: Tally, at_least: Fraction | None) -> None:
         screen.show(f"Caught by a time limit: {hung}.", indent=4)
     if tally.from_cache:
         screen.show(f"Known without running anything: {tally.from_cache}.", indent=4)
+
+
+def print_prices(prices: list[Price]) -> None:
+    screen = Screen()
+    for number, price in enumerate(prices):
+        fault, label = price.fault, "Next cheapest: " if number else "Cheapest serious fault: "
+        screen.show(screen.text(label, "bold"), f"{fault.file}:{fault.line} in {fault.function}", indent=2)
+        change = fault.after[0].rpartition("return ")[2]
+        cost = f"costs {rounded(price.points):g} of {rounded(price.out_of):g} points"
+        checks = f"{price.failed_checks} check{'s' * (price.failed_checks != 1)}"
+        screen.show(f"With `return {change}` for its body, it fails {checks} and {cost}.", indent=4)
 
 
 def _show_survivor(screen: Screen, mutant: Mutant) -> None:
