@@ -10,7 +10,7 @@ from fairmark.course.loading import load_assignment
 from harness import ROOT, grade_files, read_files
 
 # The groups' weights up to each stage of chess, and a tenth of a point for each check of names.
-STAGE_TOTALS = (2.2, 3.3, 4.3, 5.9, 7.5, 8, 10, 11, 12, 13)
+STAGE_TOTALS = (2.2, 3.05, 3.8, 4.9, 6.25, 6.75, 10, 11, 12, 13)
 # By assignment and profile: each right sample's number, and its automatic marks.
 SAMPLES = {
     ("chess", "fair"): {1: 13, 2: 13},
@@ -18,7 +18,7 @@ SAMPLES = {
     ("pacman", "fair"): {1: 0.4, 2: 0.8, 3: 0.4, 4: 0.4},
     ("pacman", "pinned"): {4: 0.4},
     ("pacman-crc", "fair"): {1: 32, 2: 32},
-    ("pacman-crc", "pinned"): {1: 77},
+    ("pacman-crc", "pinned"): {1: 80},
 }
 
 

@@ -34,10 +34,11 @@ def declared() -> set[str]:
 
 
 def program(role: str) -> list[str]:
-    """The names to try, best first. In Java, any class with a `main` may stand in."""
+    """The names to try, best first. Any other program that suits the role may stand in."""
     known = PROGRAMS[role]
     if fairmark.language() != "java":
-        return known + OTHER_GAME_FILES * (role == "game")
+        suited = [file for file in structure.programs() if _role_of(file.rpartition("/")[2]) == role]
+        return known + OTHER_GAME_FILES * (role == "game") + suited
     if declared() & set(known) - TEMPLATES:
         return known
     suited = [kind for kind in structure.types() if _role_of(kind.name) == role and kind.name not in known]

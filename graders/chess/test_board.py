@@ -29,7 +29,7 @@ def test_board_class():
 
 
 @pytest.mark.group("board-v1")
-@pytest.mark.stage("board-v1", until="board-v2", replaced_by="test_board.py::test_labelled_layout")
+@pytest.mark.stage("board-v1", until="board-v2", replaced_by="test_board.py::test_starting_position")
 @pytest.mark.points(2)
 def test_bare_layout():
     """The first board is eight lines of eight cells"""
@@ -48,7 +48,16 @@ def test_one_colour_per_side():
 
 @pytest.mark.group("board-v2")
 @pytest.mark.stage("board-v2")
-@pytest.mark.points(3)
+@pytest.mark.points(2)
+def test_starting_position():
+    """The second board has every piece on its square"""
+    board = last_board(output_of("board"))
+    assert board, "The program should print a board with bars between its cells."
+    assert drawn(board.pieces()) == drawn(START), "Some pieces do not start on their squares."
+
+
+@pytest.mark.group("board-v2")
+@pytest.mark.stage("board-v2")
 def test_labelled_layout():
     """The second board has bars, rank numbers and file letters"""
     assert_prints(output_of("board"), drawn(START))

@@ -33,7 +33,7 @@ def test_pinned_piece_stays():
     Game().accepts(f"{OPEN_GAME} d1g4").accepts("f7f6")
 
 
-@pytest.mark.points(2)
+@pytest.mark.points(5)
 def test_mate_ends_the_program():
     """Checkmate by either side ends the program, and a mere check does not"""
     Game().accepts(BISHOP_CHECKS).accepts("e8f7")

@@ -10,6 +10,7 @@ HEAD_TO_HEAD = "e2e3 e7e6 e3e4 e6e5"
 PASSED_BY_BLACK = "e2e4 a7a6 e4e5 d7d5"
 
 
+@pytest.mark.points(2)
 def test_forward_only():
     """A pawn never goes back or sideways, and does not capture straight ahead"""
     game = Game().accepts(HEAD_TO_HEAD).refuses("e4e5 e4e3 e4f4 e4e6 e4d3")
@@ -22,6 +23,7 @@ def test_double_step():
     game.accepts("d7d5").refuses("h4h6").accepts("h4h5")
 
 
+@pytest.mark.points(2)
 def test_diagonal_only_to_capture():
     """A pawn steps diagonally only to capture"""
     game = Game().accepts(HEAD_TO_HEAD).refuses("e4d5 e4f5").accepts("a2a3").refuses("e5d4 e5f4")

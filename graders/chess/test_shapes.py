@@ -102,3 +102,13 @@ def test_pawn():
 def test_pawn_diagonal():
     """Until it has its full rules, a pawn steps diagonally forward even to an empty square"""
     Game().refuses("e2g4").accepts("e2d3 e7f6 g2h3 b7a6")
+
+
+@pytest.mark.group("core")
+@pytest.mark.stage("others")
+@pytest.mark.limits(seconds=20)
+def test_game_can_be_played():
+    """All six pieces keep to their rules, and a capture works"""
+    for keeps_to_its_rule in (test_pawn, test_rook, test_bishop, test_knight, test_queen, test_king):
+        keeps_to_its_rule()
+    Game().accepts("e2e3 a7a6 f1a6")

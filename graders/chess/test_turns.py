@@ -12,6 +12,7 @@ def test_white_starts():
     Game().refuses("e7e6").accepts("e2e3")
 
 
+@pytest.mark.points(3)
 def test_sides_alternate():
     """The sides take turns, each with its own pieces"""
     Game().accepts("e2e3").refuses("d2d3").accepts("e7e6").refuses("d7d6").accepts("d2d3")

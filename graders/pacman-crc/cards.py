@@ -43,4 +43,7 @@ def methods_for(owner: str, responsibility: str) -> list[structure.Method]:
     found = [each for each in card(owner).methods if re.fullmatch(pattern, plain(each.name))]
     if not found:
         pytest.fail(f"{owner} has no method for the responsibility {responsibility}.")
+    # This blocks the check if a syntax error hides the method's parameters.
+    if found[0].damage:
+        card(owner).require_method(found[0].name)
     return found

@@ -8,12 +8,11 @@ import re
 from dataclasses import dataclass, replace
 
 from dots import Dots
+from launcher import start_game
 from maze import STATEMENT, Cell, apart, cells_with, maze_with
 from scene import Scene, could_walk, find_hero
 from screen import Legend, split
 from steering import Steering
-
-import fairmark
 
 # Panic lasts 15 moves. Whether the move that eats the dot is one of them is left open.
 LAST_SAFE_TURN = 14
@@ -68,7 +67,7 @@ class Turn:
 
 class Match:
     def __init__(self, *arguments: str) -> None:
-        self.dialogue = fairmark.start(*arguments)
+        self.dialogue = start_game(*arguments)
         boards, _ = split(self.dialogue.opening)
         self.opened_late = not boards
         if self.opened_late and not self.dialogue.ended:

@@ -14,8 +14,8 @@ PLAIN_VALUES = {"int": 7, "long": 7, "short": 7, "byte": 7, "char": "W", "boolea
 @pytest.mark.points(0)
 @pytest.mark.hint("This costs nothing by itself. Whoever marks modularity takes it into account.")
 def test_names() -> None:
-    """Casilla, Protagonista, Enemigo and Tablero are in the package practicas"""
-    for name in ("Casilla", "Protagonista", "Enemigo", "Tablero"):
+    """Casilla, Protagonista, Enemigo, Tablero and Practica1 are in the package practicas"""
+    for name in ("Casilla", "Protagonista", "Enemigo", "Tablero", "practica1"):
         found = structure.find(name).qualified_name
         assert found.startswith("practicas."), f"{found} is not in the package practicas."
 

@@ -35,8 +35,8 @@ def test_a_stages_reference_earns_all_points_up_to_that_stage(tmp_path):
     references = {stage: CHESS.reference_at(stage) for stage in ("board-v2", "bishop")}
     graded = grade_files(ROOT, "chess", references, tmp_path, only=FIXED, args=PINNED)
     assert [(record["stage"], record["score"]) for record in graded.values()] == [
-        ("bishop", 8),
-        ("board-v2", 4.3),
+        ("bishop", 6.75),
+        ("board-v2", 3.8),
     ]
 
 
@@ -79,6 +79,7 @@ def test_python_samples(tmp_path):
         "test_free_move.py::test_quit",
         "test_free_move.py::test_others_go_anywhere",
         "test_shapes.py::test_knight",
+        "test_shapes.py::test_game_can_be_played",
     }
 
 

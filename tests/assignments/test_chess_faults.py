@@ -22,10 +22,11 @@ BATCHES = {
     "too-lenient": {
         "rook-takes-diagonals": Fault(
             {'target) or not reached("rook")': "target) or origin.is_diagonal_to(target)"},
-            "rook rook_goes_anywhere",
+            "rook rook_goes_anywhere game_can_be_played",
         ),
         "knight-goes-three-straight": Fault(
-            {"in {(1, 2), (2, 1)}": "in {(1, 2), (2, 1), (0, 3), (3, 0)}"}, "knight others_go_anywhere"
+            {"in {(1, 2), (2, 1)}": "in {(1, 2), (2, 1), (0, 3), (3, 0)}"},
+            "knight others_go_anywhere game_can_be_played",
         ),
         "double-step-from-anywhere": Fault(
             {" and origin.rank == (1 if self.white else 6)": ""}, "double_step"
@@ -49,7 +50,7 @@ BATCHES = {
     "too-strict": {
         "bishop-never-retreats": Fault(
             {'target) or not reached("bishop")': "target) and (target.rank > origin.rank) == self.white"},
-            "bishop bishop_goes_anywhere",
+            "bishop bishop_goes_anywhere game_can_be_played",
         ),
         "queen-takes-single-steps-left": Fault(
             {
@@ -58,7 +59,7 @@ BATCHES = {
                     " or target.file == origin.file or origin.is_diagonal_to"
                 )
             },
-            "queen others_go_anywhere",
+            "queen others_go_anywhere game_can_be_played",
         ),
         "no-double-step": Fault(
             {'advance == 2 and reached("pawn")': "False"}, "double_step en_passant limits_of_en_passant"
@@ -86,7 +87,7 @@ BATCHES = {
             {"        board.paint()\n": "        moved and board.paint()\n"}, "board_follows_an_error"
         ),
         "spanish-error": Fault({"No hi ha cap peça a": "No hay pieza en"}, "error_messages"),
-        "wide-cells": Fault({'[file] or " ")': '[file] or "  ")'}, "labelled_layout bare_layout"),
+        "wide-cells": Fault({'[file] or " ")': '[file] or "  ")'}, "labelled_layout"),
         "colours-swapped": Fault(
             {"YELLOW if self.white else BLUE": "BLUE if self.white else YELLOW"}, "white_is_on_ranks_1_and_2"
         ),
@@ -94,7 +95,7 @@ BATCHES = {
         "misspelt-method": Fault({"get_piece_string": "get_symbol"}, "piece_names"),
         "king-leaps-two": Fault(
             {"(target)) == 1": "(target)) == 1 or origin.distances(target) == (2, 0)"},
-            "king others_go_anywhere",
+            "king others_go_anywhere game_can_be_played",
         ),
     },
     "careless": {

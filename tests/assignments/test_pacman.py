@@ -106,3 +106,12 @@ def test_golden_games_end_as_the_rules_say(case, ending):
 
 def test_the_handout_shows_the_maze():
     assert MAZE in (ROOT / "graders/pacman/handout.md").read_text(encoding="utf-8")
+
+
+def test_a_game_under_another_name_is_found_among_other_programs(tmp_path):
+    files = {path.replace("practica1", "juego"): text for path, text in edited().items()}
+    files["main.py"] = 'if __name__ == "__main__":\n    print("Hi, PyCharm")\n'
+    [record] = grade_files(
+        ROOT, "pacman", {"s": files}, tmp_path, only="test_quitting or test_names"
+    ).values()
+    assert shortfalls(record) == {"test_names": "blocked"}

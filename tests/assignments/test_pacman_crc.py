@@ -43,9 +43,10 @@ def golden(case):
 def test_the_model_is_matched_loosely_and_each_fault_costs_once(tmp_path):
     spelt, flawed = "student-02-design-only", "student-03-flawed-model"
     records = grade_files(ROOT, NAME, {spelt: sample(spelt), flawed: sample(flawed)}, tmp_path)
-    assert (records[spelt]["score"], records[spelt]["max_score"]) == (32, 32)
+    # Its methods are empty, which only a person can see.
+    assert [records[spelt][key] for key in ("state", "score", "pending_points")] == ["provisional", 32, 32]
     assert records[flawed]["score"] == 28
-    assert lost(records[flawed]) == {
+    assert lost(records[flawed]) - {"manual::behaviour"} == {
         "test_design.py::test_abstract_pill",
         "test_design.py::test_no_other_hierarchy",
         "test_design.py::test_responsibility[fantasma-cambiacolor]",
@@ -62,6 +63,16 @@ def test_a_broken_rule_loses_the_games_about_it(tmp_path):
     assert {name: lost(record) for name, record in records.items()} == {
         name: {f"golden::{case}" for case in cases.split()} for name, (_, _, cases) in BROKEN_RULES.items()
     }
+
+
+def test_a_core_fault_costs_much_and_a_slip_in_the_layout_little(tmp_path):
+    edits = {"label": ("Puntos: ", "puntos = "), "no-refill": ("if self._vacio:", "if False:")}
+    submissions = {
+        name: {path: text.replace(*edit) for path, text in REFERENCE.items()} for name, edit in edits.items()
+    }
+    records = grade_files(ROOT, NAME, submissions, tmp_path, args=PINNED)
+    assert (records["label"]["score"], records["label"]["max_score"]) == (76, 80)
+    assert 55 < records["no-refill"]["score"] < 65
 
 
 @pytest.mark.parametrize(

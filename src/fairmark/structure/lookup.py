@@ -51,8 +51,8 @@ def _absence(program: Program, name: str) -> Text:
 
 
 def _program() -> Program:
-    submission = context.current()
-    return _parsed(tuple(submission.files.items()), submission.language, submission.examination.build.home)
+    submission = context.current().examination
+    return _parsed(tuple(submission.build.work.items()), submission.language, submission.build.home)
 
 
 @lru_cache(maxsize=1)
