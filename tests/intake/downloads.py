@@ -44,6 +44,8 @@ class Found:
             self.warnings = "\n".join(download.warnings)
             self.handins = {handin.id: handin for handin in download.handins}
             self.contents = {handin.id: handin.load() for handin in download.handins}
+            # The files of each version, by its label.
+            self.versions = {h.id: {v.label: v.load().files for v in h.versions} for h in download.handins}
         self.files = {student: contents.files for student, contents in self.contents.items()}
 
 

@@ -70,7 +70,37 @@ def test_junk_is_dropped(tmp_path):
 
 def test_code_that_shares_its_folder_with_an_environment_is_kept(tmp_path):
     archive = zipped(dict.fromkeys(["pyvenv.cfg", "bin/x.py", "main.py", "model/lib/a.py"], CODE))
-    assert list(loaded(tmp_path, "a.zip", archive).files) == ["main.py", "model/lib/a.py"]
+    assert list(loaded(tmp_path, "a.zip", archive).files) == ["bin/x.py", "main.py", "model/lib/a.py"]
+
+
+def test_only_what_was_installed_is_dropped_from_a_shared_folder(tmp_path):
+    installed = [
+        "pyvenv.cfg",
+        "Scripts/activate_this.py",
+        "Scripts/pip.exe",
+        "lib/python3.12/site-packages/a.py",
+    ]
+    contents = loaded(
+        tmp_path, "a.zip", zipped(dict.fromkeys([*installed, "Scripts/calc.py", "lib/b.py"], CODE))
+    )
+    assert (list(contents.files), contents.passed_over) == (["Scripts/calc.py", "lib/b.py"], ())
+
+
+@pytest.mark.parametrize(
+    ("names", "passed_over"),
+    [
+        (["venv/pyvenv.cfg", "venv/Scripts/calc.py", "other.py"], ("venv/Scripts/",)),
+        (["venv/pyvenv.cfg", "venv/lib/calc.py", "calc.py"], ()),
+        ([".ipynb_checkpoints/calc-checkpoint.py", ".idea/a.xml"], (".ipynb_checkpoints/",)),
+        (["notes.txt", "project/"], ("project/",)),
+        (["calc.py", "bin/"], ()),
+        (["calc.py", ".gitmodules", "project/"], ("project/",)),
+        (["Calc.class"], ("Calc.class",)),
+    ],
+)
+def test_what_might_have_held_the_work_is_named(tmp_path, names, passed_over):
+    archive = zipped(dict.fromkeys(names, b""))
+    assert loaded(tmp_path, "a.zip", archive, expected_files=["calc.py"]).passed_over == passed_over
 
 
 def test_only_compiled_files_are_pointed_out(tmp_path):
@@ -119,7 +149,7 @@ BAD = {
     "long": (zipped({"x" * 300: CODE}), "too long"),
     "file and folder": (zipped({"a": CODE, "a/b.py": CODE}), "both a file and a folder"),
     "nested": (zipped({"2.zip": zipped({"3.zip": zipped({"4.zip": zipped(LAB)})})}), "inside 3 other"),
-    "two versions": (zipped({"1.zip": zipped(LAB), "2.zip": zipped({"lab/main.py": OTHER})}), "versions"),
+    "many archives": (zipped({f"{n}.zip": zipped(LAB) for n in range(200)}), "200 archives"),
 }
 
 
@@ -159,16 +189,43 @@ def test_damage_never_raises_nor_gives_wrong_bytes(tmp_path):
             assert contents.problem or list(contents.files.values()) == [CODE, CODE]
 
 
-def test_an_unreadable_archive_beside_the_code_is_a_note(tmp_path):
+def test_an_unreadable_archive_beside_the_code_is_passed_over(tmp_path):
     contents = loaded(tmp_path, "a.zip", zipped({"main.py": CODE, "slides.rar": b"Rar!"}))
     assert (contents.files, contents.problem) == ({"main.py": CODE}, None)
     assert "slides.rar" in notes(contents)
+    assert contents.passed_over == ("slides.rar",)
 
 
 def test_a_backup_does_not_replace_the_loose_file(tmp_path):
     contents = loaded(tmp_path, "a.zip", zipped({"main.py": CODE, "old.zip": zipped({"main.py": OTHER})}))
-    assert contents.files == {"main.py": CODE}
-    assert "old.zip holds another version of main.py" in notes(contents)
+    assert contents.files == {"main.py": CODE, "old/main.py": OTHER}
+
+
+WORDS, OLD = zipped({"data/words.txt": b"a"}), zipped({"main.py": OTHER})
+
+
+@pytest.mark.parametrize(
+    ("handed_in", "paths"),
+    [
+        ({"main.py": CODE, "data.zip": WORDS}, "data.zip main.py"),
+        (
+            {"code.zip": zipped({"main.py": b"ZipFile('data.zip').read('words.txt')"}), "data.zip": WORDS},
+            "data.zip main.py",
+        ),
+        ({"main.py": b"open('data/words.txt')", "data.zip": WORDS}, "data.zip data/words.txt main.py"),
+        ({"main.py": b"open('model.7z')", "model.7z": b"7z\xbc\xaf"}, "main.py model.7z"),
+        ({"all.zip": zipped({"report.pdf": b""})}, "report.pdf"),
+        ({"1.zip": zipped(LAB), "2.zip": zipped({"lab/main.py": OTHER})}, "1/lab/main.py 2/lab/main.py"),
+        ({"lab/main.py": CODE, "lab.zip": zipped({"lab/main.py": OTHER})}, "lab-zip/main.py lab/main.py"),
+        ({"src/main.py": CODE, "src/backup.zip": OLD}, "src/backup/main.py src/main.py"),
+        ({"main.py": CODE, "model.zip": zipped({"model/board.py": CODE})}, "main.py model/board.py"),
+        ({"main.py": b"import tools", "rest.zip": zipped({"tools.py": CODE})}, "main.py tools.py"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_archives_beside_other_things(tmp_path, handed_in, paths):
+    contents = loaded(tmp_path, "a.zip", zipped(handed_in))
+    assert (" ".join(contents.files), contents.passed_over) == (paths, ())
 
 
 def test_the_references_data_archive_stays_packed(tmp_path):
@@ -196,8 +253,8 @@ def test_links_are_never_followed(tmp_path):
     (tmp_path / "class/whole").symlink_to(secret)
     found = Found(tmp_path / "class")
     assert found.files == {"inside": {}, "tar": {}, "whole": {}, "zip": {}}
-    assert all("not followed" in notes(c) and not c.problem for c in found.contents.values())
-    assert "whole is a link" in found.warnings
+    assert "whole is a link" in str(found.contents.pop("whole").problem)
+    assert all("not followed" in notes(c) and "main.py" in c.passed_over for c in found.contents.values())
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

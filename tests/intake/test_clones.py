@@ -7,6 +7,7 @@ import pytest
 
 from fairmark.errors import CourseError
 from fairmark.files import write_tree
+from fairmark.intake import limits
 from intake.downloads import CODE, OTHER, Found, found_in, notes
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -16,18 +17,18 @@ def day(number):
     return datetime(2026, 3, number, tzinfo=UTC)
 
 
-def git(clone, *arguments, on=1):
-    identity = ["-c", "user.name=student", "-c", "user.email=student@example.edu"]
+def git(clone, *arguments, on=1, by="student"):
+    identity = ["-c", f"user.name={by}", "-c", "user.email=student@example.edu"]
     environment = {"PATH": os.environ["PATH"], "GIT_COMMITTER_DATE": day(on).isoformat()}
     subprocess.run(
         ["git", *identity, *arguments], cwd=clone, env=environment, check=True, capture_output=True
     )
 
 
-def commit(clone, files, on):
+def commit(clone, files, on, by="student"):
     write_tree(clone, files)
     git(clone, "add", "-A")
-    git(clone, "commit", "-m", "Work", on=on)
+    git(clone, "commit", "-m", "Work", on=on, by=by)
 
 
 @pytest.fixture
@@ -98,3 +99,62 @@ def test_a_history_that_lies_elsewhere_is_refused(clone, tmp_path, trick):
 def test_a_deadline_needs_clones(tmp_path):
     with pytest.raises(CourseError, match="no git clones"):
         found_in(tmp_path, {"a/main.py": CODE}, git_deadline=lambda student: day(1))
+
+
+@pytest.mark.parametrize(
+    ("path", "is_work"),
+    [
+        (".github/badges/points.svg", False),
+        (".github/scripts/badge.py", False),
+        ("FEEDBACK.md", False),
+        ("README.md", False),
+        ("graders/lab/test_main.py", False),
+        ("src/año 2.py", True),
+        ("data/words.txt", True),
+        ("answers.txt", True),
+    ],
+)
+def test_only_a_change_to_the_work_moves_its_time(clone, path, is_work):
+    commit(clone, {"src/main.py": b"open('data/words.txt')  # See README.md"}, on=7)
+    commit(clone, {path: CODE}, on=9)
+    found = Found(clone.parent, expected_files=["main.py", "answers.txt", "README.md"])
+    assert found.handins["student-a"].submitted_at == day(9 if is_work else 7)
+
+
+def test_a_merge_is_dated_by_what_it_brings(clone):
+    for on, path in ((8, "extra.py"), (9, "NOTES.md")):
+        git(clone, "checkout", "-B", "side", "main~")
+        commit(clone, {path: CODE}, on=4)
+        git(clone, "checkout", "main")
+        git(clone, "merge", "side", "-m", "Merge", on=on)
+    assert Found(clone.parent).handins["student-a"].submitted_at == day(8)
+
+
+def test_code_that_a_bot_changed_is_offered_with_the_students_own(clone):
+    commit(clone, {"src/main.py": b"tidied"}, on=9, by="pre-commit-ci[bot]")
+    found = Found(clone.parent)
+    assert [(v.submitted_at, v.superseded) for v in found.handins["student-a"].versions] == [
+        (day(9), False),
+        (day(6), True),
+    ]
+    assert [files["src/main.py"] for files in found.versions["student-a"].values()] == [b"tidied", OTHER]
+
+
+def test_a_nested_repository_is_named(clone):
+    git(clone, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},project")
+    git(clone, "commit", "-m", "Work", on=7)
+    (clone / "project").mkdir()
+    assert "project/" in Found(clone.parent).contents["student-a"].passed_over
+    assert "project" in by_day(clone, 8).contents["student-a"].passed_over
+
+
+def test_a_folder_without_history_is_not_graded_as_of_the_deadline(clone):
+    write_tree(clone.parent, {"lab-1-student-b/main.py": CODE})
+    shutil.copytree(clone, clone.with_name("lab-1-student-c"), symlinks=True)
+    assert "not a git clone" in str(by_day(clone, 5).contents["student-b"].problem)
+
+
+def test_a_history_past_the_limit(clone, monkeypatch):
+    commit(clone, {f"{'d' * 200}/{'e' * 200}/{'f' * 200}/{n:0200}": b"" for n in range(1400)}, on=7)
+    monkeypatch.setattr(limits, "HISTORY_MB", 1)
+    assert "more than 1 MB" in str(by_day(clone, 5).contents["student-a"].problem)

@@ -4,6 +4,7 @@ import pytest
 
 from fairmark.errors import CourseError
 from fairmark.files import write_tree
+from fairmark.intake import limits
 from intake.downloads import CODE, OTHER, Found, found_in, notes, zipped
 
 MAIN = {"main.py": CODE}
@@ -28,18 +29,61 @@ def download(request, tmp_path):
 def test_plain_class_lists_what_it_cannot_place(tmp_path):
     (tmp_path / "class/empty").mkdir(parents=True)
     found = found_in(tmp_path, {"b.zip": zipped(MAIN), "a/main.py": CODE, "c.py": CODE, ".DS_Store": b""})
-    assert list(found.files.items()) == [("a", MAIN), ("b", MAIN), ("empty", {})]
-    assert found.contents["empty"].problem is None
-    assert found.warnings.startswith("c.py belongs to no student")
-    assert "DS_Store" not in found.warnings
+    assert list(found.files.items()) == [("a", MAIN), ("b", MAIN), ("c.py", {}), ("empty", {})]
+    assert (found.contents["empty"].problem, found.warnings) == (None, "")
+    assert "c.py may be a student's work" in str(found.contents["c.py"].problem)
 
 
-def test_rivals_are_graded_only_if_they_agree(tmp_path):
-    files = {"a/main.py": CODE, "a.zip": zipped({"a/main.py": CODE})}
+def test_a_stray_that_names_a_student_is_one_of_their_versions(tmp_path):
+    files = {f"Student {who}_{n}_assignsubmission_file/main.py": CODE for n, who in enumerate("ABC", 1)}
+    strays = {"student-a by mail/main.py": OTHER, "B, Student.zip": zipped(MAIN), "slides/week1.pdf": b""}
+    found = found_in(tmp_path, files | {"Student D_4_assignsubmission_file/main.py": CODE} | strays)
+    assert [list(own)[1:] for own in found.versions.values()] == [
+        ["student-a by mail"],
+        ["B, Student.zip"],
+        [],
+        [],
+    ]
+    assert found.warnings == "slides belongs to no student, and was not graded."
+
+
+def test_two_hand_ins_under_one_id_are_versions(tmp_path):
+    files = {"a.zip": zipped(MAIN), "a (1).zip": zipped({"main.py": OTHER}), "c (1)/main.py": CODE}
     found = found_in(tmp_path, files | {"b/main.py": CODE, "b.zip": zipped({"main.py": OTHER})})
-    assert found.files["a"] == MAIN
-    assert "different hand-ins" in str(found.contents["b"].problem)
-    assert "b has 2 hand-ins: b, b.zip" in found.warnings
+    assert found.versions == {
+        "a": {"a (1).zip": {"main.py": OTHER}, "a.zip": MAIN},
+        "b": {"b": MAIN, "b.zip": {"main.py": OTHER}},
+        "c (1)": {},
+    }
+    assert not any(version.superseded for handin in found.handins.values() for version in handin.versions)
+
+
+CLASS = {f"{student}/main.py": CODE for student in "abc"}
+MOODLE = zipped({f"{who}_{n}_assignsubmission_file/main.py": CODE for n, who in enumerate("AB")})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {f"Lab 1/{path}": CODE for path in CLASS},
+        {f"{section}/{section}-{path}": CODE for path in CLASS for section in ("morning", "evening")},
+        {"download.zip": MOODLE, "download (1).zip": MOODLE},
+    ],
+    ids=["wrapped", "sections", "two downloads"],
+)
+def test_a_class_is_not_taken_for_a_student(tmp_path, files):
+    with pytest.raises(CourseError, match="seems to hold a class"):
+        found_in(tmp_path, files, expected_files=["main.py"])
+
+
+def test_students_with_a_folder_for_each_exercise_are_no_classes(tmp_path):
+    files = {f"{student}/{path}": CODE for path in CLASS for student in "xy"}
+    assert list(found_in(tmp_path, files, expected_files=["main.py"]).files) == ["x", "y"]
+
+
+def test_a_class_deep_in_an_archive(tmp_path):
+    write_tree(tmp_path, {"all.zip": zipped({f"Lab/Work/{path}": CODE for path in CLASS})})
+    assert list(Found(tmp_path / "all.zip", expected_files=["main.py"]).files) == ["a", "b", "c"]
 
 
 def test_a_zipped_class_may_have_a_wrapper_but_a_project_is_no_class(tmp_path):
@@ -82,13 +126,12 @@ def test_moodle_in_every_form(download):
     handin = found.handins["Estudiante Ñ_1003"]
     assert (handin.name, handin.lms_ids) == ("Estudiante Ñ", {"moodle": "1003"})
     assert "Only files are graded" in notes(found.contents["Student A_1001"])
-    assert "onlinetext" in found.warnings
     assert "notes.txt belongs to no student" in found.warnings
 
 
 def test_two_moodle_downloads_merged_are_rivals(tmp_path):
     files = {"A_1_assignsubmission_file/main.py": CODE, "A_1_assignsubmission_file_/main.py": OTHER}
-    assert found_in(tmp_path, files).contents["A_1"].problem
+    assert list(found_in(tmp_path, files).versions["A_1"].values()) == [MAIN, {"main.py": OTHER}]
 
 
 def test_canvas(download):
@@ -118,7 +161,14 @@ def test_canvas(download):
     assert [handin.id for handin in found.handins.values() if handin.late] == ["anon_Ab3xZ", "astudent_1001"]
     assert found.handins["team_2_1003"].lms_ids == {"canvas": "1003"}
     assert found.files["dstudent_1005"] == MAIN
-    assert "dstudent_1005 has two uploads of main.py" in found.warnings
+    assert found.versions["dstudent_1005"] == {"50009_main-2.py": MAIN, "50008_main-1.py": {"main.py": OTHER}}
+    assert "Only files are graded" in str(found.contents["C-Student_1004"].problem)
+
+
+def test_canvas_keeps_combining_marks_in_names(tmp_path):
+    names = ["İ".lower(), "छात्रा", "นักเรียน", "student"]
+    found = found_in(tmp_path, {f"{name}_10{n}_50{n}_a.zip": zipped(MAIN) for n, name in enumerate(names)})
+    assert {handin.name for handin in found.handins.values() if handin.lms_ids} == set(names)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +178,7 @@ def test_plain_archives_with_numbers_are_not_taken_for_canvas(tmp_path, ids):
     assert tuple(found_in(tmp_path, {f"{name}.zip": zipped(MAIN) for name in ids}).files) == ids
 
 
-def test_blackboard_takes_the_latest_attempt_with_files(download):
+def test_blackboard_offers_each_attempt_with_files(download):
     stem = "Lab_1_student_a_attempt_2026-03-01-23-10-05"
     receipt = (
         "Name: Student A (student_a)\r\nAssignment: Lab_1\r\n\r\nFiles:\r\n"
@@ -143,10 +193,19 @@ def test_blackboard_takes_the_latest_attempt_with_files(download):
             "Lab_1_student_b_intento_2026-03-01-08-00-00_lab.zip": zipped(MAIN),
         }
     )
-    assert found.files == {"student_a": {"my main.py": CODE}, "student_b": MAIN}
+    assert found.files == {"student_a": {"my main.py": CODE, "old.py": OTHER}, "student_b": MAIN}
     handin = found.handins["student_a"]
     assert (handin.name, handin.submitted_at) == ("Student A", datetime(2026, 3, 1, 23, 10, 5))
-    assert "2026-02-27 10:00:00" in found.warnings
+    assert list(found.versions["student_a"])[1:] == [
+        "attempt_2026-03-01-23-10-05",
+        "attempt_2026-02-27-10-00-00",
+    ]
+
+
+def test_a_receipt_past_the_limit(tmp_path):
+    stem = "Lab_a_attempt_2026-03-01-23-10-05"
+    found = found_in(tmp_path, {f"{stem}.txt": bytes(5 * limits.MB), f"{stem}_main.py": CODE})
+    assert "more than 4 MB" in str(found.contents["a"].problem)
 
 
 METADATA = b"""
@@ -168,12 +227,26 @@ submission_3:
 def test_gradescope(download):
     files = {f"submission_{number}/main.py": CODE for number in (1, 2)}
     found = download(files | {"submission_metadata.yml": METADATA})
-    assert found.files == {"a@example.edu+b@example.edu": MAIN, "submission_2": MAIN}
+    assert found.files == {"a@example.edu+b@example.edu": MAIN, "submission_2": {}}
     pair = found.handins["a@example.edu+b@example.edu"]
     assert (pair.members, pair.lms_ids["sid"]) == (("a@example.edu", "b@example.edu"), "007")
     assert pair.submitted_at == datetime(2026, 3, 1, 23, 10, 5, tzinfo=UTC)
-    assert "whose submission_2" in found.warnings
-    assert "submission_3, which is not in the download" in found.warnings
+    assert "whose submission_2" in str(found.contents["submission_2"].problem)
+
+
+def test_a_gradescope_hand_in_that_is_listed_and_absent_is_not_missing(tmp_path):
+    metadata = b"submission_1:\n  :history: [&p {':email': a}]\n  :submitters: [*p]\n"
+    found = found_in(tmp_path, {"submission_metadata.yml": metadata, "submission_2/main.py": CODE})
+    assert "submission_1, which is not in the download" in str(found.contents["a"].problem)
+
+
+def test_gradescope_metadata_past_the_limits(tmp_path, monkeypatch):
+    files = {"submission_metadata.yml": b"[" * 2 * limits.MB, "submission_1/main.py": CODE}
+    with pytest.raises(CourseError, match="100 deep|nesting depth"):
+        found_in(tmp_path, files)
+    monkeypatch.setattr(limits, "METADATA_MB", 1)
+    with pytest.raises(CourseError, match="limit of 1 MB"):
+        found_in(tmp_path, files)
 
 
 def test_damaged_gradescope_metadata(tmp_path):
@@ -202,8 +275,14 @@ def test_a_pattern_reports_two_files_of_one_name(tmp_path):
     found = found_in(
         tmp_path, {"1_a.py": CODE, "2_a.py": OTHER}, pattern="*_{id}.py", expected_files=["m.py"]
     )
-    assert found.contents["a"].problem
-    assert "1_a.py, 2_a.py" in found.warnings
+    assert found.versions["a"] == {"1_a.py": {"m.py": CODE}, "2_a.py": {"m.py": OTHER}}
+
+
+def test_a_pattern_passes_over_other_assignments_and_holds_misnamed_work(tmp_path):
+    files = {f"{name}/main.py": CODE for name in ("lab1-a", "lab2-a", "lab1_b")}
+    found = found_in(tmp_path, files, pattern="lab1-{id}")
+    assert (found.versions, found.files["a"]) == ({"a": {}, "lab1_b": {}}, MAIN)
+    assert found.contents["lab1_b"].problem
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,28 @@ from functools import partial
 from pathlib import Path
 
 from fairmark.errors import CourseError
-from fairmark.intake import limits, names, rivals
+from fairmark.intake import limits, names, rivals, strays
 from fairmark.intake.archives import Allowance, open_archive
-from fairmark.intake.layouts import blackboard, canvas, clones, gradescope, moodle, plain
+from fairmark.intake.layouts import (
+    blackboard,
+    brightspace,
+    canvas,
+    clones,
+    gradescope,
+    ilias,
+    moodle,
+    plain,
+    sakai,
+)
 from fairmark.intake.layouts import pattern as pattern_layout
 from fairmark.intake.layouts.sorting import Sorting, opened
 from fairmark.intake.model import Download, Handin, Refusal
-from fairmark.intake.nodes import Node, disk_node
+from fairmark.intake.nodes import Node, disk_node, file_names
 from fairmark.intake.unpacking import unpack
 
-_MOST_WRAPPERS = 3
+_MOST_WRAPPERS = 4
+# One student may well hand in two copies of the work.
+_SMALLEST_CLASS = 3
 
 
 @dataclass(frozen=True)
@@ -38,9 +50,10 @@ def find_handins(
     """List the hand-ins in a folder or archive. `expected_files` are the reference's paths."""
     with ExitStack() as resources:
         sorting = _sorted(_named_by_user(path), expected_files, pattern, git_deadline, resources)
-        handins, warnings = rivals.settle(sorting.candidates)
-        warnings += sorting.warnings + [_unplaced(node) for node in sorting.unplaced]
-        return Download(sorting.layout, handins, tuple(warnings), resources.pop_all())
+        warnings = strays.place(sorting)
+        return Download(
+            sorting.layout, rivals.settle(sorting.candidates), tuple(warnings), resources.pop_all()
+        )
 
 
 def single_handin(path: Path, *, expected_files: Collection[str] = ()) -> Handin:
@@ -79,9 +92,9 @@ def _sorted(
         if pattern:
             examples = ", ".join(node.name for node in levels[-1].nodes[:3])
             raise CourseError(f"No name in {root.name} fits the pattern '{pattern}'. Its names: {examples}")
-        wrapped = root.kind == "file" and len(levels) > 1 and _is_class(levels[1], expected_files)
-        level = levels[wrapped]
+        level = _class_level(levels, expected_files) if root.kind == "file" else levels[0]
         sorting = plain.sort(level.nodes, expected_files)
+        _refuse_classes(level, expected_files)
     if git_deadline or clones.are_clones(level.nodes):
         clones.add_history(sorting, level.nodes, git_deadline)
     sorting.unplaced += level.passed_over
@@ -136,11 +149,22 @@ def _by_pattern(level: _Level, expected_files: Collection[str], text: str) -> So
 
 def _by_lms(level: _Level, expected_files: Collection[str]) -> Sorting | None:
     """An LMS's layout must explain at least as many students as it leaves out."""
-    for sort in (gradescope.sort, moodle.sort, blackboard.sort, canvas.sort):
+    sorts = [gradescope.sort, moodle.sort, blackboard.sort, brightspace.sort, sakai.sort, canvas.sort]
+    # ILIAS's names could be anybody's, but it puts them in a folder of its own, beside a workbook.
+    if level.name in ilias.FOLDER_NAMES or any(node.name.endswith(".xlsx") for node in level.passed_over):
+        sorts.append(ilias.sort)
+    for sort in sorts:
         sorting = sort(level.nodes, expected_files)
         if sorting.candidates and len(sorting.candidates) >= sum(map(plain.is_handin, sorting.unplaced)):
             return sorting
     return None
+
+
+def _class_level(levels: list[_Level], expected_files: Collection[str]) -> _Level:
+    """Of an archive. Packing a class's folder wraps it once; any more wrappers need better evidence."""
+    if len(levels) > 1 and _is_class(levels[1], expected_files):
+        return levels[1]
+    return levels[-1] if _holders(levels[-1], expected_files) else levels[0]
 
 
 def _is_class(level: _Level, expected_files: Collection[str]) -> bool:
@@ -151,6 +175,41 @@ def _is_class(level: _Level, expected_files: Collection[str]) -> bool:
     )
 
 
-def _unplaced(node: Node) -> str:
-    advice = " If its name holds a student's id, give a pattern." if names.is_source(node.name) else ""
-    return f"{node.name} belongs to no student, and was not graded.{advice}"
+def _refuse_classes(level: _Level, expected_files: Collection[str]) -> None:
+    """Each hand-in may be a class of its own: a section, a second download, or one folder too many."""
+    seen: set[str] = set()
+    for node in filter(plain.is_handin, level.nodes):
+        with ExitStack() as resources:
+            try:
+                inner = _levels(node, resources)[-1] if _may_wrap(node) else None
+                by_lms = _by_lms(inner, expected_files) if inner else None
+                students = {handin.id for _, handin in by_lms.candidates} if by_lms else set()
+                if inner and len(students) < 2:
+                    by_lms, students = None, _holders(inner, expected_files)
+            except (CourseError, OSError):
+                return
+        # Students share the names of their folders, such as those of exercises. Classes do not.
+        if not students or (seen & students and not by_lms):
+            return
+        seen |= students
+    if seen:
+        first = next(filter(plain.is_handin, level.nodes)).name
+        raise CourseError(
+            f"{first} seems to hold a class ({', '.join(sorted(seen)[:3])}), and not one student's work. "
+            "Give the folder that has each student's hand-in directly inside it. "
+            f"If {first} is one student's, add --pattern '{{id}}'."
+        )
+
+
+def _holders(level: _Level, expected_files: Collection[str]) -> set[str]:
+    """The names that each hold a copy of the work. None, if they could be one student's."""
+    wanted = set(map(names.last_part, expected_files))
+    holders = {
+        node.name
+        for node in level.nodes
+        if any(
+            names.is_archive(name) or (names.is_source(name) and name in wanted)
+            for name in file_names([node])
+        )
+    }
+    return holders if len(holders) >= _SMALLEST_CLASS and _is_class(level, expected_files) else set()

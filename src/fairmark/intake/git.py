@@ -11,6 +11,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -23,9 +24,16 @@ from fairmark.intake.names import repaired
 from fairmark.intake.nodes import Node, disk_node, tree
 from fairmark.text import say
 
-_SECONDS = 60
-_LISTING_BYTES = 16 * limits.MB
 _LAST_YEAR = datetime(3000, 1, 1, tzinfo=UTC).timestamp()
+
+
+@dataclass(frozen=True)
+class Commit:
+    id: str
+    time: datetime
+    author: str
+    # The paths that differ from its first parent's.
+    changed: tuple[str, ...]
 
 
 class Repository:
@@ -51,13 +59,22 @@ class Repository:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    def commits(self) -> list[tuple[str, datetime]]:
+    def commits(self) -> list[Commit]:
         """The checked-out branch, newest first. Commits that were merged in count from their merge."""
-        lines = self._output("rev-list", "--first-parent", "--timestamp", self._head).decode().splitlines()
-        stamps = [(commit, min(int(stamp), _LAST_YEAR)) for stamp, commit in map(str.split, lines)]
-        if not stamps:
+        options = ("--first-parent", "-m", "--name-only", "--no-renames", "-z", "--format=%x00/%H %ct %an")
+        # No path starts with a slash.
+        records = self._output("log", *options, self._head).decode("utf-8", "surrogateescape").split("\0/")
+        commits = []
+        for record in records[1:]:
+            heading, _, paths = record.partition("\0")
+            if not (found := re.match(r"(\w+) (\d{1,20}) (.*)", heading)):
+                raise self._unreadable()
+            time = datetime.fromtimestamp(min(int(found[2]), _LAST_YEAR), UTC)
+            changed = tuple(repaired(path) for path in paths.removeprefix("\n").split("\0") if path)
+            commits.append(Commit(found[1], time, found[3], changed))
+        if not commits:
             raise self._unreadable()
-        return [(commit, datetime.fromtimestamp(stamp, UTC)) for commit, stamp in stamps]
+        return commits
 
     def files(self, commit: str) -> list[Node]:
         """They can be read until the repository is closed."""
@@ -88,8 +105,9 @@ class Repository:
 
     def _output(self, *arguments: str) -> bytes:
         with self._running(*arguments) as (process, _, replies):
-            output = replies.read(_LISTING_BYTES)
-            if len(output) == _LISTING_BYTES or process.wait() != 0:
+            output = replies.read(limits.HISTORY_MB * limits.MB + 1)
+            Allowance(limits.HISTORY_MB, 0).spend(f"{self._name}/.git", size=len(output))
+            if process.wait() != 0:
                 raise self._unreadable()
             return output
 
@@ -110,7 +128,7 @@ class Repository:
             stderr=subprocess.DEVNULL,
         )
         assert process.stdin and process.stdout
-        watchdog = threading.Timer(_SECONDS, process.kill)
+        watchdog = threading.Timer(limits.HISTORY_SECONDS, process.kill)
         watchdog.start()
         try:
             yield process, process.stdin, process.stdout
@@ -148,7 +166,7 @@ class Repository:
         node = disk_node(self._git_folder)
         for part in path.split("/"):
             node = next((child for child in node.children() if child.name == part), Node(part, "special"))
-        return node.read(_LISTING_BYTES).decode("utf-8", "replace")
+        return node.read(limits.HISTORY_MB * limits.MB).decode("utf-8", "replace")
 
     def _unreadable(self) -> Refusal:
         return Refusal(say("The git history of {name} is empty or cannot be read.", name=self._name))

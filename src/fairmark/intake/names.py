@@ -18,6 +18,8 @@ _JUNK = frozenset(
 )
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {"bin", "etc", "include", "lib", "lib64", "scripts", "share"}
+# Wider than a source file's ending: calc.py.txt may be the work too.
+_WORK = re.compile(r"\.(pyw?|java|ipynb)(\.txt)?$", re.IGNORECASE)
 
 
 def repaired(name: str, legacy_encoding: str = "cp1252") -> str:
@@ -70,3 +72,15 @@ def environment_parts(names: Collection[str]) -> set[str]:
     if _ENVIRONMENT_MARKS.isdisjoint(names):
         return set()
     return {name for name in names if name.lower() in _ENVIRONMENT_PARTS}
+
+
+def last_part(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def may_be_work(name: str) -> bool:
+    return bool(_WORK.search(name))
+
+
+def may_hold_work(name: str) -> bool:
+    return may_be_work(name) or is_archive(name)

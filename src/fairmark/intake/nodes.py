@@ -2,14 +2,14 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from fairmark.intake import limits
-from fairmark.intake.names import escapes, parts_of, repaired
+from fairmark.intake.names import escapes, is_junk, parts_of, repaired
 
 # "unsafe" is an entry whose path would leave the hand-in; "special" is a device, socket or pipe.
 Kind = Literal["file", "folder", "link", "special", "unsafe"]
@@ -45,6 +45,19 @@ def disk_node(path: Path) -> Node:
     if stat.S_ISREG(status.st_mode):
         return Node(name, "file", status.st_size, partial(_read_disk, path), on_disk=path)
     return Node(name, "special")
+
+
+def file_names(nodes: Iterable[Node]) -> Iterator[str]:
+    """Of the files at any depth, junk apart. None is read."""
+    waiting = list(nodes)
+    while waiting:
+        node = waiting.pop()
+        if is_junk(node.name):
+            continue
+        if node.kind == "folder":
+            waiting += node.children()
+        else:
+            yield node.name
 
 
 def tree(entries: Iterable[Node]) -> list[Node]:

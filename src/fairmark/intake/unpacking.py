@@ -1,13 +1,15 @@
-"""Reads one hand-in into memory: archives opened, junk dropped, limits enforced."""
+"""Reads one hand-in into memory: archives of code opened, junk dropped, limits enforced."""
 
 import io
 from collections.abc import Collection, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from fairmark.intake import limits, names
 from fairmark.intake.archives import Allowance, open_archive
+from fairmark.intake.environments import without_environment
 from fairmark.intake.model import Contents, Refusal, UnreadableArchive
-from fairmark.intake.nodes import Node
+from fairmark.intake.nodes import Node, file_names
+from fairmark.intake.placing import named_files, placed, work_names
 from fairmark.intake.student_packs import without_packs
 from fairmark.text import Text, say, shortened
 
@@ -16,68 +18,133 @@ _MOST_NOTES = 20
 
 def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequence[Text] = ()) -> Contents:
     """The contents of a hand-in whose top level is `nodes`. A folder without a name is opened in place."""
-    # All that was handed in is text or a link, as the last note says.
-    if notes and not nodes:
-        return Contents(notes=tuple(notes[:-1]), problem=notes[-1])
     reader = _Reader(expected_files)
     try:
-        files = reader.folder(nodes, "", 0)
-        if not any(map(names.is_source, files)):
+        files = reader.tree(nodes, "", 0)
+        if not work_names(files):
             disguised = {path for path, data in files.items() if names.is_disguised_archive(path, data)}
             if disguised:
                 reader = _Reader(expected_files, disguised)
-                files = reader.folder(nodes, "", 0)
+                files = reader.tree(nodes, "", 0)
         _refuse_file_and_folder_of_one_name(files)
+        passed_over = reader.passed_over(files)
     except Refusal as refusal:
         return Contents(problem=refusal.reason)
     except OSError as error:
-        name = names.repaired(str(error.filename or "")).rpartition("/")[2]
+        name = names.last_part(names.repaired(str(error.filename or "")))
         return Contents(problem=say("{name} could not be read: {cause}.", name=name, cause=error.strerror))
-    notes = [*reader.unreadable, *notes, *reader.notes]
+    notes = [*reader.unreadable.values(), *notes, *reader.notes]
     if not any(map(names.is_source, files)):
         if reader.unreadable:
-            return Contents(problem=reader.unreadable[0])
-        if reader.saw_compiled:
+            return Contents(problem=notes[0])
+        if reader.compiled:
             notes.append(say("Only compiled files were handed in. Hand in the source files."))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [
             say("{count} more notes like these are left out.", count=len(notes) - _MOST_NOTES)
         ]
-    return Contents(dict(sorted(files.items())), tuple(notes))
+    return Contents(dict(sorted(files.items())), tuple(notes), passed_over=passed_over)
 
 
 class _Reader:
     def __init__(self, expected_files: Collection[str], disguised: Collection[str] = ()) -> None:
         self.disguised = disguised
-        self.expected_names = {path.rpartition("/")[2] for path in expected_files}
+        self.expected_names = set(map(names.last_part, expected_files))
         self.kept = Allowance(limits.KEPT_MB, limits.KEPT_FILES)
         self.packed = Allowance(limits.ARCHIVE_MB, limits.ARCHIVE_ENTRIES)
         self.notes: list[Text] = []
-        self.unreadable: list[Text] = []
-        self.saw_compiled = False
+        self.unreadable: dict[str, Text] = {}
+        self.compiled: list[str] = []
+        # Links and nested repositories, whose files did not come with the hand-in.
+        self._pointers: list[str] = []
+        self._dropped: dict[str, Node] = {}
+        self._empty: list[str] = []
+        self._archives = 0
 
-    def folder(self, nodes: Sequence[Node], prefix: str, nesting: int) -> dict[str, bytes]:
+    def passed_over(self, files: dict[str, bytes]) -> tuple[str, ...]:
+        """Junk and empty folders are worth naming only when the work seems to be missing."""
+        paths = [*self.unreadable, *self._pointers]
+        found, wanted = (
+            {name.partition(".")[0].lower() for name in work_names(group)}
+            for group in (files, self.expected_names)
+        )
+        if not found or (wanted and found.isdisjoint(wanted)):
+            paths += self.compiled * (not found) + self._empty * (not found)
+            for path, node in self._dropped.items():
+                with suppress(OSError):
+                    inside = file_names(node.children())
+                    if any(
+                        name in self.expected_names if found else names.may_be_work(name) for name in inside
+                    ):
+                        paths.append(path + "/")
+        return tuple(sorted(paths)[:_MOST_NOTES])
+
+    def tree(self, nodes: Sequence[Node], prefix: str, nesting: int) -> dict[str, bytes]:
         files: dict[str, bytes] = {}
-        archives: list[Node] = []
-        environment = names.environment_parts([node.name for node in nodes])
+        archives: dict[str, Node] = {}
+        self._folder(nodes, prefix, files, archives, in_clone=False)
+        with ExitStack() as resources:
+            listed = {path: self._listed(path, node, nesting, resources) for path, node in archives.items()}
+            opened = {
+                path: self._inside(path, inner, nesting)
+                for path, inner in listed.items()
+                if any(map(names.may_hold_work, file_names(inner)))
+            }
+            of_code = {path: inner for path, inner in opened.items() if work_names(inner)}
+            for path, inner in of_code.items():
+                others = {
+                    p: data for other in of_code.values() if other is not inner for p, data in other.items()
+                }
+                files |= placed(path, inner, others | files)
+            code_names, has_work = named_files(files), bool(work_names(files))
+            for path, node in archives.items():
+                is_named = code_names(node.name)
+                if is_named or (has_work and path not in of_code and path not in self.unreadable):
+                    files[path] = self._keep(node, path)
+                    self.unreadable.pop(path, None)
+                # An LMS takes no folders, so a folder of data may have been packed only for the upload.
+                is_read = not is_named and any(map(code_names, file_names(listed[path])))
+                if path not in of_code and (is_read or not has_work):
+                    files = (opened.get(path) or self._inside(path, listed[path], nesting)) | files
+        return files
+
+    def _folder(
+        self,
+        nodes: Sequence[Node],
+        prefix: str,
+        files: dict[str, bytes],
+        archives: dict[str, Node],
+        in_clone: bool,
+    ) -> None:
+        in_clone = in_clone or any(node.name in (".git", ".gitmodules") for node in nodes)
+        if not nodes and prefix:
+            # git keeps no empty folder, save where it recorded another repository.
+            (self._pointers if in_clone else self._empty).append(prefix)
+        nodes, environment = without_environment(names.last_part(prefix[:-1]), nodes)
+        self._dropped |= {prefix + node.name: node for node in environment}
         for node in without_packs(nodes):
-            if names.is_junk(node.name) or node.name in environment:
+            if names.is_junk(node.name):
+                self._dropped[prefix + node.name] = node
                 continue
             path = _checked_path(prefix, node)
             wanted = node.name in self.expected_names
             if node.kind == "folder":
-                self._add(files, self.folder(node.children(), path + "/" if node.name else prefix, nesting))
+                self._folder(node.children(), path + "/" if node.name else prefix, files, archives, in_clone)
             elif node.kind == "link":
                 self.notes.append(say("{name} is a link, and was not followed.", name=path))
+                if wanted or names.may_hold_work(node.name) or "." not in node.name:
+                    self._pointers.append(path)
             elif node.kind == "special":
                 self.notes.append(say("{name} is not an ordinary file, and was left out.", name=path))
             elif (names.is_archive(node.name) or path in self.disguised) and not wanted:
-                archives.append(node)
+                archives[path] = node
             elif names.is_compiled(node.name) and not wanted:
-                self.saw_compiled = True
+                self.compiled.append(path)
             else:
-                self._add(files, {path: self._keep(node, path)})
-        return self._archives(archives, files, prefix, nesting) | files
+                data = self._keep(node, path)
+                if files.get(path, data) != data:
+                    self.notes.append(say("{name} is there twice; the later copy was used.", name=path))
+                files[path] = data
 
     def _keep(self, node: Node, path: str) -> bytes:
         try:
@@ -94,52 +161,24 @@ class _Reader:
         # One byte more than declared makes zipfile reach the end, where it checks the checksum.
         return node.read(node.size + 1)
 
-    def _add(self, files: dict[str, bytes], more: dict[str, bytes]) -> None:
-        for path in _clashes(files, more):
-            self.notes.append(say("{name} is there twice; the later copy was used.", name=path))
-        files |= more
-
-    def _archives(
-        self, archives: list[Node], loose: dict[str, bytes], prefix: str, nesting: int
-    ) -> dict[str, bytes]:
-        """Each archive is opened where it lies. Loose files win; two archives must agree on the code."""
-        files: dict[str, bytes] = {}
-        origins: dict[str, str] = {}
-        for node in archives:
-            inner = self._archive(node, prefix, nesting)
-            if clashes := _clashes(loose, inner):
-                self.notes.append(
-                    say(
-                        "{archive} holds another version of {name}; the one outside it was used.",
-                        archive=node.name,
-                        name=clashes[0],
-                    )
-                )
-            for path in _clashes(files, inner):
-                if names.is_source(path) and path not in loose:
-                    raise Refusal(
-                        say(
-                            "{first} and {second} hold different versions of {name}.",
-                            first=origins[path],
-                            second=node.name,
-                            name=path,
-                        )
-                    )
-            self._add(files, {path: data for path, data in inner.items() if path not in loose})
-            origins |= dict.fromkeys(inner, node.name)
-        return files
-
-    def _archive(self, node: Node, prefix: str, nesting: int) -> dict[str, bytes]:
-        path = prefix + node.name
+    def _listed(self, path: str, node: Node, nesting: int, resources: ExitStack) -> list[Node]:
         if nesting >= limits.NESTING:
             raise Refusal(say("{name} lies inside {limit} other archives.", name=path, limit=limits.NESTING))
         self.packed.spend(path, size=node.size)
+        self._archives += 1
+        if self._archives > limits.ARCHIVES:
+            raise Refusal(say("The hand-in holds more than {limit} archives.", limit=limits.ARCHIVES))
         try:
-            with ExitStack() as resources:
-                inner = open_archive(path, io.BytesIO(node.read(node.size + 1)), self.packed, resources)
-                return self.folder(inner, prefix, nesting + 1)
+            return open_archive(path, io.BytesIO(node.read(node.size + 1)), self.packed, resources)
         except UnreadableArchive as refusal:
-            self.unreadable.append(refusal.reason)
+            self.unreadable[path] = refusal.reason
+            return []
+
+    def _inside(self, path: str, nodes: list[Node], nesting: int) -> dict[str, bytes]:
+        try:
+            return self.tree(nodes, path.removesuffix(names.last_part(path)), nesting + 1)
+        except UnreadableArchive as refusal:
+            self.unreadable[path] = refusal.reason
             return {}
 
 
@@ -155,10 +194,6 @@ def _checked_path(prefix: str, node: Node) -> str:
     ):
         raise Refusal(say("The path {name} is too long.", name=shortened(path, 200)))
     return path
-
-
-def _clashes(files: dict[str, bytes], more: dict[str, bytes]) -> list[str]:
-    return [path for path, data in more.items() if files.get(path, data) != data]
 
 
 def _refuse_file_and_folder_of_one_name(files: dict[str, bytes]) -> None:

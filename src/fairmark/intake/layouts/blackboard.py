@@ -8,16 +8,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from fairmark.intake.layouts.sorting import Sorting
-from fairmark.intake.limits import MB
-from fairmark.intake.model import Handin, Refusal
+from fairmark.intake.layouts.sorting import Sorting, refused
+from fairmark.intake.limits import MB, RECEIPT_MB
+from fairmark.intake.model import Contents, Handin, Refusal, Version
 from fairmark.intake.names import parts_of, repaired
 from fairmark.intake.nodes import Node
+from fairmark.intake.rivals import of_attempts
 from fairmark.text import say
 
 _ENTRY = re.compile(r"(?P<prefix>.+?_.+?)_[^\W\d_]+_(?P<stamp>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 # A receipt's labels are translated, so only their shape is matched.
-_NAME_LINE = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\)")
+_NAME_LINE = re.compile(r"[^:\n]++: *+(?P<name>.{0,300}) \((?P<user>[^()\n]+)\)")
 _FILE_LINES = re.compile(
     r"^[ \t]++[^:\n]++: *+(?P<original>.++)\n[ \t]++[^:\n]++: *+(?P<stored>.+)$", re.MULTILINE
 )
@@ -26,12 +27,13 @@ _FILE_LINES = re.compile(
 @dataclass
 class _Attempt:
     receipt: str = ""
+    oversized_receipt: str = ""
     # By the name that each has after the stamp.
     files: dict[str, Node] = field(default_factory=dict)
 
 
 def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
-    sorting = Sorting("Blackboard download, latest attempts", expected_files)
+    sorting = Sorting("Blackboard download", expected_files)
     by_prefix: dict[str, dict[datetime, _Attempt]] = defaultdict(lambda: defaultdict(_Attempt))
     for node in nodes:
         entry = _ENTRY.fullmatch(node.name) if node.kind != "unsafe" else None
@@ -40,6 +42,8 @@ def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
             sorting.unplaced.append(node)
         elif entry["file"]:
             by_prefix[entry["prefix"]][moment].files[entry["file"]] = node
+        elif node.size > RECEIPT_MB * MB:
+            by_prefix[entry["prefix"]][moment].oversized_receipt = node.name
         else:
             by_prefix[entry["prefix"]][moment].receipt = _text(node)
     title = _title(by_prefix)
@@ -56,7 +60,7 @@ def _moment(stamp: str) -> datetime | None:
 
 def _text(receipt: Node) -> str:
     with suppress(Refusal, OSError):  # The file names say all that is needed.
-        return receipt.read(MB).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        return receipt.read(RECEIPT_MB * MB).decode("utf-8-sig", "replace").replace("\r\n", "\n")
     return ""
 
 
@@ -72,24 +76,26 @@ def _title(by_prefix: dict[str, dict[datetime, _Attempt]]) -> str:
 
 def _add(sorting: Sorting, student: str, attempts: dict[datetime, _Attempt]) -> None:
     # An attempt without files is usually a remark about the one before it.
-    moment = max(attempts, key=lambda moment: (bool(attempts[moment].files), moment))
-    attempt = attempts[moment]
-    notes = []
-    if len(attempts) > 1:
-        others = ", ".join(str(other) for other in sorted(attempts) if other != moment)
-        sorting.warnings.append(f"{student}: the attempt of {moment} was graded, and not that of {others}.")
-        notes.append(say("Your attempt of {time} was graded: the last one with files.", time=moment))
-    if not attempt.files:
-        notes.append(sorting.not_a_file(student, f"the attempt of {moment}"))
+    moments = sorted(moment for moment in attempts if attempts[moment].files) or [max(attempts)]
+    line = _NAME_LINE.match(attempts[moments[-1]].receipt)
+    versions = of_attempts([_version(sorting, moment, attempts[moment]) for moment in moments])
+    sorting.add_versions(Handin(student, Contents, line["name"] if line else ""), versions)
+
+
+def _version(sorting: Sorting, moment: datetime, attempt: _Attempt) -> Version:
     originals = {
         repaired(found["stored"]): found["original"] for found in _FILE_LINES.finditer(attempt.receipt)
     }
     files = [
         node.renamed(_file_name(originals.get(node.name, "")) or name) for name, node in attempt.files.items()
     ]
-    line = _NAME_LINE.match(attempt.receipt)
-    handin = Handin(student, sorting.loader(files, notes), line["name"] if line else "", submitted_at=moment)
-    sorting.candidates.append((student, handin))
+    load = sorting.loader(files, has_text=not files)
+    if attempt.oversized_receipt:
+        load = refused(
+            say("{name} holds more than {limit} MB.", name=attempt.oversized_receipt, limit=RECEIPT_MB)
+        )
+    # A spreadsheet would turn a bare date into one of its own.
+    return Version(f"attempt_{moment:%Y-%m-%d-%H-%M-%S}", load, moment)
 
 
 def _file_name(original: str) -> str:

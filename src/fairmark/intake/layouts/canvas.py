@@ -1,6 +1,7 @@
 """Canvas: one flat folder of `astudent_LATE_1001_50002_Main-1.java`."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -9,12 +10,10 @@ from functools import partial
 
 from fairmark.intake.layouts.sorting import Sorting
 from fairmark.intake.limits import MB
-from fairmark.intake.model import Contents, Handin, Refusal
-from fairmark.intake.names import is_archive
+from fairmark.intake.model import Contents, Handin, Refusal, Version
+from fairmark.intake.names import is_archive, may_hold_work
 from fairmark.intake.nodes import Node
-from fairmark.intake.unpacking import unpack
 from fairmark.spelling import folded
-from fairmark.text import Text, say
 
 _FILE = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_|late_)?(?P<user>anon_[A-Za-z0-9]{{5}})_{_FILE}")
@@ -55,7 +54,7 @@ def _parsed(node: Node, expected: Collection[str]) -> _Entry | None:
     for underscore in re.finditer("_", node.name):
         name = node.name[: underscore.start()]
         # Canvas's own spelling is required only of archives, which could also be a plain class's.
-        if not is_archive(node.name) or re.fullmatch(r"[^\WA-Z]*", name):
+        if not is_archive(node.name) or all(map(_is_kept_in_names, name)):
             readings.append((name, _AFTER_NAME.fullmatch(node.name, underscore.start())))
     entries = [
         _Entry(node, name, found["user"], bool(found["late"]), int(found["upload"] or 0), found["file"] or "")
@@ -65,6 +64,12 @@ def _parsed(node: Node, expected: Collection[str]) -> _Entry | None:
     return max(
         entries, key=lambda e: (len(e.user) > 2, folded(_unsuffixed(e.file)) in expected), default=None
     )
+
+
+def _is_kept_in_names(character: str) -> bool:
+    """Canvas lowers a name and keeps Ruby's word characters, which include combining marks and joiners."""
+    category = unicodedata.category(character)
+    return not "A" <= character <= "Z" and (category[0] in "LMN" or category in ("Pc", "Cf"))
 
 
 def _is_coincidence(by_user: dict[str, list[_Entry]]) -> bool:
@@ -78,27 +83,24 @@ def _is_coincidence(by_user: dict[str, list[_Entry]]) -> bool:
 def _add(sorting: Sorting, entries: list[_Entry], expected: Collection[str]) -> None:
     last = entries[-1]
     student = f"{last.name}_{last.user}" if last.name else last.user
-    notes = [sorting.not_a_file(student, entry.node.name) for entry in entries if not entry.file][:1]
-    uploads = [entry for entry in entries if entry.file]
-    files: dict[str, _Entry] = {}
-    for entry in uploads:
-        name = _restored(entry.file, expected)
-        if earlier := files.get(name):
-            sorting.warnings.append(
-                f"{student} has two uploads of {name}: {earlier.node.name} and {entry.node.name}. "
-                "The later one was graded."
-            )
-            notes.append(say("{name} is there twice; the later copy was used.", name=name))
-        files[name] = entry
-    nodes = [entry.node.renamed(name) for name, entry in files.items()]
-    handin = Handin(
-        student,
-        partial(_load, nodes, sorting.expected_files, notes),
-        last.name,
-        lms_ids={} if last.user.startswith("anon") else {"canvas": last.user},
-        late=any(entry.late for entry in entries),
-    )
-    sorting.candidates.append((last.node.name, handin))
+    by_name: dict[str, list[_Entry]] = defaultdict(list)
+    # Beside work.zip, work-1.zip is the same name uploaded again.
+    given = {entry.file for entry in entries if may_hold_work(entry.file)}
+    for entry in reversed(entries):
+        if _unsuffixed(entry.file) in given and folded(entry.file) not in expected:
+            by_name[_unsuffixed(entry.file)].append(entry)
+        elif entry.file:
+            by_name[_restored(entry.file, expected)].append(entry)
+    has_text, late = not all(entry.file for entry in entries), any(entry.late for entry in entries)
+    # The download holds one attempt, so neither of two files of one name is known to replace the other.
+    most = max(by_name.values(), key=len, default=[last])
+    versions = []
+    for age, entry in enumerate(most):
+        nodes = [own[min(age, len(own) - 1)].node.renamed(name) for name, own in by_name.items()]
+        label = f"{entry.upload}_{entry.file}"
+        versions.append(Version(label, partial(_load, sorting, nodes, has_text), late=late))
+    ids = {} if last.user.startswith("anon") else {"canvas": last.user}
+    sorting.add_versions(Handin(student, Contents, last.name, lms_ids=ids), versions)
 
 
 def _unsuffixed(name: str) -> str:
@@ -113,7 +115,7 @@ def _restored(name: str, expected: Collection[str]) -> str:
     return name
 
 
-def _load(nodes: list[Node], expected_files: Collection[str], notes: list[Text]) -> Contents:
+def _load(sorting: Sorting, nodes: list[Node], has_text: bool) -> Contents:
     """A module that the reference lacks gets its name back if the student's own code imports that name."""
     modules = [node for node in nodes if node.name.endswith(".py")]
     renamed = {node.name: _unsuffixed(node.name) for node in modules if "-" in node.name}
@@ -125,4 +127,4 @@ def _load(nodes: list[Node], expected_files: Collection[str], notes: list[Text])
     renamed = {
         old: new for old, new in renamed.items() if new[:-3].encode() in imported and new not in present
     }
-    return unpack([node.renamed(renamed.get(node.name, node.name)) for node in nodes], expected_files, notes)
+    return sorting.loader([node.renamed(renamed.get(node.name, node.name)) for node in nodes], has_text)()

@@ -5,16 +5,19 @@ import shutil
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from typing import TypeAlias
 
 from fairmark.errors import CourseError, MachineError
-from fairmark.intake.git import Repository
-from fairmark.intake.layouts.sorting import Sorting
-from fairmark.intake.model import Contents, Handin, Refusal
+from fairmark.intake import names
+from fairmark.intake.git import Commit, Repository
+from fairmark.intake.layouts.sorting import Sorting, refused
+from fairmark.intake.model import Contents, Handin, Refusal, Version
 from fairmark.intake.nodes import Node
+from fairmark.intake.placing import named_files
+from fairmark.intake.rivals import with_versions
 from fairmark.intake.unpacking import unpack
-from fairmark.text import say
+from fairmark.text import Text, say
 
 Deadlines: TypeAlias = Callable[[str], datetime | None]
 
@@ -38,7 +41,7 @@ def without_slug(sorting: Sorting, folder_name: str) -> None:
 
 
 def add_history(sorting: Sorting, nodes: Sequence[Node], deadlines: Deadlines | None) -> None:
-    """Give each clone the time of its commit and, with `deadlines`, that commit's files."""
+    """Give each clone the time of its work and, with `deadlines`, the files that it had by then."""
     clones = {node.name: node for node in nodes if is_clone(node)}
     if deadlines and not clones:
         raise CourseError("Commits before the deadline were asked for, but the folder holds no git clones.")
@@ -50,7 +53,10 @@ def add_history(sorting: Sorting, nodes: Sequence[Node], deadlines: Deadlines | 
         if source in clones and shutil.which("git"):
             sorting.candidates[number] = source, _dated(handin, clones[source], deadline, sorting)
         elif deadline:
-            sorting.warnings.append(f"{source} is not a git clone, and was graded as it is.")
+            problem = say(
+                "{name} is not a git clone, so what it held at the deadline is not known.", name=source
+            )
+            sorting.candidates[number] = source, replace(handin, load=refused(problem))
 
 
 def _dated(handin: Handin, clone: Node, deadline: datetime | None, sorting: Sorting) -> Handin:
@@ -58,22 +64,55 @@ def _dated(handin: Handin, clone: Node, deadline: datetime | None, sorting: Sort
         with Repository(clone) as repository:
             commits = repository.commits()
     except Refusal as refusal:
-        return replace(handin, load=partial(Contents, problem=refusal.reason)) if deadline else handin
-    if deadline is None:
-        return replace(handin, submitted_at=commits[0][1])
-    commit = next((commit for commit in commits if commit[1].timestamp() <= deadline.timestamp()), None)
-    if commit is None:
-        return replace(handin, load=partial(Contents, problem=say("No commit was made before the deadline.")))
-    load = partial(_load, clone, commit[0], commits.index(commit), sorting.expected_files)
-    return replace(handin, load=load, submitted_at=commit[1])
+        return replace(handin, load=refused(refusal.reason)) if deadline else handin
+    if deadline:
+        later = next((n for n, c in enumerate(commits) if c.time.timestamp() <= deadline.timestamp()), None)
+        if later is None:
+            return replace(handin, load=refused(say("No commit was made before the deadline.")))
+        commit = commits[later]
+        note = say(
+            "Commit {commit} was graded. Commits after the deadline: {count}.",
+            commit=commit.id[:10],
+            count=later,
+        )
+        load = partial(_load, clone, commit, sorting.expected_files, [note])
+        return replace(handin, load=load, submitted_at=commit.time)
+    is_work = _work_test(handin, sorting.expected_files)
+    changes = (commit for commit in commits if any(map(is_work, commit.changed)))
+    last = next(changes, commits[0])
+    versions = [Version(f"commit {last.id[:7]}", handin.load, last.time)]
+    # A bot that changed the code may have tidied it or written it, so the student's last commit is offered.
+    if _is_bots(last) and (own := next((commit for commit in changes if not _is_bots(commit)), None)):
+        load = partial(_load, clone, own, sorting.expected_files, [])
+        versions.append(Version(f"commit {own.id[:7]}", load, own.time, superseded=True))
+    return with_versions(handin, versions)
 
 
-def _load(clone: Node, commit: str, later: int, expected_files: Collection[str]) -> Contents:
-    note = say(
-        "Commit {commit} was graded. Commits after the deadline: {count}.", commit=commit[:10], count=later
+def _is_bots(commit: Commit) -> bool:
+    return commit.author.endswith("[bot]") or commit.author.lower().replace(" ", "-").startswith(
+        "github-action"
     )
+
+
+def _work_test(handin: Handin, expected_files: Collection[str]) -> Callable[[str], bool]:
+    """Whether a path bears on the mark: code, what the assignment asks for, or a file that the code names."""
+    asked = {name for name in map(names.last_part, expected_files) if not name.lower().startswith("readme")}
+    code_names = cache(lambda: named_files(handin.load().files))
+
+    def is_work(path: str) -> bool:
+        parts = path.split("/")
+        # The instructor may push a newer student pack.
+        if parts[0] == "graders" or any(part.startswith(".") or names.is_junk(part) for part in parts):
+            return False
+        name = parts[-1]
+        return names.may_hold_work(name) or name in asked or name == "fairmark.toml" or code_names()(name)
+
+    return is_work
+
+
+def _load(clone: Node, commit: Commit, expected_files: Collection[str], notes: Sequence[Text]) -> Contents:
     try:
         with Repository(clone) as repository:
-            return unpack(repository.files(commit), expected_files, [note])
+            return unpack(repository.files(commit.id), expected_files, notes)
     except Refusal as refusal:
         return Contents(problem=refusal.reason)

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from fairmark.errors import CourseError
-from fairmark.intake.layouts.sorting import Sorting, opened
-from fairmark.intake.model import Handin, Refusal
+from fairmark.intake.layouts.sorting import Sorting, opened, refused
+from fairmark.intake.model import Contents, Handin
 from fairmark.intake.nodes import Node
 from fairmark.sheets.values import parse_moment
+from fairmark.text import say
 
 _METADATA = "submission_metadata.yml"
 
@@ -19,31 +20,30 @@ def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
     metadata = next((node for node in nodes if node.name == _METADATA and node.kind == "file"), None)
     if metadata is None or not any(node.name.startswith("submission_") for node in nodes if node != metadata):
         return sorting
-    records = _records(metadata)
+    from fairmark.intake.metadata import read_records  # YAML is slow to import.
+
+    handins = {name: _handin(name, record) for name, record in read_records(metadata).items()}
+    has_owners = any(handin.id != name for name, handin in handins.items())
     for node in nodes:
-        if node.name in records or (node.kind == "folder" and node.name.startswith("submission_")):
-            _add(sorting, node, records.pop(node.name, None))
+        if node.name in handins or (node.kind == "folder" and node.name.startswith("submission_")):
+            handin = handins.pop(node.name, Handin(node.name, Contents))
+            load = sorting.loader([opened(node)])
+            if has_owners and handin.id == node.name:
+                load = refused(say("{file} does not say whose {name} is.", file=_METADATA, name=node.name))
+            sorting.candidates.append((node.name, replace(handin, load=load)))
         elif node is not metadata:
             sorting.unplaced.append(node)
-    sorting.warnings += [f"{_METADATA} lists {name}, which is not in the download." for name in records]
+    for name, handin in handins.items():
+        if handin.id != name:
+            load = refused(
+                say("{file} lists {name}, which is not in the download.", file=_METADATA, name=name)
+            )
+            sorting.candidates.append((name, replace(handin, load=load)))
     return sorting
 
 
-def _records(metadata: Node) -> dict[str, Any]:
-    import yaml
-
-    # This loader builds no objects, ignores Ruby's tags, and leaves an id such as 007 as text.
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    try:
-        records = yaml.load(metadata.read(metadata.size + 1), loader)
-    except (yaml.YAMLError, Refusal, OSError) as error:
-        raise CourseError(f"{_METADATA} cannot be read: {error}\nDownload the export again.") from None
-    if not isinstance(records, dict):
-        raise CourseError(f"{_METADATA} lists no submissions. Download the export again.")
-    return records
-
-
-def _add(sorting: Sorting, node: Node, record: object) -> None:
+def _handin(folder: str, record: object) -> Handin:
+    """Without its files."""
     submitters = _field(record, "submitters")
     people = [person for person in submitters if isinstance(person, dict)] if submitters else []
     emails, numbers, names = ([_text(person, key) for person in people] for key in ("email", "sid", "name"))
@@ -51,20 +51,15 @@ def _add(sorting: Sorting, node: Node, record: object) -> None:
     ids = sorted(
         filter(None, (next(filter(None, own), "") for own in zip(emails, numbers, names, strict=True)))
     )
-    if not ids:
-        sorting.warnings.append(
-            f"{_METADATA} does not say whose {node.name} is. It was graded under that name."
-        )
     lms_ids = {"email": "|".join(filter(None, emails)), "sid": "|".join(filter(None, numbers))}
-    handin = Handin(
-        "+".join(ids) or node.name,
-        sorting.loader([opened(node)]),
+    return Handin(
+        "+".join(ids) or folder,
+        Contents,
         ", ".join(filter(None, names)),
         tuple(ids) if len(ids) > 1 else (),
         {kind: value for kind, value in lms_ids.items() if value},
         _moment(_text(record, "created_at")),
     )
-    sorting.candidates.append((node.name, handin))
 
 
 def _field(record: object, key: str) -> Any:

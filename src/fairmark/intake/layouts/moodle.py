@@ -9,6 +9,7 @@ from fairmark.intake.model import Handin
 from fairmark.intake.names import is_archive
 from fairmark.intake.nodes import Node
 
+# Until 4.0 a group's work is there once for each member, as `Team A-Student A_1001`.
 # The default group has no number. A student's folder may have been zipped again on its own.
 _ENTRY = re.compile(
     r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*)|\.zip)?"
@@ -31,10 +32,10 @@ def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
 def _add(sorting: Sorting, entries: list[tuple[re.Match[str], Node]]) -> None:
     name, number = entries[0][0].group("name", "number")
     student = "_".join(filter(None, (name, number))) or "default"
-    notes, loose, versions = {}, [], []
+    has_text, loose, versions = False, [], []
     for entry, node in entries:
         if entry["plugin"] != "file":
-            notes["text"] = sorting.not_a_file(student, node.name)
+            has_text = True
         elif entry["file"]:
             loose.append(node.renamed(entry["file"]))
         elif node.kind == "folder" or is_archive(node.name):
@@ -44,5 +45,5 @@ def _add(sorting: Sorting, entries: list[tuple[re.Match[str], Node]]) -> None:
     if loose or not versions:
         versions.append((f"{student}_assignsubmission_file_*", loose))
     for source, files in versions:
-        load = sorting.loader(files, list(notes.values()))
+        load = sorting.loader(files, has_text)
         sorting.candidates.append((source, Handin(student, load, name, lms_ids={"moodle": number or "0"})))

@@ -17,6 +17,7 @@ _PIECES = {"{id}": "(?P<id>.+?)", "{file}": "(?P<file>.+?)", "*": ".*?"}
 def sort(nodes: Sequence[Node], expected_files: Collection[str], pattern: str) -> Sorting:
     sorting = Sorting(f"names like {pattern}", expected_files)
     expression = _compiled(pattern)
+    any_number = expression if "(?P<id>" in pattern else _compiled(re.sub(r"\d+", "0", pattern))
     loose: dict[str, list[tuple[str, Node]]] = defaultdict(list)
     for node in nodes:
         whole = node.kind != "file" or is_archive(node.name)
@@ -25,17 +26,21 @@ def sort(nodes: Sequence[Node], expected_files: Collection[str], pattern: str) -
         student = (found["id"] or "").strip() if found and node.kind != "unsafe" else ""
         file = found.groupdict().get("file") if found else None
         if not student:
-            sorting.unplaced.append(node)
+            # Where lab1-{id} is asked for, lab2-student-a is another assignment's.
+            if not any_number.fullmatch(re.sub(r"\d+", "0", stem)):
+                sorting.unplaced.append(node)
         elif whole and not file:
             sorting.add_whole(student, node)
         else:
             name = _file_name(node, file, expected_files)
             loose[student].append((node.name, opened(node) if whole else node.renamed(name)))
     for student, files in loose.items():
-        clash = len({node.name for _, node in files}) < len(files)
-        for version in [[file] for file in files] if clash else [files]:
-            handin = Handin(student, sorting.loader([node for _, node in version]))
-            sorting.candidates.append((version[0][0], handin))
+        by_name: dict[str, list[tuple[str, Node]]] = defaultdict(list)
+        for source, node in files:
+            by_name[node.name].append((source, node))
+        for turn, (source, _) in enumerate(max(by_name.values(), key=len)):
+            version = [rivals[min(turn, len(rivals) - 1)][1] for rivals in by_name.values()]
+            sorting.candidates.append((source, Handin(student, sorting.loader(version))))
     return sorting
 
 

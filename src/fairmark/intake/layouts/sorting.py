@@ -4,10 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from fairmark.intake.model import Contents, Handin
+from fairmark.intake.model import Contents, Handin, Version
 from fairmark.intake.nodes import Node
+from fairmark.intake.rivals import with_versions
 from fairmark.intake.unpacking import unpack
 from fairmark.text import Text, say
+
+TEXT_LEFT_OUT = say("Only files are graded. The text or link that you entered was left out.")
 
 
 @dataclass
@@ -17,21 +20,26 @@ class Sorting:
     # Each with the name that it has in the download. Two with one id are rivals.
     candidates: list[tuple[str, Handin]] = field(default_factory=list)
     unplaced: list[Node] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
-    def loader(self, nodes: Sequence[Node], notes: Sequence[Text] = ()) -> Callable[[], Contents]:
-        return partial(unpack, nodes, self.expected_files, notes)
+    def loader(self, nodes: Sequence[Node], has_text: bool = False) -> Callable[[], Contents]:
+        """`has_text`: the student typed something, or gave a URL, in the LMS's own form."""
+        if has_text and not nodes:
+            return refused(TEXT_LEFT_OUT)
+        return partial(unpack, nodes, self.expected_files, [TEXT_LEFT_OUT] * has_text)
 
     def add_whole(self, student: str, node: Node) -> None:
         """A folder or archive that is all of a student's hand-in."""
-        self.candidates.append((node.name, Handin(student, self.loader([opened(node)]))))
+        load = self.loader([opened(node)])
         if node.kind == "link":
-            self.warnings.append(f"{node.name} is a link, and was not followed. Copy the files instead.")
+            load = refused(say("{name} is a link, and was not followed.", name=node.name))
+        self.candidates.append((node.name, Handin(student, load)))
 
-    def not_a_file(self, student: str, source: str) -> Text:
-        """Report a text entry or a URL, and return the note for the student."""
-        self.warnings.append(f"{student} handed in text or a link, which was not graded: {source}.")
-        return say("Only files are graded. The text or link that you entered was left out.")
+    def add_versions(self, handin: Handin, versions: Sequence[Version]) -> None:
+        self.candidates.append((versions[0].label, with_versions(handin, versions)))
+
+
+def refused(problem: Text) -> Callable[[], Contents]:
+    return partial(Contents, problem=problem)
 
 
 def opened(node: Node) -> Node:

@@ -1,0 +1,92 @@
+"""ILIAS: `Submissions/A_Student_student-a_101/Late Submission - calc (2).py`; a team's lie in `Team 7/`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from fairmark.intake.layouts.sorting import Sorting
+from fairmark.intake.model import Contents, Handin, Version
+from fairmark.intake.names import is_junk
+from fairmark.intake.nodes import Node
+
+FOLDER_NAMES = ("Submissions", "Abgaben")
+_PERSON = re.compile(r"(?P<surname>[^_]*)_(?P<given>[^_]*)_(?P<login>.+)_(?P<number>\d+)")
+_TEAM = re.compile(r"[^\W\d_]+ \d+")
+_LATE_WORDS = re.compile(r"\blate\b|versp|tard", re.IGNORECASE)
+_AGAIN = re.compile(r" \((\d+)\)(?=\.[^.]*$|$)")
+
+
+@dataclass(frozen=True)
+class _Upload:
+    # Under the name that the student gave it.
+    node: Node
+    label: str
+    late: bool
+    # Among one student's uploads of that name.
+    number: int
+
+
+def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
+    sorting = Sorting("ILIAS download", expected_files)
+    numbers = []
+    for node in nodes:
+        folders = [node] if not _TEAM.fullmatch(node.name) else _children(node)
+        people = [found for folder in folders if (found := _PERSON.fullmatch(folder.name))]
+        if node.kind != "folder" or not people or len(people) < len(folders):
+            sorting.unplaced.append(node)
+            continue
+        numbers += [person["number"] for person in people]
+        logins = sorted(person["login"] for person in people)
+        name = ", ".join(f"{person['given']} {person['surname']}" for person in people)
+        ids = {"username": "|".join(logins), "ilias": "|".join(person["number"] for person in people)}
+        handin = Handin(node.name, Contents, name, tuple(logins) if len(logins) > 1 else (), ids)
+        sorting.add_versions(handin, _versions(sorting, folders))
+    # Folders that end in one year, say, are not ILIAS's.
+    return sorting if len(set(numbers)) == len(numbers) else Sorting("", expected_files)
+
+
+def _children(folder: Node) -> list[Node]:
+    return [node for node in folder.children() if not is_junk(node.name)]
+
+
+def _versions(sorting: Sorting, folders: list[Node]) -> list[Version]:
+    """Uploads add up. Nothing gives the order of two members' uploads, so each may have the last word."""
+    uploads = {folder.name: _uploads(_children(folder)) for folder in folders}
+    names = [name for own in uploads.values() for name in {upload.node.name for upload in own}]
+    versions = []
+    for last in uploads if len(set(names)) < len(names) else list(uploads)[:1]:
+        ordered = [upload for member in sorted(uploads, key=last.__eq__) for upload in uploads[member]]
+        steps: dict[tuple[bool, int], list[_Upload]] = defaultdict(list)
+        for upload in ordered:
+            steps[upload.late, upload.number].append(upload)
+        files: dict[str, Node] = {}
+        own = []
+        for position, (step, added) in enumerate(sorted(steps.items()), 1):
+            files |= {upload.node.name: upload.node for upload in added}
+            label = f"{last}/" * (len(folders) > 1) + added[-1].label
+            load = sorting.loader(list(files.values()))
+            own.append(Version(label, load, late=step[0], superseded=position < len(steps)))
+        versions += reversed(own)
+    return versions or [Version(folders[0].name, Contents)]
+
+
+def _uploads(nodes: list[Node]) -> list[_Upload]:
+    present = {node.name for node in nodes}
+    unprefixed = []
+    for node in nodes:
+        # The words for "late" are translated. They are known by a stem, or by the upload that they follow.
+        words, _, rest = node.name.partition(" - ")
+        late = bool(
+            rest and (_LATE_WORDS.search(words) or (_AGAIN.search(rest) and _AGAIN.sub("", rest) in present))
+        )
+        unprefixed.append((node, rest if late else node.name, late))
+    given = {name for _, name, _ in unprefixed}
+    uploads = []
+    for node, name, late in unprefixed:
+        again = _AGAIN.search(name)
+        if again and (original := _AGAIN.sub("", name)) in given:
+            uploads.append(_Upload(node.renamed(original), node.name, late, int(again[1])))
+        else:
+            uploads.append(_Upload(node.renamed(name), node.name, late, 1))
+    return uploads
