@@ -3,6 +3,7 @@ from dataclasses import replace
 from fairmark.reports.findings import findings, in_group_order, optional_findings, withheld
 from fairmark.reports.patterns import Pattern, find_patterns
 from fairmark.reports.redaction import for_student
+from fairmark.reports.summary import Roll
 from fairmark.results import Evidence, Frame
 from fairmark.text import say
 from reports.made_up import CANARY, CRASH, HEADER, SECRET, check, submission, write_class, wrong_output
@@ -90,3 +91,20 @@ def test_a_check_that_nearly_everyone_fails_is_pointed_out(tmp_path):
     # Five different wrong answers to the hard check are no group; three alike to the easy one are.
     assert page.count("data-students=") == 1
     assert 'data-students="0,2,4"' in page
+
+
+def test_points_that_wait_are_not_shown_as_lost():
+    remark = say("This group earns its points only when all of its checks pass.")
+    withheld_check = replace(check("moves", "passed"), score=0, remarks=(remark,))
+    assert withheld(submission("s", withheld_check))
+    assert not withheld(submission("s", replace(withheld_check, pending_points=1)))
+
+
+def test_a_check_that_most_only_wait_for_is_not_suspect():
+    def suspects(waiting):
+        roll = Roll()
+        for number, status in enumerate(["blocked"] * 4 + ["pending"] * waiting):
+            roll.add(submission(f"s{number}", check("report", status)), "", 0)
+        return len(roll.summary().suspect_checks)
+
+    assert (suspects(waiting=0), suspects(waiting=8)) == (1, 0)

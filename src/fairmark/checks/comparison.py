@@ -14,6 +14,9 @@ from fairmark.results import Difference
 from fairmark.text import storable
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;:]*m")
+# Erasing the screen, with the move to its corner before or after; or a reset of the terminal.
+_CORNER = r"\x1b\[(?:[01];[01])?H"
+_CLEARING = re.compile(rf"{_CORNER}\x1b\[0?J|(?:{_CORNER})?(?:\x1b\[[23]J)+(?:{_CORNER})?|\x1bc")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]{1,400}(?:\.[0-9]{1,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)")
 _BYTE_ORDER_MARK = "\ufeff"
 _LINES_BEFORE, _LINES_KEPT = 40, 160
@@ -50,7 +53,7 @@ def compare_text(expected: bytes, actual: bytes, options: Comparison) -> Differe
 
 
 def _lines(data: bytes, options: Comparison) -> list[str]:
-    text = data.decode("utf-8", "surrogateescape")
+    text = _CLEARING.sub("", data.decode("utf-8", "surrogateescape"))
     if not options.strict_line_ends:
         text = text.replace("\r\n", "\n").replace(_BYTE_ORDER_MARK, "")
     if options.ignore_colour:

@@ -10,6 +10,7 @@ from typing import Any
 from fairmark.checks.context import Attempt
 from fairmark.checks.credit import PartialCredit
 from fairmark.checks.model import Outcome
+from fairmark.decoding import decode
 from fairmark.files import Files
 from fairmark.languages.faults import Fault
 from fairmark.results import Evidence, Frame, Step
@@ -84,11 +85,7 @@ def _names_called(graders: Path) -> frozenset[str]:
 
 def source_text(data: bytes) -> str:
     """A source file as its author saw it, with one kind of line end."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return re.sub("\r\n?", "\n", text)
+    return re.sub("\r\n?", "\n", decode(data).text)
 
 
 def with_source(frames: tuple[Frame, ...], files: Files) -> tuple[Frame, ...]:

@@ -11,7 +11,7 @@ from fairmark.checks.declaration import read_declaration
 from fairmark.checks.generated.declaring import is_generated, may_have_generated_checks
 from fairmark.checks.kinds import Kind
 from fairmark.checks.model import Findings, Job, Listed, Order, Outcome
-from fairmark.course.model import LANGUAGES, Assignment
+from fairmark.course.model import LANGUAGES, Assignment, Salvage
 from fairmark.files import Files
 from fairmark.languages.base import Build, Language
 from fairmark.languages.host import Stalled, is_busy
@@ -39,7 +39,9 @@ def examine(
 ) -> Findings:
     declaration = read_declaration(job.files, assignment)
     every_option = frozenset(group.name for group in assignment.groups if group.declared)
-    with language.open(build, assignment, backend) as runtime:
+    # A reference that does not load is the instructor's error.
+    rules = replace(assignment, salvage=Salvage(enabled=False)) if job.orders is None else assignment
+    with language.open(build, rules, backend) as runtime:
         examination = Examination(
             assignment,
             name,

@@ -1,6 +1,5 @@
 """Reads TOML tables so that every mistake names the file, the key and the fix."""
 
-import codecs
 import json
 import math
 import re
@@ -10,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
+from fairmark.decoding import decode
 from fairmark.errors import CourseError
 from fairmark.spelling import suggestion
 
@@ -27,15 +27,7 @@ _SYNTAX_ADVICE = (
 
 
 def decode_saved_text(data: bytes) -> str:
-    """Decode a file the way editors on any system save it."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return re.sub("\r+\n|\r", "\n", text)
+    return re.sub("\r+\n|\r", "\n", decode(data).text)
 
 
 class Table:
