@@ -1,4 +1,4 @@
-"""What could put a wrong mark in a gradebook is left blank, or comes with a warning."""
+"""What could put a wrong mark in a gradebook is left blank."""
 
 import csv
 
@@ -62,15 +62,16 @@ def test_text_alone_is_not_a_zero(lab, files):
     assert [record["score"] for record in records(lab.out).values()] == [2, None]
 
 
-@pytest.mark.parametrize(
-    ("spare", "work"), [("backup", "final"), ("starter", "work/src"), ("lab (copy)", "lab1")]
-)
-def test_of_two_copies_the_likelier_is_graded_and_the_instructor_is_told(lab, spare, work):
-    done = lab.grade({f"{A}/calc.py": RIGHT, f"{B}/{spare}/calc.py": STUB, f"{B}/{work}/calc.py": RIGHT})
-    grades, printed = lab.export()
-    assert grades == ["100.00", "100.00"]
-    for told in (done.stdout, (lab.out / "index.html").read_text("utf-8"), printed):
-        assert "check which copy was graded: B_2." in told
+def test_a_stray_that_scores_differently_holds_its_students_mark(lab):
+    lab.grade({f"{A}/calc.py": RIGHT, f"{B}/calc.py": STUB, "b by mail/calc.py": RIGHT})
+    assert lab.export()[0] == ["100.00", ""]
+    [doubt] = records(lab.out)["B_2"]["doubts"]
+    assert [(answer["answer"], answer["score"]) for answer in doubt["answers"]] == [(B, 0), ("b by mail", 2)]
+
+
+def test_each_member_of_a_group_in_an_old_moodle_gets_the_mark(lab):
+    lab.grade({f"Team 1-{folder}_/calc.py": RIGHT for folder in (A, B)})
+    assert lab.export()[0] == ["100.00", "100.00"]
 
 
 def test_a_maximum_in_thirds_is_scaled_exactly(lab):

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from fairmark.cli.export import command
 from fairmark.errors import CourseError
-from fairmark.results import FORMAT, CheckResult, Header, SubmissionResult
+from fairmark.results import FORMAT, CheckResult, Doubt, Header, SubmissionResult
 from fairmark.text import from_bytes
 
 CANARY = "CANARY_123"
@@ -122,7 +122,7 @@ def test_a_worksheet_that_a_spreadsheet_saved_again(export):
 
 def test_both_members_of_a_pair_get_the_mark_everywhere(export):
     assert grades(export("moodle", [PAIR], WORKSHEET)[0]) == ["10,00", "10,00", "4,00"]
-    assert grades(export("canvas", [PAIR], CANVAS)[0], 5) == ["20.00", "20.00", "EX"]
+    assert grades(export("canvas", [PAIR], CANVAS)[0], 4) == ["20.00"] * 3
     names = zipfile.ZipFile(io.BytesIO(export("moodle-feedback", [PAIR], WORKSHEET)[0])).namelist()
     assert [name.split("_")[1] for name in names] == ["1001", "1002"]
     members = ElementTree.fromstring(export("junit", [PAIR])[0]).findall(".//property[@name='member']")
@@ -149,20 +149,76 @@ def test_a_row_that_fits_two_handins_gets_neither(export):
     data, printed = export("moodle", results, WORKSHEET)
     assert grades(data)[:2] == ["", "10,00"]
     assert "Row 2 was left out" in printed
+    assert grades(export("moodle", [results[0], result("a@example.edu")], WORKSHEET)[0])[0] == "10,00"
 
 
 def test_canvas(export):
     results = [result("astudent_1001", "1", lms_ids={"canvas": "1001"}), result("b", "4"), result("c")]
     data, printed = export("canvas", results, CANVAS)
-    assert data.decode() == CANVAS.replace("3.00,,", "3.00,6.67,").replace("4.00,,", "4.00,26.67,")
+    assert rows(data) == [
+        ["Student", "ID", "SIS Login ID", "Section", "Lab 1 (4001)"],
+        ["    Points Possible", "", "", "", "20.00"],
+        ["A, Student", "1001", "a", "1", "6.67"],
+        ["B, Student", "1002", "b", "1", "26.67"],
+    ]
     assert "excused: c" in printed
+
+
+def test_a_mark_in_doubt_reaches_no_export_and_takes_its_stale_one_out(export):
+    held = {"state": "provisional", "doubts": (Doubt(CANARY),)}
+    sure, doubtful = from_moodle("Student A", "1001"), from_moodle("Student B", "1002", "2", **held)
+    earlier, _ = export("moodle", [from_moodle("Student B", "1002")], WORKSHEET)
+    data, printed = export("moodle", [sure, doubtful], earlier)
+    assert (grades(data), rows(data)[2][6]) == (["10,00", "", "4,00"], "<p>See me</p> ")
+    assert "Moodle keeps any earlier grade while the mark waits: Student B" in printed
+    data, printed = export("canvas", [result("a"), result("b", **held)], CANVAS.replace("4.00,,", "4.00,9,"))
+    assert [row[2] for row in rows(data)[2:]] == ["a"]
+    assert "Canvas keeps an earlier grade" in printed
+    pages = zipfile.ZipFile(io.BytesIO(export("moodle-feedback", [sure, doubtful])[0]))
+    assert [name.split("_")[1] for name in pages.namelist()] == ["1001"]
+    data, _ = export("junit", [doubtful])
+    assert (b'"score"' in data, CANARY.encode() in data, b"<skipped" in data) == (False, False, True)
+
+
+def test_moodle_can_read_back_the_time_of_an_earlier_grade(export):
+    sheet = WORKSHEET.replace('"4,00","10,00",-', '"4,00","10,00","lunes, 2 de marzo de 2026, 09:05"')
+    data, printed = export(
+        "moodle", [from_moodle("Student A", "1001"), from_moodle("Student C", "1003")], sheet
+    )
+    assert grades(data, 5) == ["-", "-", "2026-03-02 09:05"]
+    assert "before the feedback zip" in printed
+
+
+def test_a_namesake_with_another_address_gets_no_mark(export):
+    namesake = result("x", name="Student A", lms_ids={"email": "x@example.edu"})
+    data, printed = export("moodle", [namesake, result("y", name="Student B")], WORKSHEET)
+    assert grades(data)[:2] == ["", "10,00"]
+    assert "every member: x." in printed
+
+
+def test_feedback_holds_no_formula(export):
+    data, _ = export("moodle", [from_moodle("Student A", "1001", comment="a;=2+2 \x1b[0m")], WORKSHEET)
+    assert (b";=" in data, b"\x1b" in data) == (False, False)
+
+
+def test_marks_out_of_different_maxima_are_refused(export):
+    with pytest.raises(CourseError, match="different maxima"):
+        export("canvas", [result("a"), replace(result("b"), max_score=4)], CANVAS)
+
+
+def test_the_only_column_is_not_filled_if_it_holds_other_grades(export):
+    sheet = "Student,ID,Section,Essay (7)\nPoints Possible,,,6\nA,1001,1,\n"
+    student = result("a", lms_ids={"canvas": "1001"})
+    assert rows(export("canvas", [student], sheet)[0])[2][3] == "6.00"
+    with pytest.raises(CourseError, match="--column"):
+        export("canvas", [student], sheet + "B,1002,1,4\n")
 
 
 def test_a_canvas_column_is_not_guessed(export):
     sheet = CANVAS.replace("Lab 1", "First lab")
     with pytest.raises(CourseError, match=r"--column.*Quiz \(4000\); First lab \(4001\)\.$"):
         export("canvas", [result("a")], sheet)
-    assert grades(export("canvas", [result("a")], sheet, "--column", "first lab")[0], 5)[0] == "20.00"
+    assert rows(export("canvas", [result("a")], sheet, "--column", "first lab")[0])[2][4] == "20.00"
 
 
 def test_the_feedback_zip_is_named_as_moodle_reads_it(export):
@@ -200,9 +256,10 @@ def test_junit_is_well_formed_and_keeps_the_three_faults_apart(export):
         ("moodle", CANVAS, "columns Identifier and Grade"),
         ("moodle", WORKSHEET.replace("Calificación máxima", "Escala"), "not a scale"),
         ("canvas", WORKSHEET, "Student, ID and Section"),
+        ("canvas", CANVAS.replace("20.00", ""), "no Points Possible"),
         ("moodle-feedback", None, "No hand-in has a Moodle number"),
     ],
-    ids=["no sheet", "canvas for moodle", "scale", "moodle for canvas", "no numbers"],
+    ids=["no sheet", "canvas for moodle", "scale", "moodle for canvas", "no maximum", "no numbers"],
 )
 def test_refusals(export, target, sheet, message):
     with pytest.raises(CourseError, match=message):

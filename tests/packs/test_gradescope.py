@@ -85,7 +85,8 @@ def run_autograder(root, sandbox="", prefix=()):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     env = {**os.environ, "PATH": path, "FAIRMARK_SANDBOX": sandbox}
     done = subprocess.run([*prefix, "./run_autograder"], cwd=root, env=env, capture_output=True, text=True)
-    return done, json.loads((root / "results" / "results.json").read_bytes())
+    results = root / "results" / "results.json"
+    return done, json.loads(results.read_bytes()) if results.exists() else None
 
 
 def assert_graded(done, results):
@@ -135,7 +136,7 @@ def test_results_hold_the_marks_and_nothing_of_a_hidden_check(root):
 def test_a_uid_of_its_own_keeps_the_student_out_where_nothing_else_works(root):
     if os.getuid() != 0:
         done, results = run_autograder(root, "own-user")
-        assert ("it needs root" in done.stdout, results["extra_data"]["state"]) == (True, "not_graded")
+        assert ("it needs root" in done.stdout, results) == (True, None)
         return
     # As in an image that has Python outside root's home.
     need_sandbox("bubblewrap")
@@ -152,6 +153,31 @@ def test_a_uid_of_its_own_keeps_the_student_out_where_nothing_else_works(root):
 
 def test_without_any_sandbox_nothing_runs_and_it_is_not_a_zero(root):
     done, results = run_autograder(root, "none")
-    assert (done.returncode, results["tests"], results["extra_data"]) == (3, [], {"state": "not_graded"})
-    assert "That is not a zero" in results["output"]
+    assert (done.returncode, results) == (3, None)
     assert "--no-sandbox" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [({"lab.zip": "cut"}, "lab.zip is damaged"), ({"calc.py": "", "new.rar": "Rar!"}, "new.rar")],
+)
+def test_work_that_is_unread_or_in_doubt_gets_no_score(root, files, cause):
+    need_sandbox()
+    (root / "submission").rename(root / "aside")
+    try:
+        write_files(
+            root, {"results/results.json": "{}"} | {f"submission/{n}": text for n, text in files.items()}
+        )
+        done, results = run_autograder(root)
+    finally:
+        shutil.rmtree(root / "submission")
+        (root / "aside").rename(root / "submission")
+    assert (done.returncode, results) == (3, None)
+    assert cause in done.stdout
+
+
+def test_setup_names_the_image_to_choose_where_it_cannot_install(root, tmp_path):
+    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
+    command = [shutil.which("bash"), root / "source" / "setup.sh"]
+    done = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert (done.returncode, "no apt-get" in done.stderr, "Ubuntu 22.04" in done.stderr) == (1, True, True)

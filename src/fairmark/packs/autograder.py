@@ -14,6 +14,7 @@ from fairmark.reports import gradescope, terminal
 from fairmark.reports.findings import FAULTS, outcome
 from fairmark.results import Header, SubmissionResult
 from fairmark.sandbox import backends
+from fairmark.text import in_english
 
 SETTINGS_FILE = "autograder.json"
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
@@ -22,20 +23,24 @@ _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
 def main(root: Path) -> int:
     started, results = time.monotonic(), root / "results" / "results.json"
     chosen = json.loads((root / "source" / SETTINGS_FILE).read_bytes())
-    # Whatever stops this run, the student does not read that they scored nothing.
-    write_whole(results, gradescope.not_graded(chosen["locale"]))
+    # Gradescope takes a run without results for a failure of the autograder, and not for a score.
+    results.unlink(missing_ok=True)
     try:
         header, result = _grade(root, chosen["assignment"], chosen["profile"], chosen["no_sandbox"])
     except FairmarkError as error:
         # Only staff see this output. The message may quote a hidden test.
         terminal.print_line(f"error: {error}")
         return error.exit_status
-    write_whole(results, gradescope.results_json(header, result, time.monotonic() - started))
+    if document := gradescope.results_json(header, result, time.monotonic() - started):
+        write_whole(results, document)
+    for doubt in result.doubts:
+        answers = "".join(f"\n  {a.answer}: {a.score:g}" for a in doubt.answers if a.score is not None)
+        terminal.print_line(f"No score was given. {doubt.question}{answers}")
     terminal.print_line(f"Sandbox: {header.sandbox}")
     for check in result.checks:
         if check.hidden and result.score is not None and outcome(check) in FAULTS:
             terminal.print_failure(check)
-    return MachineError.exit_status if result.state == "not_graded" else 0
+    return 0 if document else MachineError.exit_status
 
 
 def _grade(root: Path, name: str, profile: str | None, no_sandbox: bool) -> tuple[Header, SubmissionResult]:
@@ -51,6 +56,6 @@ def _grade(root: Path, name: str, profile: str | None, no_sandbox: bool) -> tupl
     backend, _ = backend_for(assignment.course, [root / part for part in _PRIVATE], sandbox)
     with LocalJudges(assignment, backend, 1) as judges:
         checked = SelfCheck(assignment, judges).run(root / "submission")
-    if checked.problem:
-        terminal.print_line(f"Not graded: {checked.problem}")
+    if checked.result.state == "not_graded":
+        terminal.print_line(f"Not graded: {checked.problem or in_english(checked.result.notes)}")
     return checked.header, checked.result

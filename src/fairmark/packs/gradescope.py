@@ -43,7 +43,6 @@ def build(assignment: Assignment, backend: Backend, jobs: int, no_sandbox: bool)
     chosen = {
         "assignment": assignment.name,
         "profile": assignment.profile,
-        "locale": assignment.locale,
         "no_sandbox": no_sandbox,
     }
     requirements = [*engine.requirements(), *map(_as_installed, assignment.requires)]
@@ -82,6 +81,7 @@ def _notes(assignment: Assignment, plan: Plan) -> list[str]:
     longest = sum(max(order.limits.seconds, order.limits.idle_seconds) for order in plan.orders)
     memory = max((order.limits.memory_mb for order in plan.orders), default=0)
     notes = [
+        "Base image: choose Ubuntu 22.04 or later. A duplicated autograder keeps the image that it had.",
         f"Autograder points: {figure(rounded(Scorer(assignment, plan).max_score))}.",
         f"Gradescope gives 0 at its own limits. A submission may use {memory:g} MB, and one that waits out "
         f"every check takes {math.ceil(longest / 60)} min.",

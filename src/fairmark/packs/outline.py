@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from fairmark.structure.sources import decoded, syntax_tree
+from fairmark.decoding import decode, syntax_tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -122,7 +122,7 @@ def _imports(module: ast.Module) -> Iterator[str]:
 
 def _java(data: bytes) -> Outline:
     found = Outline()
-    for top in syntax_tree(decoded(data).encode(), "java").root_node.named_children:
+    for top in syntax_tree(decode(data).text.encode(), "java").root_node.named_children:
         body = top.child_by_field_name("body")
         for part in top.named_children:
             for member in part.named_children if part == body else [part]:

@@ -10,18 +10,19 @@ from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import Wording, wording
 from fairmark.results import CheckResult, Header, SubmissionResult
-from fairmark.text import Text, say
+from fairmark.text import say
 
 _LONGEST_OUTPUT, _ALL_OUTPUT = 10_000, 1_000_000
 # Students can submit again and again, so a hidden verdict that they saw at once would not stay hidden.
 _LATER = "after_published"
 
 
-def results_json(header: Header, result: SubmissionResult, seconds: float) -> bytes:
+def results_json(header: Header, result: SubmissionResult, seconds: float) -> bytes | None:
+    """None for work that was not graded or is in doubt: the file must hold a score, which is published."""
+    if result.score is None or result.state == "not_graded" or result.doubts:
+        return None
     result, words = in_group_order(header, for_student(result)), wording(header.locale)
     told = [*notices(header, result, words), *header.caveats]
-    if result.score is None:
-        return _document(0, _paragraphs(told, words), [], state=result.state)
     if hidden := sum(check.hidden for check in result.checks):
         told.append(say("Hidden checks: {count}. You will see them when grades are published.", count=hidden))
     elif result.stage:
@@ -37,13 +38,18 @@ def results_json(header: Header, result: SubmissionResult, seconds: float) -> by
         }
         for adjustment in result.adjustments
     ]
-    return _document(result.score, _paragraphs(told, words), tests, result.state, round(seconds))
-
-
-def not_graded(locale: str) -> bytes:
-    """Gradescope demands a score, so only the words and `extra_data` tell this from a zero."""
-    sentence = say("This work could not be graded. That is not a zero.")
-    return _document(0, wording(locale)(sentence), [], state="not_graded")
+    document = {
+        "score": result.score,
+        "execution_time": round(seconds),
+        "output": legible("\n".join(map(words, told))),
+        # The default for `output` renders HTML, and a student's file name can be in it.
+        **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"state": result.state},
+        "tests": tests,
+    }
+    return json.dumps(document, indent=1).encode()
 
 
 def _test(check: CheckResult, words: Wording, limit: int) -> dict[str, Any]:
@@ -63,22 +69,3 @@ def _test(check: CheckResult, words: Wording, limit: int) -> dict[str, Any]:
     if check.status == "passed" or outcome(check) in FAULTS or check.optional:
         test["status"] = "passed" if check.status == "passed" else "failed"
     return test
-
-
-def _paragraphs(sentences: list[Text], words: Wording) -> str:
-    return legible("\n".join(map(words, sentences)))
-
-
-def _document(score: float, output: str, tests: list[dict[str, Any]], state: str, seconds: int = 0) -> bytes:
-    document = {
-        "score": score,
-        "execution_time": seconds,
-        "output": output,
-        # The default for `output` renders HTML, and a student's file name can be in it.
-        **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
-        "visibility": "visible",
-        "stdout_visibility": "hidden",
-        "extra_data": {"state": state},
-        "tests": tests,
-    }
-    return json.dumps(document, indent=1).encode()

@@ -27,7 +27,7 @@ def publish(header: Header, result: SubmissionResult, verdict: Text | None, path
     _append(
         "GITHUB_STEP_SUMMARY", job_summary(header, result, found + withheld(result) * bool(found), verdict)
     )
-    score = "" if result.score is None else figure(result.score)
+    score = "" if result.score is None or result.doubts else figure(result.score)
     _append("GITHUB_OUTPUT", f"score={score}\nmax-score={figure(result.max_score)}\n")
 
 

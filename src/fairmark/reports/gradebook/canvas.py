@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from fractions import Fraction
 from pathlib import Path
 
 from fairmark.errors import CourseError
@@ -23,11 +22,14 @@ def fill_gradebook(
     sheet = read_sheet(path, is_canvas, "the columns Student, ID and Section: export it from Canvas's grades")
     column = _assignment_column(sheet, header, heading)
     points_row = next((row for row in sheet.rows() if _is_points_row(sheet, row)), None)
-    like = sheet.cell(points_row, column) if points_row is not None else ""
-    maximum = entries.maximum_in(sheet, points_row, column) if like and points_row else Fraction(0)
-    warnings = [] if maximum else ["The sheet gives no Points Possible, so the scores were not scaled."]
+    if points_row is None or not (like := sheet.cell(points_row, column)):
+        fix = "it has no Points Possible, so the marks cannot be scaled. Use the export as Canvas wrote it."
+        raise sheet.error(points_row or sheet.header_row, column, fix)
+    maximum = entries.maximum_in(sheet, points_row, column)
+    warnings: list[str] = []
     changes, excused, replaced = {}, [], []
-    for entry in entries.final_marks(sheet, results, warnings):
+    filled, waiting = entries.final_marks(sheet, results, warnings)
+    for entry in filled:
         row, mark = entry.person.row, entries.written(entries.scaled(entry.result, maximum), like)
         if plain(sheet.cell(row, column)) in ("ex", "excused"):
             excused.append(entry.result.id)
@@ -37,8 +39,14 @@ def fill_gradebook(
         changes[row, column] = mark
     entries.warn(warnings, "Left as they were, because they are excused", excused)
     entries.warn(warnings, "A different grade was replaced", replaced)
+    earlier = (person.name or person.id for person in waiting if sheet.cell(person.row, column))
+    entries.warn(warnings, "Canvas keeps an earlier grade while the mark waits", earlier)
+    # Canvas imports every cell, even an empty one, and would undo what was entered since the export.
+    rows = [sheet.header_row, points_row, *sorted(row for row, _ in changes)]
+    # Section closes the columns that name the student.
+    columns = [*range((sheet.column({"section"}) or 1) + 1), column]
     summary = f"grades filled in under '{sheet.headings[column]}': {len(changes)}"
-    return entries.Export(entries.for_upload(sheet, changes), summary, tuple(warnings))
+    return entries.Export(entries.excerpt(sheet, changes, rows, columns), summary, tuple(warnings))
 
 
 def _is_points_row(sheet: Sheet, row: int) -> bool:
@@ -56,8 +64,10 @@ def _assignment_column(sheet: Sheet, header: Header, heading: str | None) -> int
     found = [column for column, text in choices.items() if text == heading] or [
         column for column, text in choices.items() if wanted & {plain(text), plain(_CANVAS_ID.sub("", text))}
     ]
-    if not found and not heading:
-        found = list(choices)
+    if not found and not heading and len(choices) == 1:
+        # Under another title, a column that holds grades may well be another assignment's.
+        students = [row for row in sheet.rows() if sheet.cell(row, 0) and not _is_points_row(sheet, row)]
+        found = [column for column in choices if not any(sheet.cell(row, column) for row in students)]
     if len(found) != 1:
         columns = "; ".join(choices.values()) or "none; create the assignment in Canvas first"
         raise CourseError(

@@ -2,16 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from fairmark.decoding import decode
 from fairmark.errors import CourseError
-from fairmark.languages import copies
 from fairmark.results import SubmissionResult
-from fairmark.sheets.decoding import decode
-from fairmark.sheets.delimited import BOM, as_text, changed_rows
-from fairmark.sheets.matching import Directory
+from fairmark.sheets.delimited import as_text, changed_rows
+from fairmark.sheets.matching import Directory, ids_of, key
 from fairmark.sheets.people import Person, read_people
 from fairmark.sheets.sheet import Changes, Sheet
 from fairmark.sheets.values import may_mean_thousands, parse_number
@@ -22,6 +21,7 @@ class Export:
     data: bytes
     # What it holds, such as "28 marks in the column 'Grade'".
     summary: str
+    # Who was left out and why, and how to upload it. None is about a mark in the file that may be wrong.
     warnings: tuple[str, ...] = ()
 
 
@@ -35,20 +35,46 @@ class Entry:
     feedback: str
 
 
+def is_final(result: SubmissionResult) -> bool:
+    return result.state == "graded" and not result.doubts
+
+
 def people_of(sheet: Sheet, results: list[SubmissionResult], warnings: list[str]) -> dict[str, list[Person]]:
-    """The rows of each result. A row that two results claim goes to neither."""
+    """The rows that each result may fill. A row that two claim goes to neither, unless their marks agree."""
+    return _undisputed(_claims(sheet, results, warnings), results, warnings)
+
+
+def _claims(sheet: Sheet, results: list[SubmissionResult], warnings: list[str]) -> dict[str, list[Person]]:
     found, named = Directory(person for person in read_people(sheet) if person.id).match(results)
-    warn(warnings, f"Found in {sheet.path.name} by name alone, so check them", named)
+    for result in results:
+        if result.id in named:
+            found[result.id] = [person for person in found[result.id] if not _is_namesake(person, result)]
     short = [result.id for result in results if len(found[result.id]) < (len(result.members) or 1)]
     warn(warnings, f"Not found in {sheet.path.name}, or not with every member", short)
+    return found
+
+
+def _is_namesake(person: Person, result: SubmissionResult) -> bool:
+    addresses = set(map(key, ids_of(result, "email")))
+    all_known = len(addresses) >= (len(result.members) or 1)
+    return all_known and "email" in person.ids and key(person.ids["email"]) not in addresses
+
+
+def _undisputed(
+    found: dict[str, list[Person]], results: list[SubmissionResult], warnings: list[str]
+) -> dict[str, list[Person]]:
     claims = defaultdict(list)
-    for student, people in found.items():
-        for person in people:
-            claims[person.row].append(student)
-    for row, students in claims.items():
-        if len(students) > 1:
-            warn(warnings, f"Row {row + 1} was left out, because it fits several hand-ins", students)
-    return {student: [p for p in people if len(claims[p.row]) == 1] for student, people in found.items()}
+    for result in results:
+        for person in found[result.id]:
+            claims[person.row].append(result)
+    owners = {}
+    for row, rivals in claims.items():
+        if len({(is_final(rival), rival.exact_score, rival.score) for rival in rivals}) == 1:
+            owners[row] = rivals[0].id
+        else:
+            ids = (rival.id for rival in rivals)
+            warn(warnings, f"Row {row + 1} was left out, because it fits several hand-ins", ids)
+    return {student: [p for p in people if owners.get(p.row) == student] for student, people in found.items()}
 
 
 def final_marks(
@@ -56,28 +82,31 @@ def final_marks(
     results: Iterable[SubmissionResult],
     warnings: list[str],
     feedback: Callable[[SubmissionResult], str] = lambda _: "",
-) -> list[Entry]:
+) -> tuple[list[Entry], list[Person]]:
+    """The marks to write, and the people who handed in and whose mark waits."""
     handed_in, texts, without_mark = [], {}, defaultdict(list)
     for result in results:
-        if result.state == "graded":
+        if is_final(result):
             texts[result.id] = feedback(result)
         else:
-            without_mark[result.state].append(result.id)
+            without_mark["provisional" if result.doubts else result.state].append(result.id)
         if result.state != "missing":
             handed_in.append(replace(result, checks=(), sources={}))
-    people = people_of(sheet, handed_in, warnings)
-    if handed_in and not any(people.values()):
+    graded = [result for result in handed_in if result.id in texts]
+    if len({result.max_score for result in graded}) > 1:
+        raise CourseError("The marks are out of different maxima. Grade again, without --only.")
+    claims = _claims(sheet, handed_in, warnings)
+    if handed_in and not any(claims.values()):
         raise CourseError(
             f"No row of {sheet.path} fits a graded hand-in. Use the sheet of this assignment, "
             "or grade with a roster that gives each id's email address."
         )
+    people = _undisputed(claims, handed_in, warnings)
     for state, students in without_mark.items():
-        warn(warnings, f"Left as they were, because they are {state.replace('_', ' ')}", students)
-    graded = [result for result in handed_in if result.id in texts]
-    warnings += copies.warnings(result.id for result in graded if copies.are_noted(result.notes))
-    if len({result.max_score for result in graded}) > 1:
-        warnings.append("The marks are out of different maxima. Grade again, without --only.")
-    return [Entry(person, result, texts[result.id]) for result in graded for person in people[result.id]]
+        warn(warnings, f"Left without a mark, because they are {state.replace('_', ' ')}", students)
+    filled = [Entry(person, result, texts[result.id]) for result in graded for person in people[result.id]]
+    rows = {entry.person.row for entry in filled}
+    return filled, [person for own in claims.values() for person in own if person.row not in rows]
 
 
 def maximum_in(sheet: Sheet, row: int, column: int) -> Fraction:
@@ -112,12 +141,17 @@ def written(points: Fraction, like: str) -> str:
 def for_upload(sheet: Sheet, changes: Changes) -> bytes:
     """UTF-8 CSV that starts with its header, as an LMS needs. Other cells stay as they were."""
     if sheet.delimiter and sheet.header_row == 0:
-        text, _ = decode(sheet.rewritten(changes), sheet.path)
-        if not text.lstrip(BOM + '"').lower().startswith("sep="):
-            return text.encode()
+        text, encoding = decode(sheet.rewritten(changes))
+        if not text.lstrip('"').lower().startswith("sep="):
+            return text.encode("utf-8-sig" if encoding in ("utf_8_sig", "utf_16") else "utf-8")
+    return excerpt(sheet, changes, range(sheet.header_row, len(sheet.grid)), range(len(sheet.headings)))
+
+
+def excerpt(sheet: Sheet, changes: Changes, rows: Iterable[int], columns: Collection[int]) -> bytes:
     changed = changed_rows(sheet.grid, changes)
-    rows = [changed.get(number, row) for number, row in enumerate(sheet.grid)][sheet.header_row :]
-    return (BOM + as_text(filter(any, rows), sheet.delimiter or ",")).encode()
+    whole = ([*changed.get(row, sheet.grid[row]), *[""] * len(sheet.headings)] for row in rows)
+    cells = ([row[column] for column in columns] for row in whole)
+    return as_text(filter(any, cells), sheet.delimiter or ",").encode("utf-8-sig")
 
 
 def replaces_another_mark(sheet: Sheet, row: int, column: int, mark: str) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.reports.gradebook.entries import Export, people_of, warn
-from fairmark.reports.gradebook.moodle import read_worksheet
+from fairmark.reports.gradebook.moodle import UPLOAD_ORDER, read_worksheet
 from fairmark.reports.pages import student_page
 from fairmark.results import Header, SubmissionResult
 from fairmark.sheets.matching import ids_of
@@ -29,6 +29,11 @@ def feedback_zip(
     numbers = {student: [number for number in own if claims[number] == 1] for student, own in numbers.items()}
     if not any(numbers.values()):
         raise CourseError("No hand-in has a Moodle number. Give the grading worksheet with --sheet.")
+    # A page shows its score. That of work which was not graded has none, and says why.
+    waiting = {result.id for result in results if result.state == "provisional" or result.doubts}
+    warn(warnings, "Left out, because they are provisional", sorted(waiting))
+    results = [result for result in results if result.id not in waiting]
+    numbers = {result.id: numbers[result.id] for result in results}
     if not worksheet:
         short = [result.id for result in results if len(numbers[result.id]) < _recipients(result)]
         warn(warnings, "Moodle numbers are missing (give the grading worksheet with --sheet)", short)
@@ -43,6 +48,7 @@ def feedback_zip(
                 name = re.sub(r"[\W_]+", " ", result.name).strip()[:60] or "Participant"
                 entry = zipfile.ZipInfo(f"{name}_{number}_assignsubmission_file/fairmark-feedback.html")
                 archive.writestr(entry, student_page(header, result), zipfile.ZIP_DEFLATED)
+    warnings.append(UPLOAD_ORDER)
     return Export(stream.getvalue(), f"pages: {sum(map(len, numbers.values()))}", tuple(warnings))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fairmark.reports.findings import is_partly_marked, outcome
-from fairmark.reports.gradebook.entries import Export
+from fairmark.reports.gradebook.entries import Export, is_final
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import VERDICTS, figure
@@ -32,16 +32,17 @@ def junit_xml(header: Header, results: Iterable[SubmissionResult]) -> Export:
 
 def _suite(result: SubmissionResult) -> Element:
     suite = Element("testsuite", name=_xml(result.id))
-    final = [("score", figure(result.score))] if result.state == "graded" and result.score is not None else []
+    final = [("score", figure(result.score))] if is_final(result) and result.score is not None else []
     members = [("member", member) for member in result.members]
     _properties(suite, [("state", result.state), *final, ("max_score", figure(result.max_score)), *members])
-    for check in result.checks:
+    # The checks' points would add up to the mark that is in doubt.
+    for check in () if result.doubts else result.checks:
         _case(suite, result.id, check)
-    if result.state in ("missing", "not_graded"):
+    if result.doubts or result.state in ("missing", "not_graded"):
         # Without a case of its own, a suite that never ran would look green.
         case = SubElement(suite, "testcase", classname=_xml(result.id), name="hand-in", time="0")
         message = _xml(in_english(result.notes)) or result.state.replace("_", " ")
-        SubElement(case, "skipped" if result.state == "missing" else "error", message=message)
+        SubElement(case, "error" if result.state == "not_graded" else "skipped", message=message)
     for name, tag in _TOTALS.items():
         suite.set(name, str(len(list(suite.iter(tag)))))
     return suite

@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,8 +15,10 @@ from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import Wording, wording
 from fairmark.results import Header, SubmissionResult
+from fairmark.sheets.guard import inert
 from fairmark.sheets.sheet import Sheet, plain
 from fairmark.sheets.storage import read_sheet
+from fairmark.sheets.values import parse_moment
 from fairmark.text import say
 
 _IDENTIFIER = {"identifier", "identificador"}
@@ -23,6 +26,13 @@ _GRADE = {"grade", "calificacion", "qualificacio"}
 _MAXIMUM = {"maximumgrade", "calificacionmaxima", "qualificaciomaxima"}
 _FEEDBACK = {"feedbackcomments", "comentariosderetroalimentacion", "comentarisderetroaccio"}
 _CHANGEABLE = {"gradecanbechanged", "lacalificacionpuedesercambiada", "lacalificacionpuedecambiarse"}
+# Moodle writes these times in the teacher's language, and reads them back only in English or in figures.
+_TRANSLATED_TIME = {"ultimamodificacioncalificacion", "darreramodificacioqualificacio"}
+UPLOAD_ORDER = (
+    "Upload the worksheet before the feedback zip, and download it afresh before each export: Moodle skips "
+    "a grade that it has touched since, unless you tick 'Allow updating records that have been modified "
+    "more recently in Moodle'."
+)
 # The brackets let a later export replace our words and keep the teacher's.
 _OUR_FEEDBACK = re.compile(r"\[fairmark: [^\]]*\]")
 _MOST_FINDINGS = 5
@@ -42,7 +52,11 @@ def fill_worksheet(header: Header, results: Iterable[SubmissionResult], path: Pa
     warnings: list[str] = []
     changes: dict[tuple[int, int], str] = {}
     remarks: dict[str, list[str]] = defaultdict(list)
-    for entry in entries.final_marks(sheet, results, warnings, partial(_feedback, wording(header.locale))):
+    filled, waiting = entries.final_marks(
+        sheet, results, warnings, partial(_feedback, wording(header.locale))
+    )
+    modified = sheet.column(_TRANSLATED_TIME)
+    for entry in filled:
         row, student = entry.person.row, entry.result.id
         if plain(sheet.cell(row, changeable)) == "no":
             remarks["Left as they were, because Moodle has locked their grades"].append(student)
@@ -55,13 +69,28 @@ def fill_worksheet(header: Header, results: Iterable[SubmissionResult], path: Pa
         if entries.replaces_another_mark(sheet, row, grade, changes[row, grade]):
             remarks["A different grade was replaced"].append(student)
         if feedback is not None:
-            changes[row, feedback] = _merged([*sheet.grid[row], *[""] * feedback][feedback], entry.feedback)
+            changes[row, feedback] = _merged(_raw(sheet, row, feedback), entry.feedback)
+        if modified is not None:
+            with suppress(ValueError):
+                changes[row, modified] = f"{parse_moment(sheet.cell(row, modified), None):%Y-%m-%d %H:%M}"
+    count = sum(column == grade for _, column in changes)
+    for person in waiting:
+        # The sheet may be an earlier export. Moodle skips an empty grade.
+        if sheet.cell(person.row, grade):
+            changes[person.row, grade] = ""
+            remarks["Moodle keeps any earlier grade while the mark waits"].append(person.name or person.id)
+        if feedback is not None and _OUR_FEEDBACK.search(old := _raw(sheet, person.row, feedback)):
+            changes[person.row, feedback] = _merged(old, "")
     for what, students in remarks.items():
         entries.warn(warnings, what, students)
     if sheet.delimiter not in ("", ","):
         warnings.append(f"When you upload it, choose the separator {sheet.delimiter!r}.")
-    count = sum(column == grade for _, column in changes)
+    warnings.append(UPLOAD_ORDER)
     return entries.Export(entries.for_upload(sheet, changes), f"grades filled in: {count}", tuple(warnings))
+
+
+def _raw(sheet: Sheet, row: int, column: int) -> str:
+    return [*sheet.grid[row], *[""] * column][column]
 
 
 def _is_header(headings: Sequence[str]) -> bool:
@@ -80,7 +109,7 @@ def _feedback(words: Wording, result: SubmissionResult) -> str:
         shown = "; ".join(titles[:_MOST_FINDINGS]) + ("; …" if len(titles) > _MOST_FINDINGS else "")
         sentences.append(words(say("To fix: {titles}.", titles=shown)))
     sentences += [f"{words.change(item.points)}: {words.adjustment(item)}" for item in result.adjustments]
-    text = legible(" ".join(" ".join([*sentences, result.comment]).split()))
+    text = inert(legible(" ".join(" ".join([*sentences, result.comment]).split())))
     return "[fairmark: " + html.escape(text, quote=False).replace("]", "&#93;") + "]"
 
 
