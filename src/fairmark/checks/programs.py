@@ -29,15 +29,17 @@ class Program:
     ) -> None:
         self._attempt = attempt
         self.exit_status: int | None = None
-        assignment = attempt.examination.assignment
-        mains = (main,) if isinstance(main, str) else tuple(main or assignment.main)
+        assignment, build = attempt.examination.assignment, attempt.examination.build
+        mains = (main,) if isinstance(main, str) else tuple(main or build.mains or assignment.main)
         driver_file = driver and find_driver(assignment.drivers, driver, attempt.language)
         attempt.stdin = from_bytes((stdin or b"")[:4000])
         try:
             entry, driver_entry = attempt.examination.runtime.program(mains, driver_file)
         except Fault as fault:
             raise attempt.keep(fault) from None
-        attempt.command = shlex.join([attempt.language, driver_file or entry, *args])
+        attempt.command = shlex.join(
+            [attempt.language, driver_file or entry.removeprefix(build.start), *args]
+        )
         self.host = attempt.start_host()
         given = None if stdin is None else ["bytes", stdin.hex()]
         self._advance({"op": "run", "args": [entry, ["tuple", list(args)], given, driver_entry]})
@@ -100,9 +102,9 @@ class Completed:
     exit_status: int
 
 
-def run(*args: str, stdin: str = "", main: Main = None) -> Completed:
+def run(*args: str, stdin: str = "", main: Main = None, driver: str | None = None) -> Completed:
     """Run the student's program to its end."""
-    program = Program(current(), args, stdin.encode(), main)
+    program = Program(current(), args, stdin.encode(), main, driver)
     if program.exit_status is None:
         raise current().keep(faults.garbled())
     return Completed(_text(program.host.stdout), _text(program.host.stderr), program.exit_status)

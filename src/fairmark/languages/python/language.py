@@ -3,7 +3,6 @@
 import re
 import sys
 import time
-from functools import cache
 from pathlib import Path
 
 from fairmark.course.model import Assignment, Limits
@@ -13,7 +12,8 @@ from fairmark.languages import faults
 from fairmark.languages.base import Build, Language, Runtime
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
-from fairmark.languages.python import homes, layout
+from fairmark.languages.locating import Reading
+from fairmark.languages.python import layout, requirements, warming
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.results import Frame
 from fairmark.sandbox.backends import Backend
@@ -25,19 +25,12 @@ RESIDENT = (
     _WIRE,
     *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec")),
     _GUEST,
+    *(f"{_GUEST}.{name}" for name in ("aliases", "bounded", "libraries", "interpreter")),
     *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "server")),
     *(f"{_GUEST}.{name}" for name in ("shortcuts", "resident")),
 )
-# Imported once for all of a submission's checks, if it mentions them. None has an effect when imported.
-_WORTH_WARMING = frozenset(
-    """__future__ abc argparse array asyncio bisect calendar collections contextlib copy csv dataclasses
-    datetime decimal enum fractions functools heapq io itertools json logging math numbers operator pathlib
-    random re shutil statistics string struct subprocess tempfile textwrap threading traceback types typing
-    unicodedata unittest uuid warnings""".split()  # noqa: SIM905
-)
-_IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., ]+))", re.MULTILINE)
+_START_UP = Limits(seconds=60, memory_mb=1 << 20, disk_mb=1024)
 _STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
-_WARM_SOURCE_BYTES = 512 * 1024
 
 
 class Python(Language):
@@ -46,42 +39,37 @@ class Python(Language):
             compiled(module)
 
     def toolchain(self, assignment: Assignment) -> str:
-        return " ".join([sys.version, *map(_installed_version, assignment.requires)])
+        return " ".join([sys.version, *requirements.versions(assignment)])
 
     def modules(self, reference: Files) -> tuple[str, ...]:
-        return homes.top_level_names(reference)
+        return layout.top_level_names(reference)
 
-    def build(self, files: Files, assignment: Assignment) -> Build:
-        return layout.arrange(files, assignment)
+    def build(
+        self,
+        files: Files,
+        assignment: Assignment,
+        reading: Reading | None = None,
+        *,
+        backend: Backend | None = None,
+    ) -> Build:
+        return layout.arrange(files, assignment, reading)
 
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
         assert isinstance(build, layout.PythonBuild)
         return _PythonRuntime(build, assignment, backend)
 
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
-        path = layout.find_program(build.files, assignment.main)
+        assert isinstance(build, layout.PythonBuild)
+        path = build.find_program(assignment.main)
         if path is None:
             problem = (
                 f"names '{assignment.main[0]}', which the reference lacks. Set it to the program to run."
             )
             raise CourseError(f"{assignment.file}: key 'main' {problem}")
         in_package = f"{path.rpartition('/')[0]}/__init__.py" in build.files
+        path = path.removeprefix(build.start)
         target = ["-m", path.removesuffix(".py").replace("/", ".")] if in_package else [path]
         return [sys.executable, "-X", "utf8", *target]
-
-
-@cache
-def _installed_version(package: str) -> str:
-    import importlib.metadata
-
-    try:
-        return f"{package} {importlib.metadata.version(package)}"
-    except (importlib.metadata.PackageNotFoundError, ValueError):
-        if package.isidentifier() and importlib.util.find_spec(package):
-            return package
-    raise MachineError(
-        f"The assignment requires {package}, which is not installed. Install it with: pip install {package}"
-    )
 
 
 class _PythonRuntime(Runtime):
@@ -97,43 +85,42 @@ class _PythonRuntime(Runtime):
             self.sandbox.prepare(self._preparation())
             self._prepared = True
         for ahead in (True, False):
-            host = _PythonHost(self.sandbox.start(Launch(limits, ahead=ahead)), limits, self.sandbox.scratch)
+            process = self.sandbox.start(Launch(limits, ahead=ahead))
+            # Without a sandbox, each host compiles and imports for itself before it is ready.
+            starting = Host(process, _START_UP, self.sandbox.scratch)
             try:
-                host.receive()
-                return host
+                starting.receive()
+                return _PythonHost(process, limits, self.sandbox.scratch)
             except Fault as fault:
-                complaint = host.stderr.decode(errors="replace").strip()[-300:] or str(fault)
+                complaint = starting.stderr.decode(errors="replace").strip()[-300:] or str(fault)
         raise MachineError(f"Python did not start in the sandbox: {complaint}")
 
+    def _sources(self) -> Files:
+        return {path: data for path, data in self._build.work.items() if path.endswith(".py")}
+
     def _preparation(self) -> dict[str, object]:
-        sources, size = {}, 0
-        for path, data in self._files.items():
-            if path.endswith(".py") and size + len(data) <= _WARM_SOURCE_BYTES:
-                sources[path] = data
-                size += len(data)
-        statements = b" ".join(
-            b" ".join(found) for data in sources.values() for found in _IMPORT.findall(data)
-        )
-        mentioned = set(re.findall(r"\w+", statements.decode()))
+        sources = self._sources()
+        libraries = requirements.import_names(self._assignment.requires)
         build = self._build
         tops = [p.removeprefix(f) for f in build.search for p in self._files if p.startswith(f)]
         return {
             "root": str(self.sandbox.scratch.tree),
             "libraries": library_folders(),
-            "imports": sorted(mentioned & (_WORTH_WARMING | set(self._assignment.requires))),
-            "sources": sources if self.sandbox.confined else {},
-            "own": homes.top_level_names(tops),
+            "imports": warming.worth_importing(sources.values(), libraries),
+            "sources": sources,
+            "own": layout.top_level_names(tops),
             "home": build.home,
             "package": build.package,
             "search": build.search,
-            "provided": homes.top_level_names(self._assignment.provided),
+            "aliases": build.aliases,
+            "provided": layout.top_level_names(self._assignment.provided),
         }
 
     def program(self, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
         if driver:
             self.sandbox.scratch.add({f"{DRIVER_FOLDER}/{driver}": self._assignment.drivers[driver]})
             return "", f"{self._build.start}{DRIVER_FOLDER}/{driver}"
-        if path := layout.find_program(self._files, mains):
+        if path := self._build.find_program(mains):
             return path, None
         names = [path.rpartition("/")[2] for path in self._files]
         raise faults.missing("", mains[0].removesuffix(".py").replace(".", "/") + ".py", names)
@@ -141,8 +128,7 @@ class _PythonRuntime(Runtime):
     def compile_errors(self) -> list[Fault]:
         host = self.start(self._assignment.limits)
         try:
-            work = [p for p in self._files if p.endswith(".py") and not homes.is_test(p, self._assignment)]
-            host.send({"op": "compile", "args": work})
+            host.send({"op": "compile", "args": list(self._sources())})
             reply = host.receive()
             return [faults.read_fault(reply, host.limits.memory_mb)] if "fault" in reply else []
         except Fault as fault:

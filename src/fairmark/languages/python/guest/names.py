@@ -65,7 +65,7 @@ def _load(name: str) -> Any:
 
 def _is_beside_the_home(sources: Sources, name: str) -> bool:
     """Such as the main program, or a provided module that both import by its plain name."""
-    here, at_home = (_folded(name) in map(_folded, _modules_in(f)) for f in (sources.root, sources.home))
+    here, at_home = (_folded(name) in map(_folded, _modules_in(f)) for f in (sources.project, sources.home))
     return here and (not at_home or name in sources.provided)
 
 
@@ -73,8 +73,8 @@ def import_module(sources: Sources, wanted: str) -> Any:
     """Only the student's own files count: a library of the same name must not stand in for them."""
     parts = wanted.split(".")
     folder, found = sources.home, list(sources.package)
-    if folder != sources.root and _is_beside_the_home(sources, parts[0]):
-        folder, found = sources.root, []
+    if folder != sources.project and _is_beside_the_home(sources, parts[0]):
+        folder, found = sources.project, []
     for index, part in enumerate(parts):
         names = _modules_in(folder)
         match = part if part in names else next((n for n in names if _folded(n) == _folded(part)), None)

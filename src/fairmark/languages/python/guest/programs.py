@@ -9,7 +9,7 @@ import io
 import os
 import sys
 
-from fairmark.languages.python.guest import names, streams
+from fairmark.languages.python.guest import interpreter, names, streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ def run(sources: Sources, main: str, args: tuple[str, ...], stdin: bytes | None,
     path = sources.path(driver or main)
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = path
-    sys.argv = [driver or main, *args]
+    sys.argv = [os.path.relpath(path), *args]
+    main = os.path.relpath(path, sources.project).replace(os.sep, "/")
     if driver:
         vars(module)["__builtins__"] = {**vars(builtins), "__import__": _lenient_import(sources)}
     elif "/" in main:
@@ -34,6 +35,7 @@ def run(sources: Sources, main: str, args: tuple[str, ...], stdin: bytes | None,
     if stdin is not None:
         streams.feed(stdin)
     status = 0
+    interpreter.start_counting_frames()
     try:
         exec(sources.code(path), vars(module))
     except SystemExit as leaving:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import faulthandler
 import os
 
-from fairmark.languages.python.guest import server, streams
+from fairmark.languages.python.guest import libraries, server, streams
 from fairmark.languages.python.guest.shortcuts import Shortcuts
 
 TYPE_CHECKING = False
@@ -26,7 +26,8 @@ def prepare(preparation: dict[str, Any]) -> None:
     server.prepare(preparation)
     if not _ready:
         sources = server.prepared[-1]
-        Shortcuts(sources.root, sources.compiled)
+        inside = sources.project + os.sep
+        Shortcuts(sources.project, {p: code for p, code in sources.compiled.items() if p.startswith(inside)})
         _ready.append(server.Server(sources, _PRIVATE_WIRE, _PRIVATE_WIRE))
         _ready[0].connect()
 
@@ -36,6 +37,7 @@ def serve_forked(wire: int, trace: int) -> None:
     faulthandler.register(_SIGUSR1, trace, all_threads=False)
     os.dup2(wire, _PRIVATE_WIRE, inheritable=False)
     streams.close_input()
+    libraries.reopen_files()
     _ready[0].serve()
 
 

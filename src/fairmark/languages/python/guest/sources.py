@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import _frozen_importlib_external as machinery
-import _sitebuiltins
-import builtins
 import os
 import sys
+
+from fairmark.languages.python.guest import bounded, interpreter
+from fairmark.languages.python.guest.aliases import Aliases
+from fairmark.languages.python.guest.libraries import warm as warm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,15 +28,17 @@ class Sources:
         # Where the modules that tests ask for are, and the name that the student's code has for that folder.
         self.home = self._folder(preparation["home"])
         self.package: tuple[str, ...] = preparation["package"]
-        self._namesake = os.path.join(self.home, f"{''.join(self.package[:1])}.py")
         self.provided: tuple[str, ...] = preparation["provided"]
         self._search = list(map(self._folder, preparation["search"]))
+        self.project = self._search[0]
+        self._aliases: dict[str, str] = preparation["aliases"]
         sys.path += preparation["libraries"]
-        warm([name for name in preparation["imports"] if name not in self.own])
-        self.compiled: dict[str, tuple[bytes, CodeType]] = {}
-        for name, data in preparation["sources"].items():
-            if code := _try(compile, data, self.path(name), "exec", 0, True):
-                self.compiled[self.path(name)] = data, code
+        sources = {self.path(name): data for name, data in preparation["sources"].items()}
+        self.compiled: dict[str, tuple[bytes, CodeType]] = {
+            path: (sources[path], code) for path, code in bounded.each(_compile, sources).items()
+        }
+        warm([name for name in preparation["imports"] if name.partition(".")[0] not in self.own])
+        interpreter.install()
         self._install()
 
     def _install(self) -> None:
@@ -50,16 +54,12 @@ class Sources:
                 self._seed(module.__name__)
 
         loader.get_code, loader.exec_module = cached_code, seeded_module
-        # The site module, which would run the student's sitecustomize.py, normally adds these.
-        for name in ("exit", "quit"):
-            setattr(builtins, name, _sitebuiltins.Quitter(name, "Ctrl-D"))
 
     def activate(self) -> None:
         """Put the submission first on the path, as running `python main.py` in its folder would."""
         sys.path[:0] = self._search
-        # A module game/game.py would hide the folder `game`, from anywhere on the path.
-        if self.home not in self._search and not os.path.exists(self._namesake):
-            sys.path.append(self.home)
+        if self._aliases:
+            sys.meta_path.insert(0, Aliases(self._aliases))
         for name in self.own:
             if (
                 name in sys.modules
@@ -85,7 +85,7 @@ class Sources:
         with open(path, "rb", buffering=0) as stream:
             data = stream.readall()
         known, code = self.compiled.get(path, (None, None))
-        return code if code and known == data else compile(data, path, "exec", dont_inherit=True)
+        return code if code and known == data else _compile(path, data)
 
     def name(self, path: object) -> str | None:
         """The path as the student knows it, if the file is the student's."""
@@ -116,17 +116,8 @@ class Sources:
         ]
 
 
-def warm(modules: list[str]) -> None:
-    for name in modules:
-        _try(__import__, name)
-
-
-def _try(action: Any, *args: object) -> Any:
-    """What fails here fails again in the check that needs it, and is reported there."""
-    try:
-        return action(*args)
-    except Exception:
-        return None
+def _compile(path: str, data: bytes) -> CodeType:
+    return compile(data, path, "exec", dont_inherit=True)
 
 
 def describe_syntax_error(error: SyntaxError) -> str:
