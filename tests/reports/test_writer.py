@@ -121,7 +121,7 @@ def test_students_pages_hold_nothing_of_the_instructors(tmp_path):
 def test_a_self_check_writes_only_what_the_student_may_see(tmp_path):
     header = replace(HEADER, warnings=(CANARY,), uncounted_checks=3, uncounted_points=4.5)
     write_self_check(tmp_path, header, TROUBLED)
-    files = {p.relative_to(tmp_path).as_posix(): p.read_text("utf-8") for p in tmp_path.rglob("*.*")}
+    files = {p.relative_to(tmp_path).as_posix(): p.read_text("utf-8") for p in tmp_path.rglob("[!.]*.*")}
     assert files.keys() == {"index.html", "results.json", "students/student-b.html"}
     assert not any(CANARY in text for text in files.values())
     assert "Hidden checks are not counted here" in files["index.html"]

@@ -7,12 +7,17 @@ from typing import Any, BinaryIO, cast
 import msgspec
 
 from fairmark.errors import CourseError
+from fairmark.reports.draft import recover
 from fairmark.results import FORMAT, Header, SubmissionResult
 from fairmark.text import storable
 
 _OPENING = b',"submissions":['
 _CLOSING = b"]}"
 _POINTS = ("raw_score", "pending_points", "score", "max_score", "points", "uncounted_points")
+
+
+class DamagedRecord(CourseError):
+    pass
 
 
 class RecordWriter:
@@ -45,6 +50,7 @@ def read_at(path: Path, position: int) -> SubmissionResult:
 
 def read_results(path: Path) -> tuple[Header, Iterator[SubmissionResult]]:
     """Read a results.json. The submissions come from the file as it is now, even if it is replaced."""
+    recover(path.parent)
     parts = _parts(path)
     return cast(Header, next(parts)), cast(Iterator[SubmissionResult], parts)
 
@@ -63,7 +69,7 @@ def _parts(path: Path) -> Iterator[Header | SubmissionResult]:
     except OSError as error:
         raise CourseError(f"{path} cannot be read: {error.strerror}. Run `fairmark grade` first.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise CourseError(
+        raise DamagedRecord(
             f"{path} is not a whole fairmark record ({error}). Grade the class again."
         ) from error
 

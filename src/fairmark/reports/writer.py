@@ -1,19 +1,21 @@
 """Writes the output folder of `grade` and of `check --out`."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from types import MappingProxyType, TracebackType
+from types import MappingProxyType
 from typing import Self
 
-from fairmark.files import replacing, write_whole
+from fairmark.errors import CourseError
+from fairmark.files import replacing
+from fairmark.reports.draft import RECORD, SHEET, Draft, locked
 from fairmark.reports.findings import in_group_order
 from fairmark.reports.naming import page_name
 from fairmark.reports.page_store import FOLDERS, PageStore
-from fairmark.reports.pages import render, student_page
+from fairmark.reports.pages import render
 from fairmark.reports.patterns import Pattern, find_patterns
-from fairmark.reports.record import RecordWriter, encoded, read_at
+from fairmark.reports.record import DamagedRecord, RecordWriter, encoded, read_at, read_results
 from fairmark.reports.redaction import for_student
 from fairmark.reports.spreadsheet import grades_csv
 from fairmark.reports.summary import LETTERS, ClassSummary, Roll, tenth
@@ -21,31 +23,35 @@ from fairmark.results import CheckResult, Header, SubmissionResult
 
 __all__ = ["ClassReport", "ClassSummary", "page_name", "write_page", "write_self_check"]
 
+# They describe the hand-ins of an earlier run. A run that compares them again writes these afterwards.
+_SIMILARITY = ("similarity.html", "similarity.csv")
+
 
 class ClassReport:
-    """Takes a class one student at a time. Left without `finish`, it keeps the old results.json."""
+    """Takes a class one student at a time. Until `finish`, the folder stays as it was."""
 
     def __init__(self, out: Path, header: Header) -> None:
         self._out = out
         self._header = header
-        self._pages = PageStore(out, header)
         self._roll = Roll()
-        self._draft = ExitStack()
 
     def __enter__(self) -> Self:
         for folder in ("", *FOLDERS):
-            (self._out / folder).mkdir(parents=True, exist_ok=True)
             for left_by_a_killed_run in (self._out / folder).glob(".fairmark-*.part"):
                 left_by_a_killed_run.unlink(missing_ok=True)
-        stream = self._draft.enter_context(replacing(self._out / "results.json"))
-        self._record = RecordWriter(stream, self._header)
+        with ExitStack() as undo:
+            self._draft = undo.enter_context(closing(Draft(self._out)))
+            self._pages = PageStore(self._out, self._draft, self._header)
+            self._stream = self._draft.path(RECORD).open("wb")
+            self._record = RecordWriter(self._stream, self._header)
+            undo.pop_all()
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        # Only an exception makes `replacing` drop its draft. After `finish` there is none to drop.
-        self._draft.__exit__(InterruptedError, InterruptedError(), None)
+    def __exit__(self, *error: object) -> None:
+        # On a full disk, closing fails too.
+        with suppress(OSError):
+            self._stream.close()
+        self._draft.close()
 
     def add(self, result: SubmissionResult) -> None:
         record = encoded(result)
@@ -55,9 +61,9 @@ class ClassReport:
     def finish(self, extra_links: Mapping[str, str] = MappingProxyType({})) -> ClassSummary:
         """Write the class's own files. `extra_links` maps a label to a path relative to the folder."""
         self._record.close()
-        self._draft.close()
+        self._stream.close()
         summary = self._roll.summary()
-        write_whole(self._out / "grades.csv", grades_csv(summary.rows))
+        self._draft.path(SHEET).write_bytes(grades_csv(summary.rows))
         patterns = find_patterns([row.signatures for row in summary.rows])
         page = render(
             "class.html",
@@ -70,25 +76,38 @@ class ClassReport:
             letters=LETTERS,
             mixed_languages=len({row.language for row in summary.rows} - {None}) > 1,
         )
-        write_page(self._out / "index.html", page)
-        self._pages.remove_stale()
+        write_page(self._draft.path("index.html"), page)
+        self._draft.publish([*self._pages.stale(), *_SIMILARITY])
         return summary
 
     def _example(self, summary: ClassSummary, pattern: Pattern) -> CheckResult:
-        result = read_at(self._out / "results.json", summary.rows[pattern.students[0]].position)
+        result = read_at(self._draft.path(RECORD), summary.rows[pattern.students[0]].position)
         return next(check for check in result.checks if check.id == summary.checks[pattern.checks[0]].id)
 
 
 def write_self_check(out: Path, header: Header, result: SubmissionResult) -> None:
     """Write one submission's report, all of it safe for its student."""
     header, result = replace(header, warnings=()), for_student(result)
-    page = student_page(header, result)
-    write_whole(out / "students" / page_name(result.id), page)
-    write_whole(out / "index.html", page)
-    with replacing(out / "results.json") as stream:
-        record = RecordWriter(stream, header)
-        record.append(encoded(result))
-        record.close()
+    with locked(out), closing(Draft(out)) as draft:
+        if _holds_a_class(out):
+            raise CourseError(
+                f"{out} holds a class's marks, which this would replace. Choose another --out folder."
+            )
+        pages = PageStore(out, draft, header)
+        draft.path("index.html").write_bytes(pages.write_for_student(result))
+        with draft.path(RECORD).open("wb") as stream:
+            record = RecordWriter(stream, header)
+            record.append(encoded(result))
+            record.close()
+        draft.publish(pages.stale())
+
+
+def _holds_a_class(out: Path) -> bool:
+    if (out / SHEET).exists() or any(out.glob("details/*.html")):
+        return True
+    with suppress(DamagedRecord):
+        return (out / RECORD).exists() and sum(1 for _ in read_results(out / RECORD)[1]) > 1
+    return False
 
 
 def write_page(path: Path, pieces: Iterable[str]) -> None:
