@@ -15,7 +15,7 @@ from fairmark.sandbox.supervised import Supervised, Supervisor
 from fairmark.sandbox.view import View, system_view
 
 _GUEST = "fairmark.sandbox.guest"
-SUPERVISOR = (_GUEST, f"{_GUEST}.kernel", f"{_GUEST}.family", f"{_GUEST}.supervisor")
+SUPERVISOR = (_GUEST, *(f"{_GUEST}.{name}" for name in ("kernel", "family", "own_memory", "supervisor")))
 # The interpreter's own memory, and the stacks of a few threads, are not the student's.
 _INTERPRETER_MB = 32
 _FIRST_PRIVATE_UID = 2_000_000_000

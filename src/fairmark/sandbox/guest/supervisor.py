@@ -11,14 +11,13 @@ import resource
 import struct
 import sys
 
-from fairmark.sandbox.guest import family, kernel
+from fairmark.sandbox.guest import family, kernel, own_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _WIRE, _STDOUT, _STDERR, _TRACE = range(4)
-_READ_FILES_AND_FOLDERS = 0b1100
 _COULD_NOT_START = 125
 MOST_AT_ONCE = 4
 # Every answer has the fields of `Usage`, with whether the process has ended before its status.
@@ -79,10 +78,9 @@ class Supervisor:
         # In a namespace, everything dies with its first process anyway.
         if os.getppid() != 1:
             kernel.prctl(kernel.PR_SET_PDEATHSIG, family.SIGKILL)
-        if self.ruleset is not None:
-            if launch["argv"]:
-                kernel.allow(self.ruleset, "/proc/self", _READ_FILES_AND_FOLDERS)
-            kernel.restrict(self.ruleset)
+        ruleset = own_memory.closed(self.ruleset) if launch["argv"] else self.ruleset
+        if ruleset is not None:
+            kernel.restrict(ruleset)
         if self.setup["child_filter"]:
             kernel.install_filter(self.setup["child_filter"])
         for limit in limits:
