@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from fairmark.course.location import cache_folder
@@ -38,6 +39,21 @@ def watch_listed_folders() -> set[str]:
 
     sys.addaudithook(note)
     return listed
+
+
+def lasting(opened: Iterable[str]) -> set[str]:
+    """The files that are neither the machine's nor a run's own. A compiled module stands for its source."""
+    known = [Path(__file__).parents[1], cache_folder(), *system_view().visible, *_MACHINE]
+    prefixes = tuple(os.path.join(folder, "") for folder in known)
+    paths = (_source_of(path) for path in opened if not path.startswith(prefixes))
+    return {path for path in paths if not any(word in path for word in _PASSING)}
+
+
+def _source_of(path: str) -> str:
+    folder, name = os.path.split(path)
+    if os.path.basename(folder) != "__pycache__":
+        return path
+    return os.path.join(os.path.dirname(folder), f"{name.partition('.')[0]}.py")
 
 
 def outside(used: set[str], assignment: Assignment) -> frozenset[str]:

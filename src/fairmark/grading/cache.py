@@ -3,12 +3,13 @@
 import contextlib
 import hashlib
 import os
+import re
 import sys
 import time
 from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,10 +20,16 @@ from fairmark.checks.model import Order
 from fairmark.course.faults import other_solutions
 from fairmark.course.location import cache_folder
 from fairmark.course.model import Assignment, Settings
-from fairmark.files import fingerprint, read_tree, write_whole
+from fairmark.files import Files, fingerprint, read_tree, write_whole
+from fairmark.grading.packages import installed_digest
 
 T = TypeVar("T")
 _KEPT_SECONDS = 180 * 86_400
+# These only show what was found, or are data that a grader's own digest covers.
+_NOT_JUDGING = ("bundled", "cli", "packs", "reports", "similarity", "__pycache__")
+_QUOTED_NAME = re.compile(rb"""["']([A-Za-z_]\w*)["']""")
+_READS_VARIABLES = re.compile(rb"\b(?:environ|getenv)\b")
+_SEAL_BYTES = 32
 
 
 def _exact(value: object) -> str:
@@ -51,8 +58,16 @@ def signature(order: Order) -> str:
 def _engine() -> str:
     """A changed fairmark may judge differently, whatever its version says."""
     package = Path(fairmark.__file__).parent
-    judging = [read_tree(package / name) for name in ("checks", "languages", "sandbox", "structure")]
+    folders = [path for path in sorted(package.iterdir()) if path.is_dir() and path.name not in _NOT_JUDGING]
+    judging = [{path.name: path.read_bytes() for path in package.glob("*.py")}, *map(read_tree, folders)]
     return digest(fairmark.__version__, sys.version, *map(fingerprint, judging))
+
+
+def _variables(graders: Files) -> str:
+    """The environment variables that the tests may read: those whose names they quote."""
+    sources = b"\n".join(data for path, data in graders.items() if path.endswith(".py"))
+    names = set(map(bytes.decode, _QUOTED_NAME.findall(sources))) if _READS_VARIABLES.search(sources) else ()
+    return ascii(sorted((name, os.environ[name]) for name in names if name in os.environ))
 
 
 def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
@@ -81,7 +96,8 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
         stages=tuple(replace(stage, title="") for stage in assignment.stages),
         cases=tuple(replace(case, settings=Settings()) for case in assignment.cases),
     )
-    return digest(_engine(), *map(fingerprint, (graders, fixtures, goldens)), unscored, solutions)
+    trees = map(fingerprint, (graders, fixtures, goldens))
+    return digest(_engine(), *trees, unscored, solutions, _variables(graders))
 
 
 def outside_digest(paths: Collection[str]) -> str:
@@ -96,25 +112,65 @@ def outside_digest(paths: Collection[str]) -> str:
     return fingerprint(found) if found else ""
 
 
+def _seal(path: Path, data: bytes) -> bytes:
+    """Damage may leave an entry that still parses."""
+    return hashlib.sha256(path.name.encode() + data).digest()
+
+
 class Cache:
-    """A failure to read or write it costs only time."""
+    """A failure to read or write it costs only time. Every key also stands for the installed packages."""
 
     def __init__(self, enabled: bool = True) -> None:
         self.enabled = enabled
         self._folder = cache_folder() / "results"
+        self._troubles: dict[str, str] = {}
 
     def get(self, key: str, kind: type[T]) -> T | None:
-        if self.enabled:
-            with contextlib.suppress(OSError, ValueError, msgspec.MsgspecError):
-                return decode((self._folder / key).read_bytes(), kind)
+        if not self.enabled:
+            return None
+        path = self._path(key)
+        try:
+            data = path.read_bytes()
+            if data[:_SEAL_BYTES] != _seal(path, data[_SEAL_BYTES:]):
+                raise ValueError
+            return decode(data[_SEAL_BYTES:], kind)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, ValueError, msgspec.MsgspecError):
+            self._troubles["read"] = f"The cache in {self._folder} was damaged. That work was graded again."
         return None
 
     def put(self, key: str, value: object) -> None:
-        if self.enabled:
-            with contextlib.suppress(OSError, UnicodeError):
-                # It holds students' code and the detail of hidden checks.
-                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                write_whole(self._folder / key, encode(value))
+        if not self.enabled:
+            return
+        try:
+            # It holds students' code and the detail of hidden checks.
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path, data = self._path(key), encode(value)
+            write_whole(path, _seal(path, data) + data)
+        except UnicodeError:
+            pass
+        except OSError as error:
+            self._troubles["write"] = (
+                f"The cache in {self._folder} cannot be written: {error.strerror}. No mark depends on it, "
+                "but the next run will be as slow as this one. Mend that, or set FAIRMARK_CACHE."
+            )
+
+    def notices(self) -> list[str]:
+        """For the instructor. A judge, which cannot print, leaves its own in the cache's folder."""
+        found = [self._troubles[kind] for kind in sorted(self._troubles)]
+        with contextlib.suppress(OSError):
+            for path in sorted(self._folder.parent.glob("*.notice")):
+                found.append(path.read_text("utf-8", "replace").strip())
+                path.unlink()
+        return found
+
+    @cached_property
+    def _packages(self) -> str:
+        return installed_digest()
+
+    def _path(self, key: str) -> Path:
+        return self._folder / digest(key, self._packages)
 
     def forget_old(self) -> None:
         with contextlib.suppress(OSError), os.scandir(self._folder) as entries:

@@ -1,7 +1,9 @@
 """A submission's findings: from the cache, or else from a judge."""
 
+import functools
 from dataclasses import dataclass, replace
 
+from fairmark.checks import file_use
 from fairmark.checks.model import Findings, Job, Plan
 from fairmark.files import Files, fingerprint
 from fairmark.grading import cache
@@ -13,14 +15,17 @@ from fairmark.languages.locating import Reading
 class _Entry:
     orders: frozenset[str]
     findings: Findings
+    # The files that the tests read for this submission, which they may not have for the reference.
+    read: dict[str, str]
 
 
 class CachedFindings:
     def __init__(self, plan: Plan, judges: Judges, store: cache.Cache, grader: str, cores: int) -> None:
         self._judges = judges
         self._store = store
-        self._grader = grader + plan.outside
-        self._job = Job({}, plan.orders, plan.import_allowances, cores=cores)
+        self._grader = cache.digest(grader, plan.outside, plan.import_allowances)
+        self._job = Job({}, plan.orders, plan.import_allowances, cores=cores, lists_opened=store.enabled)
+        self._content = functools.cache(lambda path: cache.outside_digest([path]))
         self._orders = frozenset(map(cache.signature, plan.orders if store.enabled else ()))
 
     def of(self, files: Files, reading: Reading | None) -> tuple[Findings, bool]:
@@ -28,13 +33,19 @@ class CachedFindings:
         key = ""
         if self._store.enabled:
             toolchain = self._judges.toolchain(reading.language) if reading else ""
-            label = reading.label if reading else ""
-            key = cache.digest(fingerprint(files), label, self._grader, toolchain, self._judges.sandbox)
+            key = cache.digest(
+                fingerprint(files), repr(reading), self._grader, toolchain, self._judges.sandbox
+            )
         entry = self._store.get(key, _Entry)
         # A superset serves too, so that voiding a check runs nothing again.
-        if entry and self._orders <= entry.orders:
+        if entry and self._orders <= entry.orders and self._is_current(entry):
             return entry.findings, True
         findings = self._judges.examine(replace(self._job, files=dict(files), reading=reading))
+        read = {path: self._content(path) for path in file_use.lasting(findings.opened)}
+        findings = replace(findings, opened=frozenset())
         if all(outcome.status != "not_graded" for outcome in findings.outcomes.values()):
-            self._store.put(key, _Entry(self._orders, findings))
+            self._store.put(key, _Entry(self._orders, findings, read))
         return findings, False
+
+    def _is_current(self, entry: _Entry) -> bool:
+        return all(self._content(path) == content for path, content in entry.read.items())

@@ -57,7 +57,7 @@ class ClusterJudges:
         """Each worker starts its judges when the first jobs reach it."""
 
     def toolchain(self, language: str) -> str:
-        return self._crew.toolchain(language)
+        return f"{self._crew.toolchain(language)} {self._crew.packages}"
 
     def examine(self, job: Job) -> Findings:
         if job.orders is None or job.from_the_course:

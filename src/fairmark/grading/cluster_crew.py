@@ -42,6 +42,8 @@ class Crew:
         self._sandbox = ""
         self._toolchains: dict[str, str] = {}
         self._lacking: dict[str, MachineError | CourseError] = {}
+        # And the packages of the first workers, which need not be alike.
+        self.packages = ""
         self._running = 0
         self._called_at = 0.0
         self._given_up = ""
@@ -56,6 +58,7 @@ class Crew:
             if not self._kits:
                 reasons = [f"{address}: {why}" for address, why in self._refused.items()]
                 raise MachineError("\n".join(["No worker of the cluster can grade.", *reasons[:5]]))
+            self.packages = " ".join(sorted({kit.packages for kit in self._kits.values()}))
             return self._sandbox, sum(self._threads.values())
 
     def toolchain(self, language: str) -> str:

@@ -20,6 +20,7 @@ from fairmark.course.model import Assignment
 from fairmark.errors import CourseError, FairmarkError, MachineError
 from fairmark.files import Files, fingerprint, read_tree, write_tree
 from fairmark.grading.judges import LocalJudges
+from fairmark.grading.packages import installed_digest
 from fairmark.sandbox.backends import NONE, Backend, choose
 
 _FOLDERS = ("graders", "reference", "fixtures", "expected_output")
@@ -40,6 +41,7 @@ class Kit:
 
     sandbox: str
     tools: dict[str, str | MachineError | CourseError]
+    packages: str
 
     @property
     def languages(self) -> int:
@@ -105,7 +107,11 @@ class _Bench(distributed.WorkerPlugin):
         backend = Backend(sandbox, tuple(path.resolve() for path in secret))
         self._judges = LocalJudges(assignment, backend, threads)
         languages = {*assignment.languages, reference_language(assignment.reference_paths) or "python"}
-        self.kit = Kit(sandbox, {language: self._toolchain(language) for language in sorted(languages)})
+        self.kit = Kit(
+            sandbox,
+            {language: self._toolchain(language) for language in sorted(languages)},
+            installed_digest(),
+        )
         self._busy: set[object] = set()
         self._used_at = time.monotonic()
 
