@@ -157,7 +157,7 @@ def test_canvas(export):
     data, printed = export("canvas", results, CANVAS)
     assert rows(data) == [
         ["Student", "ID", "SIS Login ID", "Section", "Lab 1 (4001)"],
-        ["    Points Possible", "", "", "", "20.00"],
+        ["Points Possible", "", "", "", "20.00"],
         ["A, Student", "1001", "a", "1", "6.67"],
         ["B, Student", "1002", "b", "1", "26.67"],
     ]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from fairmark.decoding import decode, syntax_tree
+from fairmark.decoding import decode
+from fairmark.structure.sources import syntax_tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node
