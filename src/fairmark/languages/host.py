@@ -7,6 +7,7 @@ from typing import Any
 from fairmark.course.model import Limits
 from fairmark.languages import faults
 from fairmark.languages.faults import Fault
+from fairmark.languages.overhead import Overhead
 from fairmark.languages.wire import frames
 from fairmark.results import Frame
 from fairmark.sandbox.base import MEGABYTE, Process, Usage
@@ -29,6 +30,10 @@ class Stalled(Fault):
     """The wall-time backstop. On a busy machine the check gets another try."""
 
 
+class Overworked(Fault):
+    """The boundary's own work passed its bound, which says nothing about the student's code."""
+
+
 def is_busy() -> bool:
     """Where the load is unknown, it may be."""
     return not hasattr(os, "getloadavg") or os.getloadavg()[0] > (os.cpu_count() or 1)
@@ -47,6 +52,7 @@ class Host:
         self.stdout = bytearray()
         self.stderr = bytearray()
         self.closed = False
+        self.overhead = Overhead()
         self._inbox = bytearray()
         self._idle = 0.0
         self._inspected = time.monotonic()
@@ -69,12 +75,16 @@ class Host:
 
     def send(self, message: dict[str, Any]) -> None:
         data = frames.pack(message)
+        self.overhead.sent(len(data))
         while data := data[self.process.write(data, _TICK) :]:
             self._inspect_when_due(silent=True)
 
     def receive(self) -> dict[str, Any]:
         """The next message. Raises a Fault, with the process killed, if a limit is hit or it ends."""
-        while (message := self._take_message()) is None:
+        while (message := self._take_message()) is None or "coding" in message:
+            if message is not None:
+                self._inspect_when_due(silent=False)
+                continue
             piece = self.process.read(_TICK)
             if piece == b"":
                 self._await_end()
@@ -122,9 +132,12 @@ class Host:
         body = self._inbox[frames.HEADER : end]
         del self._inbox[:end]
         try:
-            return frames.unpack(body)
+            with frames.RoomToNest(frames.JUDGES_ROOM):
+                message = frames.unpack(body)
         except (ValueError, RecursionError):
             raise self.abort(faults.garbled()) from None
+        self.overhead.received(message, end)
+        return message
 
     def _inspect_when_due(self, silent: bool) -> None:
         now = time.monotonic()
@@ -196,7 +209,11 @@ class Host:
             return Fault(
                 "crashed", say("Your code started more than the limit of {limit} processes.", limit=limit)
             )
-        if usage.seconds > limits.seconds:
+        excess = usage.seconds - self.overhead.seconds - limits.seconds
+        if self.overhead.is_too_much(excess):
+            sentence = say("The test makes more calls, or moves more data, than can cross into the sandbox.")
+            return Overworked("not_graded", sentence)
+        if excess > 0 and not self.overhead.is_coding:
             return Fault(
                 "timeout",
                 say("Your code ran past the time limit of {limit} s.", limit=f"{limits.seconds:g}"),

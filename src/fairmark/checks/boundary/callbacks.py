@@ -6,18 +6,23 @@ from typing import Any
 from fairmark.checks.boundary import lending
 from fairmark.checks.boundary.awaiting import LentAwaitable
 from fairmark.checks.boundary.judge_codec import JudgeCodec
+from fairmark.checks.boundary.output import tests_stream
 from fairmark.checks.context import Examination
 from fairmark.checks.verdict import unsupported
 from fairmark.languages import faults
 from fairmark.results import Frame
 
+# `functools.wraps` asks for these, and does without them.
+_PROBED = ("__qualname__", "__annotations__", "__type_params__")
 # The types of each request's arguments. `object` marks the lent one, and None takes anything.
 _SHAPES: dict[str, tuple[type | None, ...]] = {
     "call": (object, tuple, tuple),
     "getattr": (object, str),
     "setattr": (object, str, None),
+    "delattr": (object, str),
     "operate": (str, object),
 }
+_MEMBER_ACTIONS: dict[str, Any] = {"getattr": getattr, "setattr": setattr, "delattr": delattr}
 
 
 class Callbacks:
@@ -25,6 +30,8 @@ class Callbacks:
         self._codec = codec
         self._examination = examination
         self._awaited: dict[int, LentAwaitable] = {}
+        # The members that the student's code gave to lent objects, by the object's id.
+        self._added: set[tuple[int, str]] = set()
         # Whether the student's code was told that a member is not there, though it is.
         self.has_denied = False
 
@@ -38,11 +45,11 @@ class Callbacks:
         if action == "operate":
             return self._operate(*args)
         target, name = args[:2]
-        self._require_allowed(target, name, writing=action == "setattr")
-        if action == "getattr":
-            return getattr(target, name)
-        setattr(target, name, args[2])
-        return None
+        if action == "setattr" and lending.may_add(target, name, self._examination.assignment.graders):
+            self._added.add((id(target), name))
+        if (id(target), name) not in self._added:
+            self._require_allowed(target, name, writing=action != "getattr")
+        return _MEMBER_ACTIONS[str(action)](*args)
 
     def _is_well_formed(self, action: object, args: list[Any]) -> bool:
         shape = _SHAPES.get(action) if type(action) is str else None
@@ -69,15 +76,19 @@ class Callbacks:
         if lending.may_use(target, name, self._examination.assignment.graders, writing=writing):
             return
         # A right solution may want an ordinary member that the reference does without.
-        is_fair = self._examination.is_reference or not lending.is_secret(target, name)
+        is_fair = self._examination.is_reference or not lending.is_secret(
+            target, name, self._examination.assignment.graders
+        )
         if is_fair and not name.startswith("__") and name in dir(target):
             raise unsupported(f"the member '{name}' of its own {type(target).__name__}")
-        self.has_denied = self.has_denied or (name in dir(target) and not lending.is_mock(target))
+        self.has_denied = self.has_denied or (
+            name in dir(target) and name not in _PROBED and not lending.is_mock(target)
+        )
         raise AttributeError(f"'{type(target).__name__}' object has no attribute '{name}'")
 
 
 def _read_line(frames: tuple[Frame, ...]) -> bytes:
-    if sys.stdin is sys.__stdin__:
+    if tests_stream("stdin") is sys.__stdin__:
         places = [[frame.file, frame.line, frame.function] for frame in frames]
         raise faults.read_fault({"fault": "input", "frames": places}, 0)
     line = sys.stdin.readline()

@@ -34,6 +34,20 @@ def spells_out(frame: FrameType, name: str) -> bool:
     return name in code.co_names or name in code.co_consts or (name == "__dict__" and "vars" in code.co_names)
 
 
+def is_named_by_the_test(error: type) -> bool:
+    """Whether the instructor's code that is running names this exception, or holds it, as a parameter say."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        if BRIDGE in frame.f_globals:
+            names = frame.f_code.co_names
+            held = [*frame.f_locals.values(), *map(frame.f_globals.get, names)]
+            rows = (value if type(value) is tuple else (value,) for value in held)
+            if error.__name__ in names or any(item is error for row in rows for item in row):
+                return True
+        frame = frame.f_back
+    return False
+
+
 def is_patcher(frame: FrameType) -> bool:
     return frame.f_globals.get("__name__") in _PATCHERS
 

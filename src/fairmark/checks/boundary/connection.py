@@ -27,6 +27,12 @@ class Connection:
         # A missing name that a library asked for, such as the target of a patch.
         self.last_miss: tuple[BaseException, Fault] | None = None
         self._graders = examination.assignment.graders
+        self.surroundings.shares_random = self.surroundings.needs.random and self.mentions(b"random")
+
+    def mentions(self, word: bytes) -> bool:
+        """Whether a Python submission's text holds `word`."""
+        files = self.attempt.files.items() if self.attempt.language == "python" else ()
+        return any(word in data for path, data in files if path.endswith(".py"))
 
     @property
     def is_decoding(self) -> bool:

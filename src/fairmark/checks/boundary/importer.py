@@ -11,7 +11,7 @@ from types import ModuleType
 from fairmark.checks.boundary.remote import session_now
 
 
-class _EmptyFolder(PathEntryFinder):
+class EmptyFolder(PathEntryFinder):
     def find_spec(self, name: str, target: object = None) -> None:
         return None
 
@@ -22,7 +22,7 @@ def never_import_from(scratch: Path) -> None:
     def finder(entry: str) -> PathEntryFinder:
         if os.path.isabs(entry) and not Path(os.path.realpath(entry)).is_relative_to(scratch):
             raise ImportError(entry)
-        return _EmptyFolder()
+        return EmptyFolder()
 
     sys.path_hooks.insert(0, finder)
 

@@ -21,6 +21,10 @@ _SIGNALS = (unittest.SkipTest, pytest.skip.Exception, pytest.fail.Exception, pyt
 _ATOMS = frozenset((type(None), bool, int, float, str, bytes))
 
 
+class TooManyHandles(Exception):
+    """One check has been given more of the student's objects than the judge will hold."""
+
+
 class JudgeCodec(Codec):
     def __init__(self, stand_ins: StandIns, graders: Path, is_python: bool) -> None:
         super().__init__(-1)
@@ -30,6 +34,7 @@ class JudgeCodec(Codec):
         self._as_lent: dict[int, tuple[Any, Any]] = {}
         self._proxies: dict[int, Any] = {}
         self._kept: list[Any] = []
+        self._lent_classes: dict[type, int] = {}
         # These are keyed by the proxy's id.
         self.handles: dict[int, int] = {}
         self.hashes: dict[int, int] = {}
@@ -37,8 +42,10 @@ class JudgeCodec(Codec):
         self.messages: dict[int, str] = {}
 
     def bind(self, proxy: Any, handle: int) -> Any:
-        if type(handle) is not int or len(self._kept) > _MOST_HANDLES:
+        if type(handle) is not int:
             raise ValueError("not a handle")
+        if len(self._kept) > _MOST_HANDLES:
+            raise TooManyHandles
         self._proxies[handle] = proxy
         self._kept.append(proxy)
         self.handles[id(proxy)] = handle
@@ -111,7 +118,18 @@ class JudgeCodec(Codec):
         if not is_new:
             return ["test", key]
         likeness = self.encode(lending.likeness(value, self._graders))
-        return ["test", key, kind.__name__, lending.lent_operators(value, self._graders), likeness]
+        return [
+            "test",
+            key,
+            kind.__name__,
+            lending.lent_operators(value, self._graders),
+            likeness,
+            self._number_of(kind),
+        ]
+
+    def _number_of(self, kind: type) -> int:
+        """Two of the test's classes may have one name."""
+        return self._lent_classes.setdefault(kind, len(self._lent_classes))
 
     def decode_other(self, tag: str, fields: list[Any]) -> Any:
         handle = fields[0]

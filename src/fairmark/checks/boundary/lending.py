@@ -1,7 +1,9 @@
 """The test's own objects in the student's hands: what may be done with them, and nothing more."""
 
 import copy
+import dataclasses
 import datetime
+import inspect
 import io
 import operator
 import sys
@@ -40,6 +42,17 @@ _RECORD_OPERATORS: dict[str, Any] = {
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
     "dict": lambda target: {name: value for name, value in vars(target).items() if not name.startswith("_")},
+}
+# These show how an object is built, and never a value in it.
+_BUILD_OPERATORS: dict[str, Any] = {
+    "new": lambda target, args, named: type(target)(*args, **dict(named)),
+    "fields": lambda target: tuple((field.name, field.init) for field in dataclasses.fields(target)),
+    "instancecheck": lambda target, value: isinstance(value, target),
+    "match_args": lambda target: type(target).__match_args__,
+    "signature": lambda target: tuple(
+        (found.name, int(found.kind), found.default is not found.empty)
+        for found in inspect.signature(target).parameters.values()
+    ),
 }
 
 
@@ -95,8 +108,21 @@ def lent_operators(value: object, graders: Path) -> list[str]:
         own.append("get")
     if _is_record(value, graders):
         own += _RECORD_OPERATORS
+    own += _build_operators(value, graders)
     # A function's repr would show the test's name for it, and a mock's its whole set-up.
     return operators_of(kind) + [name for name in own if name != "repr" or not callable(value)]
+
+
+def _build_operators(value: object, graders: Path) -> list[str]:
+    kind = type(value)
+    if kind in (types.FunctionType, types.MethodType):
+        return ["signature"]
+    if kind is type:
+        return ["instancecheck"]
+    if not _is_record(value, graders):
+        return []
+    facts = {"fields": dataclasses.is_dataclass(kind), "match_args": hasattr(kind, "__match_args__")}
+    return ["new", *(name for name, holds in facts.items() if holds)]
 
 
 def operate(name: str, target: object, operands: tuple[object, ...], graders: Path) -> object:
@@ -104,6 +130,8 @@ def operate(name: str, target: object, operands: tuple[object, ...], graders: Pa
         return _UNIVERSAL[name](target, *operands)
     if name in _RECORD_OPERATORS and _is_record(target, graders):
         return _RECORD_OPERATORS[name](target)
+    if name in _build_operators(target, graders):
+        return _BUILD_OPERATORS[name](target, *operands)
     if name not in OPERATORS or name not in operators_of(type(target)):
         raise TypeError(f"'{type(target).__name__}' object does not support this")
     return getattr(target, f"__{name}__")(*operands)
@@ -121,8 +149,16 @@ def _is_record(value: object, graders: Path) -> bool:
     )
 
 
-def is_secret(target: object, name: str) -> bool:
+def may_add(target: object, name: str, graders: Path) -> bool:
+    """A new member, such as a mark on a visited node or a count of a function's calls, gives nothing away."""
+    is_open = type(target) is types.FunctionType or _is_record(target, graders)
+    return is_open and not name.startswith("__") and name not in dir(target)
+
+
+def is_secret(target: object, name: str, graders: Path) -> bool:
     """No honest solution needs it."""
+    if _is_record(target, graders):
+        return False
     return name.startswith(("_", "gi_", "cr_", "ag_")) or name == "mro" or is_mock(target)
 
 

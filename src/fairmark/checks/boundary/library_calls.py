@@ -74,7 +74,6 @@ def _start_process(call: Call) -> Any:
         own = session_now().surroundings.own_environment
         added = {name: value for name, value in call.named["env"].items() if own.get(name) != value}
         call.named["env"] = {**environment(current().examination.runtime.sandbox.scratch), **added}
-    session_now().extra("reflection", "put_python_on_path")
     return call.there()
 
 
@@ -82,14 +81,37 @@ def _only_course_files(call: Call) -> Any:
     """It runs what it reads, in the judge."""
     course = current().examination.assignment.course
     given = [getattr(value, "name", value) if hasattr(value, "read") else value for value in call.args]
-    paths = [Path(value).resolve() for value in given[-1:] if isinstance(value, str | os.PathLike)]
-    own = paths and paths[0].is_relative_to(course / "graders") and not call.named.keys() - {"encoding"}
+    source = given[-1:] if call.module.startswith("importlib") else given[:1]
+    paths = [Path(value).resolve() for value in source if isinstance(value, str | os.PathLike)]
+    own = paths and paths[0].is_relative_to(course / "graders") and "location" not in call.named
     return call.here() if own else call.refuse()
 
 
 def _seed(call: Call) -> Any:
     session_now().surroundings.seeded(call.module)
     return call.here()
+
+
+def _in_a_python_host(call: Call) -> Any:
+    """It reads or resets the state of a library, and the student's code uses the host's copy of that."""
+    session = session_now()
+    is_used = call.module != "matplotlib.pyplot" or session.mentions(b"plot")
+    return call.there() if session.is_python and is_used and not session.attempt.importing else call.here()
+
+
+def _refuse_if_mentioned(word: bytes) -> "Handler":
+    """It reads the state of the judge's own copy, which is right unless the submission changes its copy."""
+    return lambda call: call.refuse() if session_now().mentions(word) else call.here()
+
+
+def _read_a_clock(call: Call) -> Any:
+    session_now().has_read_a_clock = True
+    return call.here()
+
+
+def _load_arrays(call: Call) -> Any:
+    unpickles = call.named.get("allow_pickle", call.args[2:3] and call.args[2])
+    return _only_course_files(call) if unpickles else call.here()
 
 
 def _change_member(call: Call) -> Any:
@@ -127,7 +149,23 @@ _RULES: list[tuple[Handler, dict[str, str]]] = [
     (_set_recursion_limit, {"sys": "setrecursionlimit"}),
     (_only_course_files, {
         "importlib.util": "spec_from_file_location", "importlib.machinery": "SourceFileLoader",
-        "pickle": "load",
+        "pickle": "load Unpickler", "pandas": "read_pickle", "joblib": "load", "dill": "load",
+        "torch": "load", "cloudpickle": "load", "shelve": "open", "marshal": "load", "yaml": "unsafe_load",
+    }),
+    (_load_arrays, {"numpy": "load"}),
+    (_in_a_python_host, {
+        "sys": "getrecursionlimit", "threading": "active_count", "gc": "isenabled", "locale": "getlocale",
+        "matplotlib.pyplot": "gcf gca gci get_fignums fignum_exists figure subplots close clf cla",
+    }),
+    (_refuse_if_mentioned(b"context"), {"decimal": "getcontext"}),
+    (_refuse_if_mentioned(b"signal"), {"signal": "getsignal"}),
+    (_refuse_if_mentioned(b"umask"), {"os": "umask"}),
+    (_refuse_if_mentioned(b"thread"), {"threading": "enumerate"}),
+    (_refuse_if_mentioned(b"seterr"), {"numpy": "geterr"}),
+    (_refuse_if_mentioned(b"printoptions"), {"numpy": "get_printoptions"}),
+    (_read_a_clock, {
+        "time": "time time_ns perf_counter perf_counter_ns monotonic monotonic_ns",
+        "timeit": "timeit repeat default_timer Timer",
     }),
     (Call.refuse, {"inspect": "stack currentframe", "sys": "_getframe", "traceback": "extract_stack"}),
     (_refuse_subject, {
@@ -135,7 +173,8 @@ _RULES: list[tuple[Handler, dict[str, str]]] = [
         "unittest.mock": "create_autospec",
     }),
     (Call.refuse, {
-        "builtins": "exec eval", "pickle": "loads", "sys": "settrace setprofile", "tracemalloc": "start",
+        "builtins": "exec eval", "pickle": "loads", "dill": "loads", "marshal": "loads",
+        "sys": "settrace setprofile", "tracemalloc": "start",
         "cProfile": "Profile run runctx", "time": "process_time process_time_ns", "resource": "getrusage",
         "os": "fork execv execl execvp execlp spawnv spawnl spawnvp spawnlp posix_spawn posix_spawnp",
         "multiprocessing": "Process Pool", "concurrent.futures": "ProcessPoolExecutor", "pty": "spawn",

@@ -1,7 +1,8 @@
-"""Keeps one host's surroundings like the test's. Nothing flows back."""
+"""Keeps one host's surroundings like the test's."""
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,27 @@ class Mirror:
         self._scratch = scratch
         self._is_python = is_python
         self._must_listen = is_python and (needs.warnings or needs.logs)
+        self._must_watch = is_python and bool(needs.watched)
         self._scene = UNCHANGED
+
+    @property
+    def captured(self) -> tuple[str, ...]:
+        """The streams for which the host reports what was written to them."""
+        return self._scene.captured
+
+    def knows_folder(self, folder: str) -> None:
+        self._scene = replace(self._scene, folder=folder)
+
+    def knows_random(self, module: str, state: object) -> None:
+        self._scene = replace(self._scene, random_states={**self._scene.random_states, module: state})
 
     def catch_up(self, scene: Scene) -> None:
         if self._must_listen:
             self._must_listen = False
-            self._tell("listen", self._needs.warnings, self._needs.logs)
+            self._tell("mirror", "listen", self._needs.warnings, self._needs.logs)
+        if self._must_watch:
+            self._must_watch = False
+            self._tell("watching", "watch", self._needs.watched)
         if scene is self._scene:
             return
         if not self._is_python:
@@ -32,21 +48,23 @@ class Mirror:
             return
         before, self._scene = self._scene, scene
         if _process(scene) != _process(before):
-            self._set_process(scene)
+            self._set_process(scene, moved=scene.folder != before.folder)
+        if scene.captured != before.captured:
+            self._tell("watching", "capture", scene.captured)
         for module, state in scene.random_states.items():
             if state is not before.random_states.get(module):
-                self._tell("set_random", module, state)
+                self._tell("mirror", "set_random", module, state)
         for name in {*before.log_levels, *scene.log_levels}:
             if _level(scene, name) != _level(before, name):
-                self._tell("set_log_level", name, _level(scene, name))
+                self._tell("mirror", "set_log_level", name, _level(scene, name))
         for place in before.patches.keys() - scene.patches.keys():
-            self._tell("restore", *place)
+            self._tell("mirror", "restore", *place)
         for place, replacement in scene.patches.items():
             # By identity: comparing would add a call to a mock's record.
             if place not in before.patches or [*map(id, replacement)] != [*map(id, before.patches[place])]:
-                self._tell("patch", *place, replacement)
+                self._tell("mirror", "patch", *place, replacement)
 
-    def _set_process(self, scene: Scene) -> None:
+    def _set_process(self, scene: Scene, moved: bool) -> None:
         folder = Path(scene.folder or self._scratch.work)
         if not folder.is_relative_to(self._scratch.root):
             raise unsupported("a working folder that is not a temporary one")
@@ -55,7 +73,7 @@ class Mirror:
         variables = tuple(
             (k, value) for k, value in scene.variables.items() if value is not None or k in known
         )
-        self._tell("set_process", variables, str(folder), scene.recursion_limit)
+        self._tell("mirror", "set_process", variables, str(folder) if moved else "", scene.recursion_limit)
 
 
 def _process(scene: Scene) -> tuple[object, ...]:

@@ -119,6 +119,8 @@ class Narrator:
     def fault_for(self, error: BaseException) -> Fault | None:
         """What to tell the student, if it was the student's code that raised `error`."""
         talk = self._session.conversation
+        if talk and id(error) in talk.crashes:
+            return talk.crashes[id(error)]
         if talk is None or id(error) not in talk.origins or id(error) not in talk.codec.messages:
             return None
         frames = talk.origins[id(error)]

@@ -1,5 +1,6 @@
 """What the tests' text shows that they may use, so that a plain suite pays for none of it."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -12,6 +13,21 @@ class Needs:
     warnings: bool = False
     logs: bool = False
     gradescope: bool = False
+    # What the tests look at, of the things that the student's code may change: see `guest/watching.py`.
+    watched: tuple[str, ...] = ()
+    # They seed a generator, or read its state.
+    random: bool = False
+    # Every word that they quote, such as the name of a variable or a module.
+    quoted: frozenset[str] = frozenset()
+
+
+_WATCHED = {
+    "environment": rb"environ|getenv",
+    "streams": rb"\bsys\.std|import .*\bstd(in|out|err)\b",
+    "path": rb"\bsys\.path\b(?!\.(insert|append|extend))",
+    "modules": rb"\bsys\.modules\b",
+    "arguments": rb"\bsys\.argv\b",
+}
 
 
 def needs_of(text: bytes) -> Needs:
@@ -21,8 +37,11 @@ def needs_of(text: bytes) -> Needs:
     return Needs(
         mocks=mentions(b"mock"),
         coroutines=mentions(b"async"),
-        process=mentions(b"environ", b"setenv", b"delenv", b"chdir", b"setrecursionlimit"),
+        process=mentions(b"environ", b"getenv", b"setenv", b"delenv", b"chdir", b"setrecursionlimit"),
         warnings=mentions(b"warns", b"Warns", b"warnings", b"recwarn", b"deprecated_call"),
         logs=mentions(b"caplog", b"assertLogs", b"assertNoLogs", b"logging"),
         gradescope=mentions(b"gradescope_utils"),
+        watched=tuple(name for name, pattern in _WATCHED.items() if re.search(pattern, text)),
+        random=mentions(b"seed", b"getstate", b"get_state") and mentions(b"random"),
+        quoted=frozenset(word.decode() for word in re.findall(rb"""["']([\w.]+)(?=["'])""", text)),
     )

@@ -37,7 +37,7 @@ class Session(Connection):
 
     @property
     def has_withheld(self) -> bool:
-        return bool(self.withheld)
+        return bool(self.withheld or (self.conversation and self.conversation.backflow.has_withheld))
 
     def import_module(self, name: str, again: bool = False) -> RemoteModule:
         """`again`: the test took it out of `sys.modules`, to have it run anew."""

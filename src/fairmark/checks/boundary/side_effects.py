@@ -1,23 +1,42 @@
-"""What comes with a reply besides its value: warnings, log records, and an exception's details.
+"""What comes with a reply besides its value: warnings, logs, changed surroundings and an exception's details.
 
 The readers check every shape, and raise an ordinary error for a wrong one.
 """
 
 import logging
+import os
 import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from fairmark.checks.boundary.backflow import Backflow
 from fairmark.checks.boundary.remote import is_remote
 
 _LONGEST_TEXT = 100_000
+_STREAMS = {name: name for name in ("stdin", "stdout", "stderr")}
+_GENERATORS = {name: name for name in ("random", "numpy.random")}
+# What makes it happen again in the judge, and whether it counts even if it came of importing a module.
+Event = tuple[Callable[[], None], bool]
 
 
-def read_events(events: Any) -> list[Callable[[], None]]:
-    """Each one, when called, happens again in the judge."""
-    readers: dict[str, Any] = {"warning": _warning, "log": _log}
-    return [readers[kind](*fields) for kind, *fields in map(_a(tuple), _a(tuple)(events))]
+def read_events(events: Any, backflow: Backflow) -> list[Event]:
+    readers: dict[str, Any] = {
+        "warning": _warning,
+        "log": _log,
+        "folder": lambda path: partial(backflow.folder, _name(path)),
+        "variable": lambda name, value: partial(
+            backflow.variable, _name(name), None if value is None else _name(value)
+        ),
+        "stream": lambda name, state: partial(backflow.stream, _STREAMS[name], _text(state)),
+        "path": lambda *changes: partial(backflow.path, *map(_names, changes)),
+        "modules": lambda names: partial(backflow.modules, _names(names)),
+        "arguments": lambda words: partial(backflow.arguments, _names(words)),
+        "random": lambda module, state: partial(backflow.random, _GENERATORS[module], _a(tuple)(state)),
+    }
+    return [
+        (readers[kind](*fields), kind == "modules") for kind, *fields in map(_a(tuple), _a(tuple)(events))
+    ]
 
 
 def _warning(message: object, file: object, line: object) -> Callable[[], None]:
@@ -64,6 +83,17 @@ def _a(kind: type) -> Callable[[Any], Any]:
         return value
 
     return checked
+
+
+def _name(value: object) -> str:
+    """Text that the operating system takes."""
+    if b"\0" in os.fsencode(text := _text(value)):
+        raise ValueError("not a name")
+    return text
+
+
+def _names(values: object) -> list[str]:
+    return [_name(value) for value in _a(tuple)(values)]
 
 
 def _text(value: object) -> str:

@@ -10,11 +10,14 @@ from typing import Any, TypeVar
 
 from fairmark.checks.boundary import lending
 from fairmark.checks.boundary.needs import Needs
-from fairmark.languages.python.guest.mirror import ABSENT, set_member, shield
+from fairmark.checks.boundary.output import tests_stream
+from fairmark.languages.python.guest.mirror import ABSENT, random_state, set_member, shield
 
 _T = TypeVar("_T")
 # A module, a class in it or nothing, and a member's name.
 Place = tuple[str, str, str]
+# Ends the name of a variable or module that only the student's code knows of.
+IN_THE_SANDBOX = " (in the sandbox)"
 # These reach the student's code as text, in any language.
 _STREAMS = [("sys", "", name) for name in ("stdin", "stdout", "stderr")]
 
@@ -29,6 +32,8 @@ class Scene:
     recursion_limit: int = 0
     random_states: dict[str, object] = field(default_factory=dict)
     log_levels: dict[str, int] = field(default_factory=dict)
+    # The standard streams that the test has replaced, to read what is printed.
+    captured: tuple[str, ...] = ()
 
 
 UNCHANGED = Scene()
@@ -57,6 +62,11 @@ class Surroundings:
         self._watches: dict[Place, _Watch] = {}
         self._in_force = False
         self._random_states: dict[str, object] = {}
+        # Whether the student's code may draw from the test's generators, so that every draw matters.
+        self.shares_random = False
+        self._own_streams = {name: getattr(sys, name) for name in ("stdout", "stderr")}
+        # Each takes back something that the student's code did in this check.
+        self.undoings: list[Callable[[], object]] = []
 
     def watch(self, owner: Any, name: str) -> None:
         """Call it before the member is changed. Only a library's members matter to a host."""
@@ -70,6 +80,11 @@ class Surroundings:
 
     def seeded(self, module: str) -> None:
         self._random_states[module] = None
+
+    def drawn(self, module: str) -> object:
+        """Take a generator's present state as known to the host, and return it."""
+        self._random_states[module] = state = random_state(module)
+        return state
 
     def run(self, action: Callable[[], _T], *, patched: bool) -> _T:
         before = self._switch(patched)
@@ -87,6 +102,8 @@ class Surroundings:
             self._resting_environment = dict(os.environ)
 
     def reset(self) -> None:
+        while self.undoings:
+            self.undoings.pop()()
         for watch in self._watches.values():
             watch.value = watch.resting
         self._random_states.clear()
@@ -97,12 +114,16 @@ class Surroundings:
             os.environ.update(self._resting_environment)
 
     def scene(self) -> Scene:
-        if not (self._watches or self._random_states or self.needs.process or self.needs.logs):
+        captured = tuple(name for name, own in self._own_streams.items() if tests_stream(name) is not own)
+        if self.shares_random:
+            for module in ("random", "numpy.random"):
+                if module in sys.modules:
+                    self._random_states.setdefault(module, None)
+        if not (captured or self._watches or self._random_states or self.needs.process or self.needs.logs):
             return UNCHANGED
         for module, state in self._random_states.items():
-            if state is None:
-                source = sys.modules[module]
-                self._random_states[module] = source.getstate() if module == "random" else source.get_state()
+            if state is None or (self.shares_random and state != random_state(module)):
+                self.drawn(module)
         patches: dict[Place, tuple[object, ...]] = {
             place: () if watch.value is ABSENT else (watch.value,)
             for place, watch in self._watches.items()
@@ -111,10 +132,11 @@ class Surroundings:
         return Scene(
             patches,
             self._variables() if self.needs.process else {},
-            self._other_folder() if self.needs.process else "",
+            self.other_folder(),
             self.recursion_limit,
             dict(self._random_states),
             _log_levels() if self.needs.logs else {},
+            captured,
         )
 
     def _switch(self, patched: bool) -> bool:
@@ -133,15 +155,16 @@ class Surroundings:
             for name, value in now.items()
             if (value != own.get(name) or value == self.named_variables.get(name))
             and not name.startswith("PYTEST_")
+            and not name.endswith(IN_THE_SANDBOX)
         }
         return {**changed, **dict.fromkeys(own.keys() - now.keys())}
 
-    def _other_folder(self) -> str:
+    def other_folder(self) -> str:
         try:
             folder = os.getcwd()
         except OSError:
             return ""
-        return "" if folder == self._folder else folder
+        return folder if self.needs.process and folder != self._folder else ""
 
 
 def _log_levels() -> dict[str, int]:

@@ -42,6 +42,12 @@ class _Link:
 _UNUSED = _Link([]).references()
 
 
+def _large_integer(value: int) -> list[str]:
+    if len(digits := f"{value:x}") > _MOST_HEX_DIGITS:
+        raise OverflowError("too large an integer")
+    return ["int", digits]
+
+
 class Codec:
     """One side's state. A subclass says how the things that are not data cross."""
 
@@ -61,6 +67,9 @@ class Codec:
 
     def before_change(self, key: int, container: Any, snapshot: Any) -> None:
         """Called when the peer is about to change a linked container."""
+
+    def before_encoding(self, count: int) -> None:
+        """Called with the number of items in each collection."""
 
     def export(self, value: object) -> tuple[int, bool]:
         """The id by which the peer names this object of ours, and whether it is new."""
@@ -102,8 +111,9 @@ class Codec:
         if kind in _NATIVE:
             return value
         if kind is int:
-            return value if -_INT_LIMIT <= value < _INT_LIMIT else ["int", f"{value:x}"]
+            return value if -_INT_LIMIT <= value < _INT_LIMIT else _large_integer(value)
         if kind is tuple or kind is frozenset:
+            self.before_encoding(len(value))
             return [kind.__name__, [self.encode(item, hashed or kind is frozenset) for item in value]]
         if kind is bytes:
             return ["bytes", value.hex()]
@@ -124,7 +134,8 @@ class Codec:
             raise ValueError("not a value")
         tag, *fields = tree
         if tag == "tuple":
-            return tuple(map(self.decode, fields[0]))
+            # Not `map`, whose recursion would be on the C stack.
+            return tuple([self.decode(item) for item in fields[0]])
         if tag == "yours":
             return self._exported[fields[0]]
         if tag == "link":
@@ -132,7 +143,9 @@ class Codec:
         if plain_types.is_container_tag(tag):
             return self._decode_container(tag, *fields)
         if tag == "frozenset":
-            return frozenset(map(self.decode, fields[0]))
+            return frozenset([self.decode(item) for item in fields[0]])
+        if tag == "view":
+            return plain_types.build_view(self._links[fields[0]].container, *fields[1:])
         if tag == "bytes":
             return bytes.fromhex(fields[0])
         if tag == "int" and len(fields[0]) <= _MOST_HEX_DIGITS:
@@ -153,6 +166,10 @@ class Codec:
     def _encode_container(self, container: Any) -> list[Any]:
         if (key := self._link_ids.get(id(container))) is not None:
             return ["link", key]
+        if getattr(container, "base", None) is not None:
+            for key, link in self._links.items():
+                if place := plain_types.place_in(link.container, container):
+                    return ["view", key, *place]
         key = self._next_id()
         self._link(key, container)
         setting = [self.encode(part) for part in plain_types.container_setting(container)]
@@ -175,6 +192,7 @@ class Codec:
 
     def _encode_items(self, container: Any) -> list[Any]:
         encode = self.encode
+        self.before_encoding(plain_types.size_of(container))
         if isinstance(container, dict):
             return [
                 tree for key, item in list(container.items()) for tree in (encode(key, True), encode(item))

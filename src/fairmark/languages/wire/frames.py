@@ -4,13 +4,37 @@ from __future__ import annotations
 
 # The json package takes longer to import than a check takes to run; its C core does all that we need.
 import _json
+from sys import getrecursionlimit, setrecursionlimit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 HEADER = 4
+_USUAL_LIMIT = 1000
+# Reading a longer message takes long enough for the judge to be told when it is done.
+LARGE = 64 * 1024
 LARGEST = 64 * 1024 * 1024
+# Frames of the stack for one message: enough for lists 2,000 deep. The judge can read all that a host sends.
+HOSTS_ROOM, JUDGES_ROOM = 10_000, 12_000
+
+
+class RoomToNest:
+    """Coding is recursive, and a linked list made of pairs is far deeper than the usual limit."""
+
+    def __init__(self, frames: int) -> None:
+        self._frames = frames
+
+    def __enter__(self) -> None:
+        self._before = getrecursionlimit()
+        try:
+            # No more under a limit that was raised, or the C stack would overflow instead.
+            setrecursionlimit(_USUAL_LIMIT + self._frames)
+        except RecursionError:
+            setrecursionlimit(self._before + _USUAL_LIMIT)
+
+    def __exit__(self, *_: object) -> None:
+        setrecursionlimit(self._before)
 
 
 class _Options:

@@ -194,6 +194,32 @@ def build_container(name: str, setting: list[Any], trees: list[Any]) -> Any:
     return _real(_CONTAINERS[name], name)(*setting)
 
 
+def place_in(whole: Any, view: Any) -> list[object] | None:
+    """Where an array lies in another one's memory, if it does, as the arguments of `build_view`."""
+    if type(whole) is not type(view) or not whole.flags.c_contiguous or not view.size:
+        return None
+    offset = view.__array_interface__["data"][0] - whole.__array_interface__["data"][0]
+    place = [offset, [*view.shape], [*view.strides], view.dtype.str, view.flags.writeable]
+    try:
+        return place if 0 <= offset < whole.nbytes and build_view(whole, *place) is not None else None
+    except (TypeError, ValueError):
+        return None
+
+
+def build_view(whole: Any, offset: int, shape: Any, strides: Any, code: str, writeable: bool) -> Any:
+    """NumPy checks that it lies inside. One that repeats items could still be far larger than the whole."""
+    view = __import__("numpy").ndarray(shape, _dtype(code), whole, offset, strides)
+    if type(whole) is not type(view) or not 0 < view.nbytes <= whole.nbytes or offset < 0:
+        raise ValueError("not a view")
+    view.flags.writeable = writeable and view.flags.writeable
+    return view
+
+
+def size_of(container: Any) -> int:
+    """In items. An array's bytes cost far less each."""
+    return container.nbytes // 64 if type(container).__name__ == "ndarray" else len(container)
+
+
 def contents(container: Any) -> Any:
     """A snapshot: bytes, or a list of the items (a dict's keys, then its values)."""
     if isinstance(container, dict):

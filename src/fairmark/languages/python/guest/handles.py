@@ -16,6 +16,8 @@ _METHOD: Any = type(Codec(1).encode)
 _PLAIN_FUNCTION: Any = type(lambda: 0)
 _FUNCTIONS = (_PLAIN_FUNCTION, _METHOD, type(len), type(str.upper))
 _ATOMS = (type(None), bool, int, float, str, bytes)
+_MANY_ITEMS = 5000
+_ABOUT_THE_BUILD = ("new", "fields", "match_args", "signature")
 _LONGEST_CHAIN = 8
 _PAUSE = 0.001
 _PLAIN_BASES: tuple[tuple[type, Callable[[Any], object]], ...] = (
@@ -37,12 +39,24 @@ _SEQUENCE_FLAG, _MAPPING_FLAG = 1 << 5, 1 << 6
 
 
 class HostCodec(Codec):
-    def __init__(self, ask_judge: Callable[..., Any]) -> None:
+    def __init__(self, ask_judge: Callable[..., Any], announce: Callable[[], None]) -> None:
+        """`announce` is called when a message turns out to be large."""
         super().__init__(1)
+        self._announce = announce
+        self._items_left = _MANY_ITEMS
         self._ask_judge = ask_judge
         self._borrowed: dict[int, Any] = {}
         self._borrowed_ids: dict[int, int] = {}
         self._stand_in_classes: dict[tuple[object, ...], type] = {}
+
+    def new_message(self) -> dict[str, Any]:
+        self._items_left = _MANY_ITEMS
+        return super().new_message()
+
+    def before_encoding(self, count: int) -> None:
+        before, self._items_left = self._items_left, self._items_left - count
+        if before > 0 >= self._items_left:
+            self._announce()
 
     def encode_other(self, value: Any, hashed: bool) -> Any:
         if id(value) in self._borrowed_ids:
@@ -114,19 +128,24 @@ class HostCodec(Codec):
 
         return type(name, (self.decode(base),), {"__getattr__": read})
 
-    def _stand_in(self, name: str, operators: list[str], likeness: Any = None) -> object:
+    def _stand_in(self, name: str, operators: list[str], likeness: Any, class_number: int) -> object:
         """`likeness` is the class that it must pass for, and the value too if that is an immutable one."""
         parts: tuple[Any, ...] = self.decode(likeness) or (None,)
         passes_for, value = parts[0], parts[1:]
-        key = (name, passes_for, *operators)
+        key = (class_number, passes_for, *operators)
+        made: list[object] = []
         if key not in self._stand_in_classes:
             members = _forwarding_members(name, operators, self._ask_judge)
+            members |= _class_members(
+                name, operators, lambda *more: self._ask_judge("operate", more[0], made[0], *more[1:])
+            )
             if value:
                 members["__getattribute__"] = _read_past_the_base
             elif passes_for is not None:
                 members["__class__"] = property(lambda _: passes_for)
             self._stand_in_classes[key] = type(name, (passes_for,) if value else (), members)
-        return (passes_for if value else object).__new__(self._stand_in_classes[key], *value)
+        made.append((passes_for if value else object).__new__(self._stand_in_classes[key], *value))
+        return made[0]
 
 
 def _traits(kind: type) -> list[str]:
@@ -190,11 +209,74 @@ def _forwarding_members(name: str, operators: list[str], ask: Callable[..., Any]
         "get": lambda self, owner, kind=None: self if owner is None else _METHOD(self, owner),
         "dict": property(forward("dict")),
     }
-    members = {f"__{operator}__": special.get(operator) or forward(operator) for operator in operators}
+    members = {
+        f"__{operator}__": special.get(operator) or forward(operator)
+        for operator in operators
+        if operator not in _ABOUT_THE_BUILD
+    }
+    if "signature" in operators:
+        members |= _function_members(name, lambda function: ask("operate", "signature", function))
+    members["__delattr__"] = lambda self, attribute: ask("delattr", self, attribute)
     if "call" in operators:
         members["__doc__"] = property(lambda self: ask("getattr", self, "__doc__"))
     members["__getattr__"] = lambda self, attribute: ask("getattr", self, attribute)
     members["__setattr__"] = lambda self, attribute, value: ask("setattr", self, attribute, value)
+    return members
+
+
+class _WhenAsked:
+    """A member of a class whose value only the judge has."""
+
+    def __init__(self, fetch: Callable[[], object]) -> None:
+        self._fetch = fetch
+
+    def __get__(self, instance: object, owner: object = None) -> object:
+        return self._fetch()
+
+
+def _class_members(name: str, operators: list[str], ask: Callable[..., Any]) -> dict[str, Any]:
+    """What lets `type(point)(1, 2)`, `match` and the functions of `dataclasses` work."""
+
+    def construct(kind: type, /, *args: object, **named: object) -> object:
+        return ask("new", args, tuple(named.items()))
+
+    def fields() -> object:
+        import dataclasses
+
+        rows = [(field, object, dataclasses.field(init=init)) for field, init in ask("fields")]
+        return vars(dataclasses.make_dataclass(name, rows))["__dataclass_fields__"]
+
+    offered = {
+        "new": {"__new__": construct, "__init__": lambda self, /, *args, **named: None},
+        "fields": {"__dataclass_fields__": _WhenAsked(fields)},
+        "match_args": {"__match_args__": _WhenAsked(lambda: ask("match_args"))},
+    }
+    return {key: member for word in operators for key, member in offered.get(word, {}).items()}
+
+
+def _function_members(name: str, parameters_of: Callable[[object], Any]) -> dict[str, Any]:
+    """What `inspect` reads. A default may hold the answer, so each is shown as `None`."""
+
+    def signature(function: object) -> Any:
+        import inspect
+
+        parameter: Any = inspect.Parameter
+        return inspect.Signature(
+            [
+                parameter(called, kind, default=None if optional else parameter.empty)
+                for called, kind, optional in parameters_of(function)
+            ]
+        )
+
+    def of_an_empty_function(member: str) -> property:
+        return property(lambda self: getattr(eval(f"lambda {str(signature(self))[1:-1]}: None"), member))
+
+    members = {
+        member: of_an_empty_function(member) for member in ("__code__", "__defaults__", "__kwdefaults__")
+    }
+    members["__signature__"] = property(signature)
+    if name == "function":
+        members["__class__"] = property(lambda _: _PLAIN_FUNCTION)
     return members
 
 

@@ -16,6 +16,7 @@ _MODULE = type(sys)
 ABSENT = object()
 _MOST_EVENTS = 10_000
 _originals: dict[tuple[str, str, str], object] = {}
+_random_states: dict[str, tuple[Any, ...]] = {}
 _own_environment: dict[str, str | None] = {}
 _environment, _change_folder = os.environ, os.chdir
 
@@ -60,10 +61,18 @@ def patch(module: str, owner: str, name: str, replacement: tuple[object, ...]) -
     if not owner and original is not ABSENT:
         plain_types.UNPATCHED[module, name] = original
     set_member(target, name, replacement[0] if replacement else ABSENT)
+    _is_no_news()
 
 
 def restore(module: str, owner: str, name: str) -> None:
     set_member(_find(module, owner), name, _originals.pop((module, owner, name)))
+    _is_no_news()
+
+
+def _is_no_news() -> None:
+    """The test made this change itself, so it must not come back as the student's."""
+    _server().look_around({})
+    _server().events.clear()
 
 
 def set_member(target: object, name: str, value: object) -> None:
@@ -84,14 +93,40 @@ def set_process(variables: tuple[tuple[str, str | None], ...], folder: str, recu
             _environment.pop(name, None)
         else:
             _environment[name] = value
-    _change_folder(folder)
+    if folder:
+        _change_folder(folder)
+    _is_no_news()
     if recursion_limit:
         sys.setrecursionlimit(recursion_limit)
 
 
-def set_random(module: str, state: Any) -> None:
-    generator = _find(module, "")
+def random_state(module: str) -> tuple[Any, ...]:
+    """As plain data, which `==` can compare."""
+    if module == "random":
+        return tuple(sys.modules[module].getstate())
+    name, keys, *rest = sys.modules[module].get_state()
+    return name, tuple(keys.tolist()), *rest
+
+
+def set_random_state(module: str, state: tuple[Any, ...]) -> None:
+    generator = sys.modules[module]
     (generator.setstate if module == "random" else generator.set_state)(state)
+
+
+def set_random(module: str, state: tuple[Any, ...]) -> None:
+    """From now on, tell the judge of the student's own draws."""
+    _find(module, "")
+    set_random_state(module, state)
+    if not _random_states:
+        _server().watchers.append(_report_draws)
+    _random_states[module] = state
+
+
+def _report_draws(message: object) -> None:
+    for module, known in _random_states.items():
+        if (state := random_state(module)) != known:
+            _random_states[module] = state
+            _server().events.append(("random", module, state))
 
 
 def set_log_level(logger: str, level: int) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 TYPE_CHECKING = False
@@ -45,11 +44,6 @@ def call(module: str, name: str, args: tuple[Any, ...], named: tuple[tuple[str, 
         if name == "eval":
             # Python has added its built-ins, which would all cross with the next message.
             args[1].clear()
-
-
-def put_python_on_path() -> None:
-    """So that the command `python` is this one, as it is in an activated environment."""
-    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.defpath
 
 
 def own_members(owner: object) -> dict[str, object]:

@@ -7,6 +7,7 @@ import _thread
 import marshal
 import os
 import sys
+from time import thread_time
 
 from fairmark.languages.python.guest import names, programs, streams
 from fairmark.languages.python.guest.handles import HostCodec, hash_of, message_of, plain_view
@@ -15,6 +16,7 @@ from fairmark.languages.wire import frames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _UNIVERSAL: dict[str, Any] = {
@@ -22,7 +24,7 @@ _UNIVERSAL: dict[str, Any] = {
     "format": format, "dir": dir, "iter": iter, "contains": _operator.contains,
 }  # fmt: skip
 # The student's code may replace these in their modules.
-_read, _write, _exit, _getpid = os.read, os.write, os._exit, os.getpid
+_read, _write, _exit, _getpid, _getcwd = os.read, os.write, os._exit, os.getpid, os.getcwd
 prepared: list[Sources] = []
 
 
@@ -32,7 +34,13 @@ class Server:
     def __init__(self, sources: Sources, incoming: int, outgoing: int) -> None:
         self.sources = sources
         self.incoming, self.outgoing = incoming, outgoing
-        self.codec = HostCodec(self.ask_judge)
+        self.codec = HostCodec(self.ask_judge, lambda: self.send({"coding": True}))
+        # The CPU time of our own work, and the thread's clock when the piece of it that is running began.
+        self.overhead = self.overhead_began = 0.0
+        self.has_read_much = False
+        # Each adds to a message what the student's code has changed around itself.
+        self.watchers: list[Callable[[dict[str, Any]], None]] = []
+        self.folder = ""
         self.pid = _getpid()
         self.turn = _thread.RLock()
         # Freed when memory runs out, to leave room for saying so.
@@ -62,29 +70,61 @@ class Server:
         Server.running = self
         # A thread of the student's may speak only while a request is being carried out.
         self.turn.acquire()
+        self.folder, self.overhead_began = _working_folder(), thread_time()
         self.send({"return": None})
         while True:
             self.answer(self.receive(), outermost=True)
 
     def ask_judge(self, action: str, *args: object) -> Any:
         with self.turn:
-            request = self.new_message()
-            request.update(op=action, args=[self.codec.encode(arg) for arg in args])
-            if action == "read":
-                request["frames"] = self.sources.frames_here()
-            self.send(request)
+            self.overhead_began = thread_time()
+            details = {"frames": self.sources.frames_here()} if action == "read" else {}
+            self.send_coded(lambda: {"op": action, "args": [*map(self.codec.encode, args)], **details})
             while "op" in (message := self.receive()):
                 self.answer(message)
             if "raise" in message:
-                raise self.codec.read_message(message, "raise")
-            return self.codec.read_message(message, "return")
+                raise self.read(message, "raise")
+            return self.read(message, "return")
+
+    def read(self, message: dict[str, Any], field: str) -> Any:
+        """Decode a message. The student's code runs next."""
+        is_large, self.has_read_much = self.has_read_much, False
+        with frames.RoomToNest(frames.HOSTS_ROOM):
+            value = self.codec.read_message(message, field)
+        if is_large:
+            self.send({"coding": False})
+        self.count_overhead()
+        return value
+
+    def count_overhead(self) -> None:
+        began, self.overhead_began = self.overhead_began, thread_time()
+        self.overhead += max(0.0, self.overhead_began - began)
+
+    def send_coded(self, fields: Callable[[], dict[str, Any]]) -> None:
+        try:
+            with frames.RoomToNest(frames.HOSTS_ROOM):
+                self.send({**self.new_message(), **fields()})
+        except MemoryError:
+            self.reserve = None
+            self.send({"fault": "memory"})
+        except Exception:
+            # The two sides no longer agree on what they share, so the judge ends this host.
+            self.send({"fault": "uncrossable"})
 
     def new_message(self) -> dict[str, Any]:
         message = self.codec.new_message()
+        self.look_around(message)
         if self.events:
             events, self.events = self.events, []
             message["events"] = self.codec.encode(tuple(events))
         return message
+
+    def look_around(self, message: dict[str, Any]) -> None:
+        if (folder := _working_folder()) != self.folder:
+            self.folder = folder
+            self.events.append(("folder", folder))
+        for watcher in self.watchers:
+            watcher(message)
 
     def answer(self, request: dict[str, Any], outermost: bool = False) -> None:
         try:
@@ -95,22 +135,18 @@ class Server:
                 self.reserve = None
             details = self.describe(error)
             field, value = "raise", None if "fault" in details else error
-        try:
-            reply = self.new_message()
-            reply[field] = self.codec.encode(value)
+
+        def fields() -> dict[str, Any]:
+            reply = {field: self.codec.encode(value)}
             is_error = field == "raise" and value is not None and request["op"] != "run"
             if is_error and (about := self.codec.about(value)):
                 reply["about"] = self.codec.encode(about)
-            self.send({**reply, **details})
-        except MemoryError:
-            self.reserve = None
-            self.send({"fault": "memory"})
-        except Exception:
-            # The value is too deep to send, and the two sides no longer agree on what they share.
-            self.send({})
+            return {**reply, **details}
+
+        self.send_coded(fields)
 
     def carry_out(self, request: dict[str, Any], outermost: bool) -> Any:
-        args = self.codec.read_message(request, "args")
+        args = self.read(request, "args")
         if outermost:
             self.turn.release()
         try:
@@ -118,6 +154,7 @@ class Server:
         finally:
             if outermost:
                 self.turn.acquire()
+            self.overhead_began = thread_time()
 
     def describe(self, error: BaseException) -> dict[str, Any]:
         """The rest of the reply for a request that raised."""
@@ -144,7 +181,13 @@ class Server:
         # A child that the student forked has come back here, and must not speak for its parent.
         if _getpid() != self.pid:
             _exit(0)
-        data = memoryview(frames.pack(message))
+        self.count_overhead()
+        data = memoryview(frames.pack({**message, "overhead": self.overhead}))
+        if len(data) > frames.LARGEST:
+            raise OverflowError("too large a message")
+        if len(data) > frames.LARGE:
+            # Its own cost is known only now, and it may be the last.
+            self.send({"coding": True})
         while data:
             data = data[_write(self.outgoing, data) :]
 
@@ -152,7 +195,16 @@ class Server:
         data = bytearray()
         while len(data) < frames.HEADER + int.from_bytes(data[: frames.HEADER], "big"):
             data += _read(self.incoming, 1 << 16) or _exit(0)
-        return frames.unpack(data[frames.HEADER :])
+        self.has_read_much = len(data) > frames.LARGE
+        with frames.RoomToNest(frames.HOSTS_ROOM):
+            return frames.unpack(data[frames.HEADER :])
+
+
+def _working_folder() -> str:
+    try:
+        return _getcwd()
+    except OSError:
+        return ""
 
 
 def _operate(operator: str, target: object, *operands: object) -> object:

@@ -1,0 +1,54 @@
+"""What the boundary itself costs a host. The host reports it, and the judge believes only so much."""
+
+import time
+from typing import Any
+
+from fairmark.languages.wire import frames
+
+# CPU seconds of both sides together, after which a check is given up.
+MOST_SECONDS = 25.0
+# Entering and leaving the student's code, which no clock inside the host can tell from it.
+_PER_MESSAGE = 20e-6
+# A host does the same work as the judge, so these are several times what it needs.
+_PER_JUDGE_SECOND, _PER_BYTE = 4, 2e-6
+# For a message that is still being coded, whose size cannot be checked yet.
+_GRACE = 10.0
+# A test may patch the clock.
+_cpu_seconds = time.process_time
+
+
+class Overhead:
+    def __init__(self) -> None:
+        self._began = _cpu_seconds()
+        self._claimed = 0.0
+        self._messages = self._bytes = 0
+        self.is_coding = False
+
+    def sent(self, size: int) -> None:
+        self._bytes += size
+        # A host that reports its work says when it has read a large message.
+        self.is_coding = size > frames.LARGE and self._claimed > 0
+
+    def received(self, message: dict[str, Any], size: int) -> None:
+        self._bytes += size
+        self._messages += 1
+        claim = message.pop("overhead", None)
+        if type(claim) is float and claim >= 0:
+            self._claimed = max(self._claimed, claim)
+        self.is_coding = message.get("coding") is True
+
+    @property
+    def seconds(self) -> float:
+        """How much of the host's CPU time is not the student's."""
+        plausible = _PER_JUDGE_SECOND * self._judge_seconds + _PER_BYTE * self._bytes
+        return min(self._claimed, plausible) + _PER_MESSAGE * self._messages if self._claimed else 0
+
+    def is_too_much(self, seconds_over_the_limit: float) -> bool:
+        if self.is_coding and seconds_over_the_limit > _GRACE:
+            return True
+        # A test that only thinks for long, and seldom calls, is not the boundary's work.
+        return self.seconds + min(self._judge_seconds, 10 * self.seconds) > MOST_SECONDS
+
+    @property
+    def _judge_seconds(self) -> float:
+        return _cpu_seconds() - self._began
