@@ -27,3 +27,16 @@ def marks_of(policy: Policy, *students: str):
     handins = policy.enrol([handin(student) for student in students]).handins
     policy.validate_marks(students, ITEMS)
     return {each.id: policy.marks_for(each) for each in handins}
+
+
+def doubts_of(policy: Policy, *handins: Handin, score: int = 8) -> dict[str, list[dict[str, float | None]]]:
+    """By student who has any: each doubt's answers, with their scores."""
+    enrolment = policy.enrol(handins)
+    policy.validate_marks((), ITEMS)
+    everyone = (*enrolment.handins, *enrolment.missing)
+    found = {each.id: policy.doubts(each, Fraction(score), Fraction(10)) for each in everyone}
+    return {
+        student: [{choice.answer: choice.score for choice in doubt.answers} for doubt in doubts]
+        for student, doubts in found.items()
+        if doubts
+    }

@@ -1,11 +1,12 @@
+import csv
 from fractions import Fraction
 
 import openpyxl
 import pytest
 
 from fairmark.errors import CourseError
-from fairmark.scoring.policy import Marks
-from policy.policies import handin, marks_of, policy_in
+from fairmark.scoring.policy import Marks, load_policy
+from policy.policies import doubts_of, handin, marks_of, policy_in
 
 REPORT = "manual::report"
 
@@ -40,6 +41,13 @@ def test_marks_overrides_and_comments(tmp_path):
         ("id,report\nstudent-a,1,5\n", "lies past the last heading"),
         ("id,report,comment\nstudent-a,1,5\n", "looks like the decimals"),
         ("id,report,total,reason\nstudent-a,1,5,,\n", "more cells than"),
+        ("id,report,total,reason\nstudent-a,0,5\n", "in 0,5 the 5 looks like the decimals"),
+        ("id,report,total,reason\nstudent-a,1,25,\n", "in 1,25"),
+        ("id,report,notes\nstudent-a,1,5\n", "in 1,5"),
+        ("id,report,test_add,comment\nstudent-a,1,5\n", "in 1,5"),
+        ("id,total\nstudent-a,1\nid,total,name\nb,2,B\n", "row 1: it is a header"),
+        ("id,report,total\nb,,\nid,total,report\nstudent-a,1,\n", "row 3: it is a header"),
+        ("student-a,1\nid,total\n", "above the header"),
         ("id,totl\nstudent-a,1\n", "Did you mean 'total'"),
         ("id,,total\nstudent-a,1,\n", "under no check"),
         ("id,report\nstudnet-a,1\n", "Did you mean 'student-a'"),
@@ -139,3 +147,80 @@ def test_the_sheet_must_lie_outside_the_output(tmp_path):
     policy.require_outside(tmp_path / "out")
     with pytest.raises(CourseError, match="inside the output folder"):
         policy.require_outside(tmp_path / "marks")
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "id,report,test_add,comment\na,1,5,\n",
+        "id,report,test_add,use\na,1,5\n",
+        "id,report,total,reason\na,1,5,Agreed\n",
+        "id,report,section\na,1,5\n",
+        "id,report,use\na,1,5\n",
+        "id,report,use\nid,report\na,1\n",
+    ],
+)
+def test_two_numbers_side_by_side_are_two_cells(tmp_path, sheet):
+    assert marks_of(policy_in(tmp_path, marks=sheet), "a")["a"].checks[REPORT] == 1
+
+
+def test_answers_stay_text_and_a_question_mark_is_none(tmp_path):
+    policy = policy_in(tmp_path, marks='id,use\na,v1/ ; 01;?\nb,none\nc,"2026-03-01 10:00"\n')
+    policy.update_marks_sheet({"d": ["use", "handed in"]})
+    assert policy.marks_path.read_text().endswith("d,?,?\n")
+    policy = policy_in(tmp_path)
+    found = [marks.use for marks in marks_of(policy, *"abcd").values()]
+    assert found == [("v1/", "01"), ("none",), ("2026-03-01 10:00",), ()]
+    refusal = str(policy.refuse_answer(handin("b"), "none", ["v1/", "v2/"]))
+    assert "lab.csv, row 3, column 'use': 'none' is not a choice for b. Write one of: 'v1/', 'v2/'" in refusal
+
+
+def shared_out(tmp_path, **sheets):
+    for name, text in sheets.items():
+        if text:
+            (tmp_path / f"{name}.csv").write_text(text)
+    return load_policy({}, tmp_path / "assignment.toml", marks=[tmp_path / f"{name}.csv" for name in sheets])
+
+
+def test_every_sheet_counts_and_takes_its_own_students(tmp_path):
+    policy = shared_out(tmp_path, one="id,report\na,1.5\n", two="id;report;total\na;1,50;\nb;;3\nc;;\n")
+    found = marks_of(policy, *"abcd")
+    assert (found["a"].checks, found["b"].total) == ({REPORT: Fraction(3, 2)}, 3)
+    policy.update_marks_sheet({"c": [REPORT], "d": [REPORT]})
+    assert [path.read_text().splitlines()[-1] for path in policy.marks_paths] == ["d,?", "c;?;"]
+
+
+def test_sheets_that_disagree_name_both_cells(tmp_path):
+    policy = shared_out(tmp_path, one="id,total\na,1\n", two="id,total\nb,1\na,2\n")
+    with pytest.raises(
+        CourseError, match=r"two\.csv, row 3, column 'total'.*one\.csv, row 2, column 'total'"
+    ):
+        marks_of(policy, "a", "b")
+
+
+def test_a_mistyped_path_is_not_a_new_sheet(tmp_path):
+    shared_out(tmp_path, marks1="id\n")
+    assert "did not exist" in shared_out(tmp_path, marks2="").warnings[0]
+    with pytest.raises(CourseError, match=r"not there\. Did you mean .*marks1\.csv"):
+        shared_out(tmp_path, mraks1="")
+
+
+def test_marks_for_a_student_who_handed_in_nothing(tmp_path):
+    marks = "id;report;use\na;2;\nb;2;count\nc;2;missing\nd;0;\n"
+    policy = policy_in(tmp_path, roster="id\na\nb\nc\nd\n", marks=marks)
+    assert doubts_of(policy) == {"a": [{"count": 2, "missing": None}]}
+    assert [policy.marks_for(handin(student)).total for student in "abc"] == [None, 2, None]
+
+
+@pytest.mark.parametrize("student", [" =2+2", "a;=1+1", "a,@b", "\x1b[2J-a", "\t+1", "＝1", "a\n=1"])
+@pytest.mark.parametrize("start", ["", "id;name\n"])
+def test_a_students_text_stays_text_and_still_finds_its_row(tmp_path, student, start):
+    policy = policy_in(tmp_path, marks=start)
+    policy.enrol([handin(student, name=student)])
+    policy.update_marks_sheet({student: [REPORT]})
+    text = policy.marks_path.read_text("utf-8-sig")
+    assert "\x1b" not in text
+    for delimiter in ",;":
+        cells = [cell for row in csv.reader(text.splitlines(), delimiter=delimiter) for cell in row]
+        assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in cells)
+    assert marks_of(policy_in(tmp_path, marks=text.replace("?", "2")), student)[student].checks == {REPORT: 2}

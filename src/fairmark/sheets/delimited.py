@@ -4,17 +4,22 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from fairmark.decoding import decode
 from fairmark.errors import CourseError
-from fairmark.sheets.decoding import decode
-from fairmark.sheets.sheet import Changes, HeaderTest, Sheet, find_header
+from fairmark.sheets import limits
+from fairmark.sheets.sheet import MOST_TITLE_ROWS, Changes, HeaderTest, Sheet, find_header
 
 BOM = "\ufeff"
 _DELIMITERS = ",;\t|"
 _LINE_END = re.compile("\r+\n|\n|\r")
-_LINE = re.compile("[^\r\n]*(?:\r+\n|\n|\r)|[^\r\n]+")
+_LINE = re.compile("[^\r\n]*+(?:\r{1,3}\n|\n|\r)|[^\r\n]+")
+# Another alphabet, or UTF-8, seen through a western code page.
+_GARBLED = re.compile("[^\\x00-\\x7f]{4}|[ÃÅ√├][^\\x00-\\x7f]")
 
 
 @dataclass(frozen=True)
@@ -43,25 +48,35 @@ class _Original:
             records += [line_end] * (number + 1 - len(records))
             records[number] = as_text([cells], self.parse.delimiter).removesuffix("\r\n") + line_end
         text = self.preamble + "".join(records)
+        if self.encoding != "utf_8" or text.isascii() or not "".join(self.parse.records).isascii():
+            with suppress(UnicodeEncodeError):
+                return text.encode(self.encoding)
         # Without the mark, Excel takes UTF-8 for the legacy encoding.
-        marked = BOM + text.removeprefix(BOM)
-        if self.encoding == "utf-8" and not text.isascii() and "".join(self.parse.records).isascii():
-            return marked.encode()
-        try:
-            return text.encode(self.encoding)
-        except UnicodeEncodeError:
-            return marked.encode()
+        return (BOM + text).encode()
 
 
 def read_delimited(path: Path, data: bytes, is_header: HeaderTest) -> Sheet | None:
-    text, encoding = decode(data, path)
+    text, encoding = decode(data)
+    text = text.rstrip("\0\x1a")
+    limits.refuse_past(limits.MOST_LINES, max(map(text.count, "\r\n")), "lines", path)
     preamble = re.match(f'{BOM}*(?:"?sep=(.)"?[,;\t]*(?:\r+\n|\n|\r))?', text, re.IGNORECASE)
     assert preamble is not None
-    parses = [_parsed(text[preamble.end() :], delimiter) for delimiter in preamble[1] or _DELIMITERS]
-    headed = [(parse, row) for parse in parses if (row := find_header(parse.grid, is_header)) is not None]
+    lines = _LINE.findall(text, preamble.end())
+    if not encoding.startswith("utf") and (line := _first_with(_GARBLED, lines)):
+        raise CourseError(
+            f"{path}, line {line}: the encoding is unknown or mixed. Save the sheet as 'CSV UTF-8' or .xlsx."
+        )
+    starts = [_parsed(path, lines, mark, 4 * MOST_TITLE_ROWS) for mark in preamble[1] or _DELIMITERS]
+    headed = [(start, row) for start in starts if (row := find_header(start.grid, is_header)) is not None]
     if not headed:
+        # In UTF-16, a NUL is half of every ordinary letter.
+        if (b"\0" in data and "\n" not in text.replace("\r", "\n")) or "\0" in text:
+            raise _nul_error(path, len(data[: data.index(b"\0") + 1].splitlines()))
         return None
-    parse, header_row = max(headed, key=lambda pair: _fit(*pair))
+    start, header_row = max(headed, key=lambda pair: _fit(*pair))
+    parse = _parsed(path, lines, start.delimiter)
+    if "\0" in text and (row := _first_with(re.compile("\0"), parse.records)):
+        raise _nul_error(path, row)
     if parse.broken:
         raise CourseError(
             f"{path}, row {len(parse.grid) + 1}: a quote is not closed where its cell ends. "
@@ -93,18 +108,36 @@ def _fit(parse: _Parse, header_row: int) -> tuple[int, int]:
     return width, -sum(len(row) > width for row in parse.grid[header_row:])
 
 
-def _parsed(text: str, delimiter: str) -> _Parse:
-    lines = _LINE.findall(text)
+def _first_with(pattern: re.Pattern[str], texts: list[str]) -> int | None:
+    return next((number for number, text in enumerate(texts, 1) if pattern.search(text)), None)
+
+
+def _nul_error(path: Path, row: int) -> CourseError:
+    return CourseError(
+        f"{path}, row {row}: it holds a NUL character, so it is damaged or is not a text sheet. "
+        "Delete the character, or save the sheet as 'CSV UTF-8' or .xlsx."
+    )
+
+
+def _parsed(path: Path, lines: list[str], delimiter: str, most_rows: int | None = None) -> _Parse:
     # Strictness finds unclosed quotes, but would also refuse a harmless space after a closing one.
-    padding = re.compile(f'(?<=[^"{re.escape(delimiter)}])" +(?=[{re.escape(delimiter)}\r\n]|$)')
+    padding = re.compile(f'"(?<=[^"{re.escape(delimiter)}]") ++(?=[{re.escape(delimiter)}\r\n]|$)')
     trimmed = (padding.sub('"', line) for line in lines)
+    # The module's own limit would be reported as a broken quote.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_BYTES))
     reader = csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True)
-    grid, records, start = [], [], 0
+    grid, records, start, cells = [], [], 0, 0
     try:
-        for row in reader:
+        for row in islice(reader, most_rows):
             grid.append(row)
             records.append("".join(lines[start : reader.line_num]))
-            start = reader.line_num
+            start, cells = reader.line_num, cells + len(row)
+            if len(records[-1]) > limits.MOST_COLUMNS or cells > limits.MOST_CELLS:
+                place = f"{path}, row {len(grid)}"
+                limits.refuse_past(limits.MOST_COLUMNS, len(row), "columns", place)
+                limits.refuse_past(limits.MOST_CELLS, cells, "cells", path)
+                if most_rows is None:
+                    limits.refuse_past(limits.LONGEST_CELL, max(map(len, row)), "characters in a cell", place)
     except csv.Error:
         return _Parse(delimiter, grid, records, broken=True)
     return _Parse(delimiter, grid, records, broken=False)

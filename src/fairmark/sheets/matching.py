@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
-from fairmark.sheets.people import Person
-from fairmark.sheets.sheet import plain
+from fairmark.sheets.people import Person, ids_above_header
+from fairmark.sheets.sheet import Sheet, plain
 
 # Between the several values of one kind in `lms_ids`.
 SEPARATOR = "|"
 # Each LMS counts for itself, so its 1001 is not the student whose own number is 1001.
-_LMS_NUMBERS = ("moodle", "moodle_group", "canvas")
+_LMS_NUMBERS = ("moodle", "moodle_group", "canvas", "ilias", "brightspace")
 # The kind in `lms_ids` that holds each name of a team, for sheets that share no id with the roster.
 MEMBER_NAMES = "name"
 _BLIND_NAMES = ("participant", "participante")
@@ -39,7 +39,7 @@ def key(value: str) -> str:
 
 def team_key(label: str) -> str:
     """`Team A` is `team-a`, but 1.11 is not 11.1."""
-    return ".".join(map(plain, re.split(r"(?<=\d)[\W_]+(?=\d)", label)))
+    return ".".join(map(plain, re.split(r"(?<=\d)[\W_]+(?=\d)", label))) or label
 
 
 def ids_of(owner: Identified, kind: str) -> list[str]:
@@ -50,6 +50,15 @@ def aliases(owner: Identified) -> list[str]:
     """Everything that an instructor may call this hand-in, apart from an LMS's own numbers."""
     kinds = [kind for kind in owner.lms_ids if kind not in (*_LMS_NUMBERS, MEMBER_NAMES)]
     return [owner.id, *owner.members, *(value for kind in kinds for value in ids_of(owner, kind))]
+
+
+def refuse_students_above_header(sheet: Sheet, owners: Iterable[Identified]) -> None:
+    if above := ids_above_header(sheet):
+        known = {key(alias) for owner in owners for alias in aliases(owner)}
+        for row, student in above.items():
+            if key(student) in known:
+                fix = f"'{student}' is above the header in row {sheet.header_row + 1}. Move the header up."
+                raise sheet.error(row, None, fix)
 
 
 def _names_agree(first: str, second: str) -> bool:
@@ -63,18 +72,29 @@ class Directory:
         self.people = list(people)
         self._by_id: dict[tuple[str, str], dict[int, Person]] = defaultdict(dict)
         self._by_name: dict[str, dict[int, Person]] = defaultdict(dict)
+        self._by_word: dict[str, dict[int, Person]] = defaultdict(dict)
         self._by_group: dict[str, list[Person]] = defaultdict(list)
         for person in self.people:
             for kind, value in (person.ids or {"id": person.id}).items():
                 self._by_id[kind if kind in _LMS_NUMBERS else "", key(value)][person.row] = person
             for spelling in _name_spellings(person):
                 self._by_name[spelling][person.row] = person
+            for word in _words(person.name):
+                self._by_word[word][person.row] = person
             if label := team_key(person.team or person.group):
                 self._by_group[label].append(person)
 
     def with_id(self, value: str, kind: str = "") -> list[Person]:
         found = list(self._by_id.get((kind, key(value)), {}).values())
         return [person for person in found if value in person.ids.values()] or found
+
+    def with_name(self, name: str) -> list[Person]:
+        return list(self._by_name.get(plain(name), {}).values())
+
+    def with_part_of_name(self, name: str) -> list[Person]:
+        words = set(_words(name))
+        people = self._by_word.get(min(words, default=""), {}).values()
+        return [person for person in people if words <= set(_words(person.name))]
 
     def in_group(self, label: str) -> list[Person]:
         return self._by_group.get(team_key(label), [])
@@ -110,10 +130,15 @@ class Directory:
     def _by_names(self, owner: Identified) -> Iterator[Person]:
         numbered = [kind for kind in _LMS_NUMBERS if len(ids_of(owner, kind)) >= _size(owner)]
         for name in ids_of(owner, MEMBER_NAMES) or [owner.name or owner.id]:
-            found = list(self._by_name.get(plain(name), {}).values())
+            found = self.with_name(name)
             # A namesake has the same name and another number.
             if len(found) == 1 and not any(kind in found[0].ids for kind in numbered):
                 yield found[0]
+
+
+def may_be(person: Person, owner: Identified) -> bool:
+    """Not if one LMS gives the two different numbers."""
+    return not any(kind in person.ids and kind in owner.lms_ids for kind in _LMS_NUMBERS)
 
 
 def _size(owner: Identified) -> int:
@@ -128,7 +153,7 @@ def _is_someone_else(person: Person, owner: Identified) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    return list(filter(None, map(plain, re.split(r"[\s,_]+", name))))
+    return list(filter(None, map(plain, re.split(r"[\s,_-]+", name))))
 
 
 def _name_spellings(person: Person) -> set[str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.sheets.delimited import BOM, as_text, changed_rows, read_delimited
+from fairmark.sheets.limits import MOST_BYTES, refuse_past
 from fairmark.sheets.sheet import Changes, HeaderTest, Sheet
 
 _OLD_OR_ENCRYPTED_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -12,9 +13,11 @@ _OLD_OR_ENCRYPTED_EXCEL = b"\xd0\xcf\x11\xe0"
 def read_sheet(path: Path, is_header: HeaderTest, wanted: str) -> Sheet:
     """`wanted` describes the header row, for the error when there is none."""
     try:
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise CourseError(f"{path} cannot be read: {error.strerror}.") from None
+    refuse_past(MOST_BYTES, len(data), "bytes", path)
     if data.startswith(_OLD_OR_ENCRYPTED_EXCEL):
         raise CourseError(f"{path} is an old .xls file, or has a password. Save it as plain .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):

@@ -1,42 +1,51 @@
 """Numbers and times as people type them. What is ambiguous raises ValueError, saying how to write it."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta, timezone, tzinfo
 from fractions import Fraction
 from typing import Literal
+
+from dateutil import parser
 
 DateOrder = Literal["day-first", "month-first"]
 Moment = datetime | date
 
-# The first three letters, in English, Spanish and Catalan.
-_MONTHS = (
-    "jan ene gen",
-    "feb",
-    "mar",
-    "apr abr",
-    "may mai",
-    "jun",
-    "jul",
-    "aug ago",
-    "sep set",
-    "oct",
-    "nov",
-    "dec dic des",
-)
-_MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
-_WEEKDAY = r"(?:[^\W\d]+\.?,? )?"
-_MONTH = r"(?P<month>[^\W\d]{3,})\.?"
-_IN_WORDS = (
-    re.compile(rf"{_WEEKDAY}(?P<day>\d\d?)[ -](?:de |d['’])?{_MONTH},?[ -](?:del? )?(?P<year>\d{{4}})"),
-    re.compile(rf"{_WEEKDAY}{_MONTH} (?P<day>\d\d?),? (?P<year>\d{{4}})"),
-)
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})([eE][+-]?\d{1,2})?")
-_MOMENT = re.compile(
-    r"(?P<a>\d{1,4})[-/.](?P<b>\d{1,2})[-/.](?P<c>\d{1,4})"
-    r"(?:(?:T|,?\s+)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
-    r"\s*(?:(?P<half>[AP])\.?\s?M\.?)?\s*(?P<zone>Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?)?",
-    re.IGNORECASE,
+_IN_FIGURES = re.compile(r"(?<![\d:])(\d{1,4})[-/. ](\d\d?)[-/. ](\d{1,4})(?![\d:])")
+_MONTHS = (
+    "jan january ene enero gen gener",
+    "feb february febrero febr febrer",
+    "mar march marzo març",
+    "apr april abr abril",
+    "may mayo maig",
+    "jun june junio juny",
+    "jul july julio juliol",
+    "aug august ago agosto ag agost",
+    "sep sept september septiembre setiembre set setembre",
+    "oct october octubre",
+    "nov november noviembre novembre",
+    "dec december dic diciembre des desembre",
 )
+_WEEKDAYS = (
+    "mon monday lun lunes dl dilluns",
+    "tue tues tuesday martes dt dimarts",
+    "wed wednesday mié miércoles miercoles dc dimecres",
+    "thu thur thurs thursday jue jueves dj dijous",
+    "fri friday vie viernes dv divendres",
+    "sat saturday sáb sábado sabado ds dissabte",
+    "sun sunday dom domingo dg diumenge",
+)
+
+
+class _Words(parser.parserinfo):
+    """English, Spanish and Catalan."""
+
+    MONTHS = [tuple(names.split()) for names in _MONTHS]  # type: ignore[misc]  # noqa: RUF012
+    WEEKDAYS = [tuple(names.split()) for names in _WEEKDAYS]  # noqa: RUF012
+    JUMP = [*parser.parserinfo.JUMP, "de", "del", "d", "’", "el", "the", "@"]  # noqa: RUF012
+
+
+_PARSER = parser.parser(_Words())
 
 
 def parse_number(text: str) -> Fraction:
@@ -52,41 +61,52 @@ def may_mean_thousands(text: str) -> bool:
 
 
 def parse_moment(text: str, order: DateOrder | None) -> Moment:
-    found = _MOMENT.fullmatch(_in_figures(" ".join(text.split())))
+    """A date alone where no time is given."""
     unreadable = ValueError(f"'{text}' is not a date. Write it as 2026-03-01 23:59.")
-    if not found:
+    if len(text) > 100:
         raise unreadable
-    year, month, day = _year_month_day(found, order)
+    spelled = _IN_FIGURES.sub(lambda found: _year_first(found, order), " ".join(text.split()), count=1)
+    # The library would read `a` as a.m., `p. m.` not at all, and GMT+1 as an hour behind.
+    spelled = re.sub(r"(?i)\ba l(a|as|es)\b|\b(GMT|UTC)(?=[+-])", "", spelled)
+    spelled = re.sub(r"(?i)(?<=[\d ][ap])\. ?m\b\.?", "m", spelled)
     try:
-        if found["hour"] is None:
-            return date(year, month, day)
-        hour = int(found["hour"])
-        if found["half"]:
-            hour = hour % 12 + (12 if found["half"].upper() == "P" else 0)
-        zone = re.sub("UTC|GMT", "Z", (found["zone"] or "").upper())
-        clock = f"{hour:02}:{found['minute']}:{found['second'] or '00'}"
-        return datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}T{clock}{zone}")
-    except ValueError:
+        # What the text leaves out comes from the default, so two defaults show it.
+        one, other = (
+            _PARSER.parse(spelled, default=default, tzinfos=_zone).replace(microsecond=0)
+            for default in (datetime(2004, 1, 1, 0), datetime(2008, 3, 2, 1))
+        )
+        one.utcoffset()
+    except (ValueError, OverflowError):
         raise unreadable from None
+    has_time = one.hour == other.hour
+    if one.date() != other.date() or not 1970 < one.year < 3000:
+        raise unreadable
+    # In `1 March 23`, or after a date, a bare number may or may not be an hour.
+    if has_time and not re.search(r"(?i)\d ?(:|h|[ap]m)|\dT\d", spelled):
+        raise unreadable
+    return one if has_time else one.date()
 
 
-def _in_figures(text: str) -> str:
-    """Turns the date in `Sunday, 1 March 2026, 11:10 PM`, as Moodle writes it, into 2026-3-1."""
-    for spelling in _IN_WORDS:
-        if (found := spelling.match(text)) and (month := _MONTH_NUMBERS.get(found["month"][:3].lower())):
-            return f"{found['year']}-{month}-{found['day']}{text[found.end() :]}"
-    return text
+def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+    """An abbreviation such as CST stands for several zones."""
+    if name and offset is None:
+        raise ValueError(name)
+    return None if offset is None else timezone(timedelta(seconds=offset))
 
 
-def _year_month_day(found: re.Match[str], order: DateOrder | None) -> tuple[int, int, int]:
-    first, second, third = int(found["a"]), int(found["b"]), int(found["c"])
-    if len(found["a"]) == 4:
-        return first, second, third
-    if order is None and (len(found["c"]) < 4 or (first != second and max(first, second) <= 12)):
+def _year_first(found: re.Match[str], order: DateOrder | None) -> str:
+    """The library would guess the order."""
+    first, second, third = map(int, found.groups())
+    if len(found[1]) == 4:
+        year, month, day = first, second, third
+    elif order is None and (len(found[3]) < 4 or (first != second and max(first, second) <= 12)):
         raise ValueError(
-            f"'{found[0]}' can be read in more than one way. Write it as 2026-03-01 23:59, or put "
+            f"'{found.string}' can be read in more than one way. Write it as 2026-03-01 23:59, or put "
             'date_order = "day-first" or "month-first" under [policy].'
         )
-    year = third if third > 99 else 2000 + third
-    day_first = order == "day-first" if order else first > 12
-    return (year, second, first) if day_first else (year, first, second)
+    else:
+        year = third if third > 99 else 2000 + third
+        month, day = (
+            (second, first) if order == "day-first" or (not order and first > 12) else (first, second)
+        )
+    return f"{year:04}-{month:02}-{day:02}"

@@ -4,6 +4,7 @@ import re
 import zoneinfo
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta, tzinfo
+from difflib import SequenceMatcher
 from fractions import Fraction
 from pathlib import Path
 from typing import cast, get_args
@@ -14,9 +15,12 @@ from fairmark.scoring.policy.lateness import Clock, LateRule
 from fairmark.scoring.policy.marks import MarksSheets
 from fairmark.scoring.policy.model import Policy
 from fairmark.scoring.policy.roster import Roster
+from fairmark.scoring.policy.timing import Timing
 from fairmark.sheets.values import DateOrder, Moment, parse_moment
 from fairmark.spelling import closest
 
+_SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")
+_LEAST_LIKENESS = 0.8
 _EXTRA_TIME = re.compile(r"\+?\s*(\d{1,4})\s*(day|hour)s?", re.IGNORECASE)
 
 
@@ -50,21 +54,42 @@ def load_policy(
     roster = roster or roster_key
     given = [marks] if isinstance(marks, Path) else marks or ([marks_key] if marks_key else [])
     paths = tuple({path.resolve(): path for path in given}.values()) or (_default_marks_path(origin),)
-    return Policy(
-        origin,
-        paths,
+    # A sheet that is saved as a workbook keeps its stem. A path typed at the prompt may hold any slip.
+    _refuse_mistyped(paths if given else (), _LEAST_LIKENESS if marks else 1)
+    students, sheets = (
         Roster(roster, order) if roster else None,
         MarksSheets(filter(Path.exists, paths), order),
-        clock,
-        deadline,
-        _extensions(extensions, clock, deadline, order) if clock and deadline else {},
-        _late_rule(late) if late.data else None,
-        tuple(
-            f"The marks sheet {path} did not exist, so no marks were read from it."
-            for path in given
-            if not path.exists()
-        ),
     )
+    extended = _extensions(extensions, clock, deadline, order) if clock and deadline else {}
+    timing = Timing(
+        origin, sheets, students, clock, deadline, extended, _late_rule(late) if late.data else None
+    )
+    absent = [
+        f"The marks sheet {path} did not exist, so no marks were read from it."
+        for path in given
+        if not path.exists()
+    ]
+    return Policy(paths, students, sheets, timing, tuple(absent))
+
+
+def _refuse_mistyped(paths: Sequence[Path], likeness: float) -> None:
+    """A sheet that is not there yet will be made, unless its name looks like a slip."""
+    for path in paths:
+        if not path.exists():
+            beside = [other.name for other in path.parent.glob("*") if other.suffix.lower() in _SHEET_ENDINGS]
+            near = [name for name in beside if _likeness(path, Path(name)) >= likeness]
+            if near or len(paths) > 1:
+                advice = f"Did you mean {path.with_name(near[0])}?" if near else "Correct the path."
+                raise CourseError(
+                    f"The marks sheet {path} is not there. {advice} To start one, save the line 'id' in it."
+                )
+
+
+def _likeness(wanted: Path, present: Path) -> float:
+    """`lab2.csv` beside `lab1.csv` is the next assignment's."""
+    stems = wanted.stem.casefold(), present.stem.casefold()
+    numbers = [re.findall(r"\d+", stem) for stem in stems]
+    return SequenceMatcher(None, *stems).ratio() if numbers[0] == numbers[1] else 0
 
 
 def _path(config: Table, key: str, origin: Path) -> Path | None:

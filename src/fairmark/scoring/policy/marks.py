@@ -58,7 +58,7 @@ class MarksSheets:
     def typed(self, owner: Identified, name: str) -> list[Cell]:
         cells = self.cells(owner, name)
         # A folder may be called `none`.
-        return [cell for cell in cells if (_answers(cell.text) if name == USE else not is_blank(cell.text))]
+        return [cell for cell in cells if (answers_in(cell.text) if name == USE else not is_blank(cell.text))]
 
     def deadline(self, owner: Identified) -> Moment | None:
         return self._agreed(owner, "deadline", self._parse_moment)
@@ -67,8 +67,8 @@ class MarksSheets:
         return self._agreed(owner, HANDED_IN, self._parse_arrival)
 
     def answers(self, owner: Identified) -> tuple[str, ...]:
-        self._agreed(owner, USE, lambda text: set(_answers(text)))
-        return next((_answers(cell.text) for cell in self.typed(owner, USE)), ())
+        self._agreed(owner, USE, lambda text: set(answers_in(text)))
+        return next((answers_in(cell.text) for cell in self.typed(owner, USE)), ())
 
     def marks(self, owner: Identified, check_ids: Iterable[str]) -> Marks:
         present = [name for name in (*check_ids, "total") if self.has_column(name)]
@@ -104,5 +104,5 @@ class MarksSheets:
         return values[0] if values else None
 
 
-def _answers(text: str) -> tuple[str, ...]:
+def answers_in(text: str) -> tuple[str, ...]:
     return tuple(answer for part in text.split(";") if (answer := part.strip()).strip("?"))

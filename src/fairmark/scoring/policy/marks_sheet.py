@@ -7,8 +7,8 @@ from pathlib import Path
 
 from fairmark.errors import CourseError
 from fairmark.sheets.guard import inert
-from fairmark.sheets.matching import Directory, Identified, aliases, key
-from fairmark.sheets.people import PERSONAL_HEADINGS, Person, is_blank, names_people, read_people
+from fairmark.sheets.matching import Directory, Identified, aliases, key, refuse_students_above_header
+from fairmark.sheets.people import PERSONAL_HEADINGS, Person, is_blank, is_personal, names_people, read_people
 from fairmark.sheets.sheet import Cell, cleaned, plain
 from fairmark.sheets.storage import read_sheet
 from fairmark.sheets.values import may_mean_thousands, parse_number
@@ -36,9 +36,8 @@ class MarksSheet:
         # By our name for each; after `validate`, by check id too.
         self.columns = {name: column for name, column in named.items() if column is not None}
         self._reason_columns = _reason_columns(self.sheet.headings)
-        self._read_columns = [column for column, text in enumerate(self.sheet.headings) if not _ignored(text)]
-        others = {*self.columns.values(), *self._reason_columns.values()}
-        self._mark_columns = [column for column in self._read_columns if column not in others]
+        self._read_columns = {column for column, text in enumerate(self.sheet.headings) if not _ignored(text)}
+        self._mark_columns = self._read_columns - {*self.columns.values(), *self._reason_columns.values()}
         self._people = list(read_people(self.sheet))
         self._directory = Directory(self._people)
 
@@ -62,8 +61,10 @@ class MarksSheet:
     def check_columns(self, check_ids: Collection[str]) -> dict[str, int]:
         """The column of each of these checks that has one."""
         found: dict[str, int] = {}
-        for column in self._mark_columns:
-            check = _check_named(self.sheet.headings[column], check_ids)
+        for column, heading in enumerate(self.sheet.headings):
+            # A check may be called `lab` or `class`.
+            is_open = column in self._mark_columns or (_ignored(heading) and not _is_reserved(heading))
+            check = _check_named(heading, check_ids) if heading and is_open else None
             if check is not None and found.setdefault(check, column) != column:
                 raise self.sheet.error(self.sheet.header_row, column, f"{check} has two columns. Keep one.")
         return found
@@ -73,6 +74,8 @@ class MarksSheet:
     ) -> None:
         """Refuse any typed cell that would be ignored or misread."""
         self.columns |= self.check_columns(items)
+        self._read_columns.update(self.columns.values())
+        refuse_students_above_header(self.sheet, owners)
         maxima = {**items, "total": maximum}
         limits = {column: maxima[name] for name, column in self.columns.items() if name in maxima}
         claimed: dict[int, str] = {}
@@ -109,19 +112,22 @@ class MarksSheet:
         if after == self.columns.get("total"):
             spills = (by_hand or usual) and not self.reason(Cell(sheet, row, after))
         elif after in limits:
-            spills = by_hand and usual
+            # Rows are not lengthened when `grade` adds a column for a doubt.
+            added = sum(name in self.columns for name in (USE, HANDED_IN))
+            spills = usual and not 0 <= len(sheet.headings) - len(sheet.grid[row]) <= added
         elif after in self._read_columns:
             spills = True
         else:
             numbers = {text for person in self._people if (text := sheet.cell(person.row, after)).isdigit()}
-            is_private = plain(sheet.headings[after]) not in PERSONAL_HEADINGS
+            is_private = not is_personal(sheet.spellings[after])
             spills = is_private and (by_hand or numbers <= _USUAL_DECIMALS)
         if spills:
+            two = "give the total a reason" if after == self.columns.get("total") else f"write {whole}.0"
             raise sheet.error(
                 row,
                 column,
                 f"in {whole},{decimals} the {decimals} looks like the decimals, but lies under "
-                f"'{sheet.headings[after]}'. Write {whole}.{decimals} for one mark, or {whole}.0 for two.",
+                f"'{sheet.headings[after]}'. For one mark, write {whole}.{decimals}; for two cells, {two}.",
             )
 
     def _validate_stray(self, row: int, column: int, checks: Collection[str]) -> None:
@@ -155,7 +161,10 @@ class MarksSheet:
         return self.sheet.error(person.row, None, fix)
 
     def _typed_columns(self, person: Person) -> list[int]:
-        return [column for column in self._read_columns if not is_blank(self.sheet.cell(person.row, column))]
+        cells = self.sheet.filled(person.row)
+        return [
+            column for column, text in cells.items() if column in self._read_columns and not is_blank(text)
+        ]
 
 
 def _check_named(heading: str, check_ids: Collection[str]) -> str | None:
@@ -166,8 +175,12 @@ def _check_named(heading: str, check_ids: Collection[str]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def _ignored(heading: str) -> bool:
+def _is_reserved(heading: str) -> bool:
     return plain(heading) in PERSONAL_HEADINGS | _PRIVATE or heading.startswith("#")
+
+
+def _ignored(heading: str) -> bool:
+    return _is_reserved(heading) or is_personal(plain(heading))
 
 
 def _reason_columns(headings: list[str]) -> dict[str, int]:

@@ -65,7 +65,10 @@ def _first_cells(pending: Pending, wanted: list[str]) -> Changes:
 def _additions(marks: MarksSheet, pending: Pending, wanted: list[str]) -> Changes:
     sheet = marks.sheet
     changes: dict[tuple[int, int], str] = {}
-    width, height = max(map(len, sheet.grid)), len(sheet.grid)
+    # A spreadsheet may save thousands of empty rows and columns after the table.
+    rows = list(sheet.rows())
+    width = max(max(sheet.filled(row), default=0) for row in (sheet.header_row, *rows)) + 1
+    height = max(row for row, cells in enumerate(sheet.grid) if any(cells)) + 1
 
     def new_column(heading: str) -> int:
         nonlocal width
