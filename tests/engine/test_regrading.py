@@ -172,6 +172,5 @@ def test_a_full_disk_leaves_no_half_written_file(room):
     done = subprocess.run(command, env=os.environ | room.env, capture_output=True, text=True)
     assert "No space left on device" in done.stderr
     endings = list(filter(None, done.stdout.split("status 3\n")[1].splitlines()))
-    assert endings
-    assert all(line.endswith("</html>") for line in endings)
+    assert endings == []
     assert room.grade()[0] == []

@@ -10,12 +10,13 @@ from fairmark.checks.context import Examination, attempting
 from fairmark.checks.declaration import read_declaration
 from fairmark.checks.generated.declaring import is_generated, may_have_generated_checks
 from fairmark.checks.kinds import Kind
+from fairmark.checks.machine_faults import unless_the_machines_fault
 from fairmark.checks.model import Findings, Job, Listed, Order, Outcome
 from fairmark.course.model import LANGUAGES, Assignment, Salvage
 from fairmark.files import Files
 from fairmark.languages.base import Build, Language
 from fairmark.languages.host import Stalled, is_busy
-from fairmark.sandbox.backends import NONE, Backend
+from fairmark.sandbox.backends import Backend
 from fairmark.text import Text, say, shortened, storable
 
 _SOURCE_KEPT = 200_000
@@ -169,24 +170,10 @@ def _run(
     if attempt.generated and outcome.status == "passed" and not attempt.fault:
         from fairmark.checks.generated import running
 
-        return running.run(order, attempt), frozenset(attempt.allowances)
-    outcome = evidence.completed(outcome, attempt)
-    return _unless_the_sandboxs_fault(outcome, examination), frozenset(attempt.allowances)
-
-
-def _unless_the_sandboxs_fault(outcome: Outcome, examination: Examination) -> Outcome:
-    """Locks between processes need /dev/shm, and only a namespace can give a submission its own."""
-    if (
-        outcome.status == "passed"
-        or not examination.backend
-        or examination.backend.name in ("bubblewrap", NONE)
-    ):
-        return outcome
-    sources = [data for path, data in examination.build.files.items() if path.endswith(".py")]
-    uses_processes = any(b"multiprocessing" in data or b"ProcessPoolExecutor" in data for data in sources)
-    if not uses_processes or "PermissionError: [Errno 13] Permission denied" not in repr(outcome):
-        return outcome
-    return Outcome("not_graded", (say("This sandbox cannot run multiprocessing. It needs bubblewrap."),))
+        outcome = running.run(order, attempt)
+    else:
+        outcome = evidence.completed(outcome, attempt)
+    return unless_the_machines_fault(outcome, attempt), frozenset(attempt.allowances)
 
 
 def _sources(files: Files) -> dict[str, str]:

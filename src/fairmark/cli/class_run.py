@@ -1,6 +1,6 @@
 """What `fairmark grade` does once its options are read, and what it prints."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.intake import find_handins
 from fairmark.reports import terminal
+from fairmark.reports.output_folder import output_folder
 from fairmark.sandbox.backends import NONE
 from fairmark.scoring.policy import load_policy
 
@@ -53,16 +54,20 @@ def grade(call: Call, started: JudgeClient | None) -> int:
     if call.before_deadline and policy.deadline is None:
         raise CourseError(f"{assignment.file}: --before-deadline needs the key 'policy.deadline'. Add it.")
     deadline = policy.deadline_for if call.before_deadline else None
-    with find_handins(
-        path, expected_files=assignment.reference_paths, pattern=call.pattern, git_deadline=deadline
-    ) as download:
+    with ExitStack() as held:
+        download = held.enter_context(
+            find_handins(
+                path, expected_files=assignment.reference_paths, pattern=call.pattern, git_deadline=deadline
+            )
+        )
         if not download.handins:
             advice = f"{path} holds no submissions. It needs one folder or archive for each student."
             raise CourseError("\n".join([advice, *download.warnings]))
         terminal.print_line(f"Hand-ins: {len(download.handins)} ({download.layout})")
         links = {"Similarity": "similarity.html"} if call.similarity else {}
         writes_sheet = bool(call.marks) or assignment.course != bundled_course()
-        request = Request(out, not call.no_cache, call.only, call.expression, writes_sheet, links)
+        earlier = held.enter_context(output_folder(out, assignment.name))
+        request = Request(out, earlier, not call.no_cache, call.only, call.expression, writes_sheet, links)
         with closing(_judges(assignment, call, started)) as judges:
             progress = partial(terminal.progress, label=call.name)
             graded = grade_class(assignment, download, policy, judges, request, progress)
@@ -105,15 +110,16 @@ def _cluster_judges(assignment: Assignment, jobs: int | None, scheduler: str, no
 
 def show(graded: Graded) -> None:
     terminal.print_class_summary(graded.header, graded.summary)
-    if graded.from_cache:
-        terminal.print_line(f"Ran {graded.run}; {graded.from_cache} unchanged, from the cache.")
-    if graded.moved:
-        terminal.print_line(f"Marks that moved: {len(graded.moved)}", "bold")
-        for line in graded.moved[:_MOST_MOVES]:
+    tally, moved = graded.tally, graded.tally.changes.finish()
+    if tally.from_cache:
+        terminal.print_line(f"Ran {tally.run}; {tally.from_cache} unchanged, from the cache.")
+    if moved:
+        terminal.print_line(f"Marks that moved: {len(moved)}", "bold")
+        for line in moved[:_MOST_MOVES]:
             terminal.print_line(f"  {line}")
-        if len(graded.moved) > _MOST_MOVES:
-            terminal.print_line(f"  and {len(graded.moved) - _MOST_MOVES} more")
-    for problem, ids in graded.problems.items():
+        if len(moved) > _MOST_MOVES:
+            terminal.print_line(f"  and {len(moved) - _MOST_MOVES} more")
+    for problem, ids in tally.problems.items():
         names = ", ".join(ids[:_MOST_NAMES]) + f" and {len(ids) - _MOST_NAMES} more" * (
             len(ids) > _MOST_NAMES
         )

@@ -14,6 +14,7 @@ from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import LocalJudges
 from fairmark.intake import find_handins
 from fairmark.reports import terminal
+from fairmark.reports.output_folder import output_folder
 from fairmark.reports.overview import write_overview
 from fairmark.sandbox.backends import Backend
 from fairmark.scoring.policy import load_policy
@@ -47,8 +48,9 @@ def _grade(course: Path, name: str, out: Path, backend: Backend, jobs: int) -> G
     with (
         find_handins(course / "submissions" / name, expected_files=assignment.reference_paths) as download,
         LocalJudges(assignment, backend, jobs) as judges,
+        output_folder(out, name) as earlier,
     ):
-        request = Request(out, update_marks_sheet=False)
+        request = Request(out, earlier, update_marks_sheet=False)
         graded = grade_class(
             assignment, download, policy, judges, request, partial(terminal.progress, label=name)
         )

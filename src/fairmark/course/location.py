@@ -1,7 +1,6 @@
 """Finds the course, and the other places that fairmark keeps files in."""
 
 import os
-import sys
 from pathlib import Path
 
 from fairmark.errors import CourseError
@@ -44,5 +43,6 @@ def cache_folder() -> Path:
     """Where compiled hosts and earlier results are kept. Deleting it loses nothing but time."""
     if chosen := os.environ.get("FAIRMARK_CACHE"):
         return Path(chosen).resolve()
-    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
-    return Path(os.environ.get(variable) or os.path.expanduser("~/.cache")).resolve() / "fairmark"
+    import platformdirs
+
+    return platformdirs.user_cache_path("fairmark", appauthor=False).resolve()

@@ -3,10 +3,7 @@
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from fairmark.errors import CourseError
-from fairmark.reports.record import read_results
 from fairmark.results import SubmissionResult
 
 _MOST_NAMED = 3
@@ -22,20 +19,6 @@ class _Before:
     check_ids: tuple[str, ...]
     check_scores: "array[float]"
     adjustments: tuple[tuple[str, float], ...]
-
-
-def earlier_results(out: Path, assignment: str) -> Iterator[SubmissionResult]:
-    """Refuses to let a run overwrite what it cannot read, or another assignment's marks."""
-    path = out / "results.json"
-    if not path.is_file():
-        return iter(())
-    try:
-        header, results = read_results(path)
-    except CourseError as error:
-        raise CourseError(f"{error} Or move that file away, or choose another --out folder.") from None
-    if header.assignment != assignment:
-        raise CourseError(f"{out} holds the marks of '{header.assignment}'. Choose another --out folder.")
-    return results
 
 
 class Changes:

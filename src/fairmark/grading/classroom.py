@@ -1,9 +1,8 @@
-"""Grades a class: from a download to the output folder."""
+"""Grades a class, in four stages: enrol, plan, mark and write."""
 
 import heapq
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -14,7 +13,8 @@ from fairmark.course.model import Assignment
 from fairmark.errors import CourseError, MachineError
 from fairmark.grading import cache
 from fairmark.grading.cached_findings import CachedFindings
-from fairmark.grading.changes import Changes, earlier_results
+from fairmark.grading.changes import Changes
+from fairmark.grading.class_marking import in_order
 from fairmark.grading.judges import Judges
 from fairmark.grading.marker import Marked, Marker
 from fairmark.grading.partial_regrade import Rules
@@ -22,9 +22,9 @@ from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.grading.typed_marks import TypedMarks
 from fairmark.intake.model import Download, Handin
-from fairmark.reports.record import read_results
+from fairmark.reports.output_folder import Earlier
 from fairmark.reports.writer import ClassReport, ClassSummary
-from fairmark.results import Header, State, SubmissionResult
+from fairmark.results import Header, SubmissionResult
 from fairmark.scoring import doubts
 from fairmark.scoring.policy import Marks, Policy
 from fairmark.scoring.totals import Scorer
@@ -32,15 +32,13 @@ from fairmark.sheets.matching import aliases
 from fairmark.spelling import suggestion
 from fairmark.text import say
 
-# Results are written in order. This many may wait behind a slow one, which bounds the memory used.
-_WAITING_PER_JOB = 64
-
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
 
 @dataclass(frozen=True)
 class Request:
     out: Path
+    earlier: Earlier
     use_cache: bool = True
     only: tuple[str, ...] = ()
     expression: str | None = None
@@ -48,15 +46,33 @@ class Request:
     links: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass
+class Tally:
+    """What the run has to tell besides the marks."""
+
+    changes: Changes
+    run: int = 0
+    from_cache: int = 0
+    # Each reason why something was not graded, with whom it affects.
+    problems: dict[str, list[str]] = field(default_factory=dict)
+    # By student: the columns of the marks sheet that wait for the instructor.
+    open_cells: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, marked: Marked) -> None:
+        self.changes.see(marked.result)
+        self.run += marked.ran
+        self.from_cache += marked.from_cache
+        if marked.problem:
+            self.problems.setdefault(marked.problem, []).append(marked.result.id)
+        if cells := _open_cells(marked.result):
+            self.open_cells[marked.result.id] = cells
+
+
 @dataclass(frozen=True)
 class Graded:
     header: Header
     summary: ClassSummary
-    run: int
-    from_cache: int
-    moved: list[str]
-    # Each reason why something was not graded, with whom it affects.
-    problems: dict[str, list[str]]
+    tally: Tally
     notices: list[str]
 
 
@@ -68,69 +84,82 @@ def grade_class(
     request: Request,
     progress: Progress,
 ) -> Graded:
-    store = cache.Cache(request.use_cache)
     enrolment = policy.enrol(download.handins)
-    everyone = _chosen([*enrolment.handins, *enrolment.missing], request.only)
-    missing = {handin.id for handin in enrolment.missing}
-    grader = cache.grader_digest(assignment)
-    changes = Changes(earlier_results(request.out, assignment.name))
-    _require_like_runs(request)
-    breakdown: MachineError | None = None
-    try:
-        plan = plan_for(assignment, judges, store, grader)
-    except MachineError as error:
-        plan, breakdown = Plan(()), error
-    else:
-        maxima = {check.id: check.points for check in plan.checks}
-        policy.validate_marks((), maxima, assignment.cap or sum(maxima.values(), Fraction(0)))
-    whole, plan = plan, plan if breakdown else select(plan, request.expression)
-    scorer = Scorer(assignment, plan, policy)
-    typed = TypedMarks(policy.marks_path, changes.last_graded)
-    marker = Marker(assignment, scorer, CachedFindings(plan, judges, store, grader, 1), policy, typed)
-    rules = Rules(assignment, plan, policy, grader)
+    present = {handin.id: handin for handin in enrolment.handins}
+    # With the earlier results gone, there are none to keep.
+    chosen = _chosen([*enrolment.handins, *enrolment.missing], () if request.earlier.damage else request.only)
+    chosen_ids = {handin.id for handin in chosen}
+    _require_like_runs(request, chosen_ids)
+
+    store, grader = cache.Cache(request.use_cache), cache.grader_digest(assignment)
+    plan, breakdown = _plan(assignment, policy, lambda: plan_for(assignment, judges, store, grader))
+    selected = plan if breakdown else select(plan, request.expression)
+
+    tally = Tally(Changes(request.earlier.results()))
+    scorer, rules = Scorer(assignment, selected, policy), Rules(assignment, selected, policy, grader)
+    typed = TypedMarks(policy.marks_path, tally.changes.last_graded)
+    marker = Marker(assignment, scorer, CachedFindings(selected, judges, store, grader, 1), policy, typed)
 
     def mark(handin: Handin) -> Marked:
         if breakdown:
-            note = say("This could not be graded: {why}", why=breakdown)
-            state: State = "missing" if handin.id in missing else "not_graded"
-            return Marked(scorer.unscored(handin, state, Marks(), (note,)), error=breakdown)
-        marked = marker.mark_missing(handin) if handin.id in missing else marker.mark(handin)
+            return _unmarked(handin, scorer, breakdown, handin.id in present)
+        marked = marker.mark(handin) if handin.id in present else marker.mark_missing(handin)
         result = rules.stamped(marked.result)
-        is_part = len(plan.checks) < len(whole.checks) and result.score is not None
+        is_part = len(selected.checks) < len(plan.checks) and result.score is not None
         return replace(marked, result=doubts.held(result, doubts.SOME_CHECKS) if is_part else result)
 
     warnings = [*download.warnings, *enrolment.warnings, *policy.unused_marks(enrolment.missing)]
     header = scorer.header(judges.sandbox, warnings)
-    regraded = {handin.id for handin in everyone}
-    earlier = earlier_results(request.out, assignment.name) if request.only else ()
-    others = (result for result in earlier if result.id not in regraded)
-    kept = map(Marked, rules.kept(others, {handin.id: handin for handin in enrolment.handins}))
-    problems: dict[str, list[str]] = {}
-    open_cells: dict[str, list[str]] = {}
-    run = from_cache = 0
-    with (
-        ClassReport(request.out, header) as report,
-        progress(len(everyone)) as advance,
-        closing(_in_order(mark, everyone, judges, advance)) as fresh,
-    ):
-        for marked in heapq.merge(fresh, kept, key=lambda marked: marked.result.id):
-            result = marked.result
-            report.add(result)
-            changes.see(result)
-            run, from_cache = run + marked.ran, from_cache + marked.from_cache
-            if marked.problem:
-                problems.setdefault(marked.problem, []).append(result.id)
-            if cells := _open_cells(result):
-                open_cells[result.id] = cells
-        summary = report.finish(request.links)
-    notices = typed.save()
-    if open_cells and request.update_marks_sheet:
-        notices += policy.update_marks_sheet(open_cells)
-        notices.append(f"Fill in the cells marked ? in {policy.marks_path}, and grade again.")
-    elif any(row.doubts for row in summary.rows if row.id in open_cells):
-        notices.append("To settle the doubts, name a marks sheet with --marks.")
+    others = (r for r in (request.earlier.results() if request.only else ()) if r.id not in chosen_ids)
+    kept = map(Marked, rules.kept(others, present))
+    with progress(len(chosen)) as advance, closing(in_order(mark, chosen, judges, advance)) as fresh:
+        summary = _write(heapq.merge(fresh, kept, key=lambda m: m.result.id), header, request, tally)
+
     store.forget_old()
-    return Graded(header, summary, run, from_cache, changes.finish(), problems, notices)
+    notices = [
+        request.earlier.damage,
+        *store.notices(),
+        *typed.save(),
+        *_ask(policy, request, tally, summary),
+    ]
+    return Graded(header, summary, tally, list(filter(None, notices)))
+
+
+def _plan(
+    assignment: Assignment, policy: Policy, make_plan: Callable[[], Plan]
+) -> tuple[Plan, MachineError | None]:
+    """A machine that cannot even list the checks still gives each student a record that says so."""
+    try:
+        plan = make_plan()
+    except MachineError as error:
+        return Plan(()), error
+    maxima = {check.id: check.points for check in plan.checks}
+    policy.validate_marks((), maxima, assignment.cap or sum(maxima.values(), Fraction(0)))
+    return plan, None
+
+
+def _unmarked(handin: Handin, scorer: Scorer, error: MachineError, is_present: bool) -> Marked:
+    if not is_present:
+        return Marked(scorer.unscored(handin, "missing", Marks()))
+    note = say("This could not be graded: {why}", why=error)
+    return Marked(scorer.unscored(handin, "not_graded", Marks(), (note,)), error=error)
+
+
+def _write(everyone: Iterable[Marked], header: Header, request: Request, tally: Tally) -> ClassSummary:
+    with ClassReport(request.out, header) as report:
+        for marked in everyone:
+            report.add(marked.result)
+            tally.add(marked)
+        return report.finish(request.links)
+
+
+def _ask(policy: Policy, request: Request, tally: Tally, summary: ClassSummary) -> list[str]:
+    """Makes room in the marks sheet for what waits for the instructor. Returns notices."""
+    if tally.open_cells and request.update_marks_sheet:
+        advice = f"Fill in the cells marked ? in {policy.marks_path}, and grade again."
+        return [*policy.update_marks_sheet(tally.open_cells), advice]
+    can_be_answered = any(doubt.column for doubt, _ in summary.doubts)
+    return ["To settle the doubts, name a marks sheet with --marks."] * can_be_answered
 
 
 def _open_cells(result: SubmissionResult) -> list[str]:
@@ -141,17 +170,15 @@ def _open_cells(result: SubmissionResult) -> list[str]:
     return [*checks, *dict.fromkeys(doubt.column for doubt in result.doubts if doubt.column)]
 
 
-def _require_like_runs(request: Request) -> None:
+def _require_like_runs(request: Request, regraded: Collection[str]) -> None:
     """The record has one header, so a part of the checks can never stand beside all of them."""
-    path = request.out / "results.json"
-    if request.only and path.is_file():
-        header, results = read_results(path)
-        is_mixed = header.is_partial or request.expression
-        if is_mixed and any(result.id not in request.only for result in results):
-            raise CourseError(
-                f"--only would keep the other results in {request.out}, but -k makes their checks differ "
-                "from this run's. Leave out --only, or choose another --out folder."
-            )
+    header = request.earlier.header
+    is_mixed = request.only and header and (header.is_partial or request.expression)
+    if is_mixed and any(result.id not in regraded for result in request.earlier.results()):
+        raise CourseError(
+            f"--only would keep the other results in {request.out}, but -k makes their checks differ "
+            "from this run's. Leave out --only, or choose another --out folder."
+        )
 
 
 def _chosen(everyone: list[Handin], only: tuple[str, ...]) -> list[Handin]:
@@ -164,23 +191,3 @@ def _chosen(everyone: list[Handin], only: tuple[str, ...]) -> list[Handin]:
             raise CourseError(f"--only {name}: there is no such submission. {suggestion(name, ids)}")
     chosen = {ids[name] for name in only}
     return sorted((handin for handin in everyone if not only or handin.id in chosen), key=lambda h: h.id)
-
-
-def _in_order(
-    mark: Callable[[Handin], Marked], handins: Sequence[Handin], judges: Judges, advance: Callable[[], None]
-) -> Generator[Marked, None, None]:
-    """Each thread only waits for a judge, which is a process here or on a cluster."""
-    with ThreadPoolExecutor(judges.size) as executor:
-        waiting: deque[Future[Marked]] = deque()
-        try:
-            for handin in handins:
-                waiting.append(executor.submit(mark, handin))
-                waiting[-1].add_done_callback(lambda _: advance())
-                if len(waiting) > _WAITING_PER_JOB * judges.size:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        except BaseException:
-            executor.shutdown(wait=False, cancel_futures=True)
-            judges.close()
-            raise
