@@ -29,7 +29,7 @@ inputs:
 
 outputs:
   score:
-    description: The score of `check`. It is empty if the work could not be graded.
+    description: The score of `check`. It is empty if the work could not be graded, or its mark is in doubt.
     value: ${{ steps.run.outputs.score }}
   max-score:
     description: The most that the checks which ran are worth.
