@@ -94,12 +94,13 @@ def test_only_what_was_installed_is_dropped_from_a_shared_folder(tmp_path):
         ([".ipynb_checkpoints/calc-checkpoint.py", ".idea/a.xml"], (".ipynb_checkpoints/",)),
         (["notes.txt", "project/"], ("project/",)),
         (["calc.py", "bin/"], ()),
-        (["calc.py", ".gitmodules", "project/"], ("project/",)),
+        (["calc.py", ".git/HEAD", "bin/"], ()),
+        (["lab/calc.py", "lab/.gitmodules", "lab/project/"], ("lab/project/",)),
         (["Calc.class"], ("Calc.class",)),
     ],
 )
 def test_what_might_have_held_the_work_is_named(tmp_path, names, passed_over):
-    archive = zipped(dict.fromkeys(names, b""))
+    archive = zipped(dict.fromkeys(names, b"\tpath = project\n"))
     assert loaded(tmp_path, "a.zip", archive, expected_files=["calc.py"]).passed_over == passed_over
 
 

@@ -152,3 +152,11 @@ def test_ilias(tmp_path):
     assert [(v.late, v.superseded) for v in third.versions] == [(True, False), (False, True)]
     assert (team.versions, [v.superseded for v in rivals.versions]) == ((), [False, False])
     assert list(found.versions["Team 8"].values()) == [MAIN, {"main.py": OTHER}]
+
+
+def test_ilias_late_words_in_any_language_but_not_a_students_own_prefix(tmp_path):
+    names = ["Te laat ingeleverd - main.py", "Lab 1 - main.py", "Student - main.py"]
+    files = {f"Submissions/A_Student_s{n}_10{n}/{name}": CODE for n, name in enumerate(names)}
+    found = found_in(tmp_path, files, expected_files=["main.py"])
+    assert [handin.late for handin in found.handins.values()] == [True, False, False]
+    assert found.files["A_Student_s0_100"] == MAIN

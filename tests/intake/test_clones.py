@@ -130,8 +130,9 @@ def test_a_merge_is_dated_by_what_it_brings(clone):
     assert Found(clone.parent).handins["student-a"].submitted_at == day(8)
 
 
-def test_code_that_a_bot_changed_is_offered_with_the_students_own(clone):
-    commit(clone, {"src/main.py": b"tidied"}, on=9, by="pre-commit-ci[bot]")
+@pytest.mark.parametrize("author", ["pre-commit-ci[bot]", "assistant"])
+def test_code_that_another_changed_is_offered_with_the_students_own(clone, author):
+    commit(clone, {"src/main.py": b"tidied"}, on=9, by=author)
     found = Found(clone.parent)
     assert [(v.submitted_at, v.superseded) for v in found.handins["student-a"].versions] == [
         (day(9), False),
@@ -158,3 +159,16 @@ def test_a_history_past_the_limit(clone, monkeypatch):
     commit(clone, {f"{'d' * 200}/{'e' * 200}/{'f' * 200}/{n:0200}": b"" for n in range(1400)}, on=7)
     monkeypatch.setattr(limits, "HISTORY_MB", 1)
     assert "more than 1 MB" in str(by_day(clone, 5).contents["student-a"].problem)
+
+
+def test_a_partners_late_change_is_the_teams_own(clone):
+    for on, author in ((7, "partner"), (8, "student"), (9, "partner")):
+        commit(clone, {"src/main.py": b"%d" % on}, on=on, by=author)
+    handin = Found(clone.parent).handins["student-a"]
+    assert (handin.submitted_at, handin.versions) == (day(9), ())
+
+
+def test_a_shallow_clone_that_ends_in_a_bots_commit_has_no_time(clone, tmp_path):
+    commit(clone, {"badge.svg": b""}, on=9, by="github-actions[bot]")
+    git(tmp_path, "clone", "--depth", "1", clone.as_uri(), "shallow/a")
+    assert Found(tmp_path / "shallow").handins["a"].submitted_at is None

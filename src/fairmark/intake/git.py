@@ -86,7 +86,7 @@ class Repository:
             details, _, raw_path = record.partition(b"\t")
             mode, _, blob, size = details.split()
             path = repaired(raw_path.decode("utf-8", "surrogateescape"))
-            if not mode.startswith(b"100"):
+            if not mode.startswith(b"100"):  # A link, or another repository.
                 nodes.append(Node(path, "link"))
             elif size.isdigit():
                 nodes.append(Node(path, "file", int(size), partial(self._blob, requests, replies, blob)))

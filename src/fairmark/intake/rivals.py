@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from fairmark.files import Files
@@ -25,7 +26,9 @@ def settle(candidates: Sequence[tuple[str, Handin]]) -> tuple[Handin, ...]:
         by_id[original if original in ids else handin.id].append((source, handin))
     handins = []
     for student, rivals in sorted(by_id.items()):
-        rivals.sort(key=lambda rival: -rival[1].submitted_at.timestamp() if rival[1].submitted_at else 0)
+        rivals.sort(
+            key=lambda rival: (rival[1].submitted_at or datetime.min).replace(tzinfo=None), reverse=True
+        )
         versions = [
             version
             for source, handin in rivals

@@ -11,6 +11,7 @@ from fairmark.intake.model import Contents, Refusal, UnreadableArchive
 from fairmark.intake.nodes import Node, file_names
 from fairmark.intake.placing import named_files, placed, work_names
 from fairmark.intake.student_packs import without_packs
+from fairmark.intake.submodules import submodule_paths
 from fairmark.text import Text, say, shortened
 
 _MOST_NOTES = 20
@@ -57,6 +58,7 @@ class _Reader:
         self.compiled: list[str] = []
         # Links and nested repositories, whose files did not come with the hand-in.
         self._pointers: list[str] = []
+        self._submodules: set[str] = set()
         self._dropped: dict[str, Node] = {}
         self._empty: list[str] = []
         self._archives = 0
@@ -82,7 +84,7 @@ class _Reader:
     def tree(self, nodes: Sequence[Node], prefix: str, nesting: int) -> dict[str, bytes]:
         files: dict[str, bytes] = {}
         archives: dict[str, Node] = {}
-        self._folder(nodes, prefix, files, archives, in_clone=False)
+        self._folder(nodes, prefix, files, archives)
         with ExitStack() as resources:
             listed = {path: self._listed(path, node, nesting, resources) for path, node in archives.items()}
             opened = {
@@ -109,17 +111,11 @@ class _Reader:
         return files
 
     def _folder(
-        self,
-        nodes: Sequence[Node],
-        prefix: str,
-        files: dict[str, bytes],
-        archives: dict[str, Node],
-        in_clone: bool,
+        self, nodes: Sequence[Node], prefix: str, files: dict[str, bytes], archives: dict[str, Node]
     ) -> None:
-        in_clone = in_clone or any(node.name in (".git", ".gitmodules") for node in nodes)
+        self._submodules.update(prefix + path for path in submodule_paths(nodes))
         if not nodes and prefix:
-            # git keeps no empty folder, save where it recorded another repository.
-            (self._pointers if in_clone else self._empty).append(prefix)
+            (self._pointers if prefix in self._submodules else self._empty).append(prefix)
         nodes, environment = without_environment(names.last_part(prefix[:-1]), nodes)
         self._dropped |= {prefix + node.name: node for node in environment}
         for node in without_packs(nodes):
@@ -129,7 +125,7 @@ class _Reader:
             path = _checked_path(prefix, node)
             wanted = node.name in self.expected_names
             if node.kind == "folder":
-                self._folder(node.children(), path + "/" if node.name else prefix, files, archives, in_clone)
+                self._folder(node.children(), path + "/" if node.name else prefix, files, archives)
             elif node.kind == "link":
                 self.notes.append(say("{name} is a link, and was not followed.", name=path))
                 if wanted or names.may_hold_work(node.name) or "." not in node.name:

@@ -81,10 +81,13 @@ def _dated(handin: Handin, clone: Node, deadline: datetime | None, sorting: Sort
     changes = (commit for commit in commits if any(map(is_work, commit.changed)))
     last = next(changes, commits[0])
     versions = [Version(f"commit {last.id[:7]}", handin.load, last.time)]
-    # A bot that changed the code may have tidied it or written it, so the student's last commit is offered.
-    if _is_bots(last) and (own := next((commit for commit in changes if not _is_bots(commit)), None)):
+    # A bot or an assistant may have tidied the code or written in it, so the commit before theirs is offered.
+    own = next((c for c in changes if c.author != last.author and not _is_bots(c)), None)
+    if own and (_is_bots(last) or all(c.author != last.author for c in commits[commits.index(own) :])):
         load = partial(_load, clone, own, sorting.expected_files, [])
         versions.append(Version(f"commit {own.id[:7]}", load, own.time, superseded=True))
+    elif _is_bots(last):
+        return handin  # A shallow clone may hold nothing else, and then the student's time is unknown.
     return with_versions(handin, versions)
 
 

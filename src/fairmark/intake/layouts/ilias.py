@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from fairmark.intake.layouts.sorting import Sorting
 from fairmark.intake.model import Contents, Handin, Version
-from fairmark.intake.names import is_junk
+from fairmark.intake.names import is_junk, last_part
 from fairmark.intake.nodes import Node
 
 FOLDER_NAMES = ("Submissions", "Abgaben")
@@ -29,21 +29,22 @@ class _Upload:
 
 def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
     sorting = Sorting("ILIAS download", expected_files)
-    numbers = []
+    accounts: list[tuple[str, str]] = []
     for node in nodes:
         folders = [node] if not _TEAM.fullmatch(node.name) else _children(node)
         people = [found for folder in folders if (found := _PERSON.fullmatch(folder.name))]
         if node.kind != "folder" or not people or len(people) < len(folders):
             sorting.unplaced.append(node)
             continue
-        numbers += [person["number"] for person in people]
+        accounts += [(person["login"], person["number"]) for person in people]
         logins = sorted(person["login"] for person in people)
         name = ", ".join(f"{person['given']} {person['surname']}" for person in people)
         ids = {"username": "|".join(logins), "ilias": "|".join(person["number"] for person in people)}
         handin = Handin(node.name, Contents, name, tuple(logins) if len(logins) > 1 else (), ids)
         sorting.add_versions(handin, _versions(sorting, folders))
-    # Folders that end in one year, say, are not ILIAS's.
-    return sorting if len(set(numbers)) == len(numbers) else Sorting("", expected_files)
+    # Folders that share a login or a number, such as A_Student_lab_1, are not ILIAS's.
+    are_distinct = all(len(set(column)) == len(accounts) for column in zip(*accounts, strict=True))
+    return sorting if are_distinct else Sorting("", expected_files)
 
 
 def _children(folder: Node) -> list[Node]:
@@ -52,9 +53,9 @@ def _children(folder: Node) -> list[Node]:
 
 def _versions(sorting: Sorting, folders: list[Node]) -> list[Version]:
     """Uploads add up. Nothing gives the order of two members' uploads, so each may have the last word."""
-    uploads = {folder.name: _uploads(_children(folder)) for folder in folders}
+    uploads = {folder.name: _uploads(folder, sorting.expected_files) for folder in folders}
     names = [name for own in uploads.values() for name in {upload.node.name for upload in own}]
-    versions = []
+    versions: list[Version] = []
     for last in uploads if len(set(names)) < len(names) else list(uploads)[:1]:
         ordered = [upload for member in sorted(uploads, key=last.__eq__) for upload in uploads[member]]
         steps: dict[tuple[bool, int], list[_Upload]] = defaultdict(list)
@@ -71,15 +72,15 @@ def _versions(sorting: Sorting, folders: list[Node]) -> list[Version]:
     return versions or [Version(folders[0].name, Contents)]
 
 
-def _uploads(nodes: list[Node]) -> list[_Upload]:
-    present = {node.name for node in nodes}
+def _uploads(folder: Node, expected_files: Collection[str]) -> list[_Upload]:
+    nodes = _children(folder)
+    known = {*(node.name for node in nodes), *map(last_part, expected_files)}
     unprefixed = []
     for node in nodes:
-        # The words for "late" are translated. They are known by a stem, or by the upload that they follow.
         words, _, rest = node.name.partition(" - ")
-        late = bool(
-            rest and (_LATE_WORDS.search(words) or (_AGAIN.search(rest) and _AGAIN.sub("", rest) in present))
-        )
+        # In other languages, the words for "late" are those that are neither a title nor the student's name.
+        is_phrase = all(word.isalpha() and word not in folder.name for word in words.split(" "))
+        late = bool(rest and (_LATE_WORDS.search(words) or (is_phrase and _AGAIN.sub("", rest) in known)))
         unprefixed.append((node, rest if late else node.name, late))
     given = {name for _, name, _ in unprefixed}
     uploads = []

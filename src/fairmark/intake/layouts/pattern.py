@@ -38,7 +38,8 @@ def sort(nodes: Sequence[Node], expected_files: Collection[str], pattern: str) -
         by_name: dict[str, list[tuple[str, Node]]] = defaultdict(list)
         for source, node in files:
             by_name[node.name].append((source, node))
-        for turn, (source, _) in enumerate(max(by_name.values(), key=len)):
+        most = max(by_name.values(), key=len)
+        for turn, (source, _) in enumerate(most):
             version = [rivals[min(turn, len(rivals) - 1)][1] for rivals in by_name.values()]
             sorting.candidates.append((source, Handin(student, sorting.loader(version))))
     return sorting
