@@ -242,7 +242,7 @@ def test_a_gradescope_hand_in_that_is_listed_and_absent_is_not_missing(tmp_path)
 
 def test_gradescope_metadata_past_the_limits(tmp_path, monkeypatch):
     files = {"submission_metadata.yml": b"[" * 2 * limits.MB, "submission_1/main.py": CODE}
-    with pytest.raises(CourseError, match="100 deep|nesting depth"):
+    with pytest.raises(CourseError, match=r"100 deep|nesting depth"):
         found_in(tmp_path, files)
     monkeypatch.setattr(limits, "METADATA_MB", 1)
     with pytest.raises(CourseError, match="limit of 1 MB"):
