@@ -17,8 +17,14 @@ _CLAIMED = "claimed"
 @contextlib.contextmanager
 def run_folder() -> Iterator[None]:
     """Within it, `tempfile` makes everything in that folder."""
-    with contextlib.ExitStack() as undo:
+    try:
         folder = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
+    except OSError:
+        # A command that needs temporary files will meet the error itself.
+        yield
+        return
+    with contextlib.ExitStack() as undo:
+        # Once in case the watchdog cannot start, and once while it still watches.
         undo.callback(_discard, folder)
         undo.callback(FolderWatchdog(str(folder)).dismiss)
         undo.callback(_discard, folder)

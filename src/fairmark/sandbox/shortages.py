@@ -38,9 +38,9 @@ class Shortages:
         return next(self._found(limits), None)
 
     def _found(self, limits: Limits) -> Iterator[str]:
-        if (room := self._scratch.least_room() / MEGABYTE) < limits.disk_mb:
+        if self._scratch.least_room() < limits.disk_mb * MEGABYTE:
             yield (
-                f"The temporary disk has room for {room:.1f} MB, and a check may write {limits.disk_mb:g} MB. "
+                f"The temporary disk lacks room for the {limits.disk_mb:g} MB that a check may write. "
                 "Free some space, or set TMPDIR to a folder on another disk."
             )
         for flag, what in _low_ceilings(limits, self._scratch.owner):
