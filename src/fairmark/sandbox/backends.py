@@ -1,5 +1,6 @@
 """Chooses a sandbox, and proves it before it is trusted."""
 
+import errno
 import importlib.util
 import os
 import sys
@@ -19,6 +20,7 @@ CONFINING = ("bubblewrap", "landlock")
 OWN_USER = "own-user"
 NONE = "none"
 _PROBE_PATIENCE = 60
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,13 @@ class Backend:
 
     def _view(self, visible: tuple[Path, ...]) -> View:
         # Other students' scratch folders, of this run and of others, are in the temporary folder.
-        temporary = Path(tempfile.gettempdir())
-        temporary = temporary.parent if temporary.name.startswith(run_folder.PREFIX) else temporary
-        return system_view().showing(visible).hiding([*self.hidden, temporary])
+        return system_view().showing(visible).hiding([*self.hidden, _temporary_folder()])
+
+
+def _temporary_folder() -> Path:
+    """The system's, in which the run has its own."""
+    folder = Path(tempfile.gettempdir())
+    return folder.parent if folder.name.startswith(run_folder.PREFIX) else folder
 
 
 def choose(names: tuple[str, ...] = CONFINING) -> tuple[str, list[str]]:
@@ -73,6 +79,12 @@ def problem_with(name: str) -> str | None:
     try:
         return _probe(name)
     except (MachineError, OSError) as error:
+        # That is no reason to settle for a weaker sandbox, or for none.
+        if isinstance(error, OSError) and error.errno in _SHORTAGES:
+            raise MachineError(
+                f"A sandbox could not start in {_temporary_folder()}: {error.strerror}. "
+                "Mend that, and run the command again."
+            ) from None
         return str(error)
 
 

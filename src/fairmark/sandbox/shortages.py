@@ -41,7 +41,7 @@ class Shortages:
         if self._scratch.least_room() < limits.disk_mb * MEGABYTE:
             yield (
                 f"The temporary disk lacks room for the {limits.disk_mb:g} MB that a check may write. "
-                "Free some space, or set TMPDIR to a folder on another disk."
+                "Free some space, set TMPDIR to a folder on another disk, or lower disk_mb."
             )
         for flag, what in _low_ceilings(limits, self._scratch.owner):
             yield f"This machine allows too little for a check: {what}. Raise `ulimit {flag}`."
