@@ -15,7 +15,8 @@ from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.compiler import Compiler
 from fairmark.languages.java.runtime import JavaRuntime
 from fairmark.languages.java.tools import Tools
-from fairmark.sandbox.backends import Backend
+from fairmark.languages.locating import Reading
+from fairmark.sandbox.backends import NONE, Backend
 
 
 class Java(Language):
@@ -28,8 +29,15 @@ class Java(Language):
     def modules(self, reference: Files) -> tuple[str, ...]:
         return sources.top_level_names(reference)
 
-    def build(self, files: Files, assignment: Assignment) -> Build:
-        build = self._workshop(assignment).build(sources.arrange(files, assignment))
+    def build(
+        self,
+        files: Files,
+        assignment: Assignment,
+        reading: Reading | None = None,
+        *,
+        backend: Backend = Backend(NONE),  # noqa: B008
+    ) -> Build:
+        build = self._workshop(assignment).build(sources.arrange(files, assignment, reading))
         if files == assignment.reference:
             _require_no_errors(build, assignment)
         return build
@@ -113,6 +121,8 @@ class _Workshop:
         return JavaBuild(
             files=layout.files,
             notes=layout.notes + diagnostics.notes(own, layout.expected),
+            start=layout.start,
+            passed_over=layout.passed_over,
             tools=self._tools,
             sources=layout.sources,
             resource_folders=layout.resource_folders,
