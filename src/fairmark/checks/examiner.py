@@ -15,7 +15,7 @@ from fairmark.checks.model import Findings, Job, Listed, Order, Outcome
 from fairmark.course.model import LANGUAGES, Assignment, Salvage
 from fairmark.files import Files
 from fairmark.languages.base import Build, Language
-from fairmark.languages.host import Stalled, is_busy
+from fairmark.languages.host import Overworked, Stalled, is_busy
 from fairmark.sandbox.backends import Backend
 from fairmark.text import Text, say, shortened, storable
 
@@ -122,7 +122,8 @@ def _reviewed(outcome: Outcome, order: Order, kind: Kind, examination: Examinati
     if status == "passed":
         return replace(outcome, status="failed", in_doubt=True)
     if outcome.status == "not_graded" and status not in ("not_graded", "blocked"):
-        return Outcome(status, (say("Your code did not get through this test within its limits."),))
+        reason = say("Your code did not get through this test. Look for something that never ends.")
+        return Outcome(status, (reason,), outcome.evidence)
     return outcome
 
 
@@ -173,6 +174,8 @@ def _run(
         outcome = running.run(order, attempt)
     else:
         outcome = evidence.completed(outcome, attempt)
+    if isinstance(attempt.fault, Overworked):
+        outcome = replace(outcome, needs_second_opinion=True)
     return unless_the_machines_fault(outcome, attempt), frozenset(attempt.allowances)
 
 

@@ -108,7 +108,7 @@ def grade_class(
         is_part = len(selected.checks) < len(plan.checks) and result.score is not None
         return replace(marked, result=doubts.held(result, doubts.SOME_CHECKS) if is_part else result)
 
-    warnings = [*download.warnings, *enrolment.warnings, *policy.unused_marks(enrolment.missing)]
+    warnings = [*download.warnings, *enrolment.warnings]
     header = scorer.header(judges.sandbox, warnings)
     others = (r for r in (request.earlier.results() if request.only else ()) if r.id not in chosen_ids)
     kept = map(Marked, rules.kept(others, present))
