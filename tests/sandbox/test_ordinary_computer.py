@@ -7,6 +7,9 @@ import sys
 
 import pytest
 
+from fairmark.course.model import Limits
+from fairmark.sandbox.backends import CONFINING, Backend
+from fairmark.sandbox.base import Launch
 from harness import ROOT, checks, grade_files, lost, make_course, records, write_files
 from machine import as_ordinary_user, need_sandbox
 
@@ -105,3 +108,16 @@ def test_condas_python_in_roots_home_under_dockers_capabilities(tmp_path):
     }
     graded = grade_as(docker, tmp_path, deeds, PYTHONPATH=str(site), FAIRMARK_SANDBOX="landlock")
     assert {name: record["score"] for name, record in graded.items()} == {"right": 2, "reads": 0, "writes": 0}
+
+
+@pytest.mark.parametrize("backend", CONFINING)
+def test_a_program_reads_its_own_status_but_not_its_own_memory(backend):
+    need_sandbox(backend)
+    need_sandbox("landlock")
+    script = 'for f in status mem task/$$/mem; do true </proc/self/$f && printf "$f " >&0; done; echo end >&0'
+    with Backend(backend).open() as sandbox:
+        process, said = sandbox.start(Launch(Limits(), ("/bin/sh", "-c", script))), b""
+        while piece := process.read(20):
+            said += piece
+        process.close()
+    assert said == b"status end\n"
