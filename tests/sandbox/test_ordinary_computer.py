@@ -82,7 +82,7 @@ def test_under_bubblewrap_all_of_it_works(tmp_path, as_user):
 
 def test_what_landlock_lacks_is_not_graded(tmp_path):
     need_sandbox("landlock")
-    lacking = {name: WITH_NAMESPACES[name] for name in ("tmp", "locks")}
+    lacking = {name: WITH_NAMESPACES[name] for name in ("tmp", "locks", "passwd")}
     lacking["catches"] = "try: open('/tmp/notes-of-a-student', 'w')\n    except OSError: return None"
     students = {name: handin(deed) for name, deed in (EVERYWHERE | lacking | {"wrong": "return 0"}).items()}
     course = make_course(tmp_path, COURSE)

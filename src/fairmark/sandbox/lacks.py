@@ -29,12 +29,17 @@ def _names_tmp(source: bytes) -> bool:
     )
 
 
+def _looks_up_its_user(source: bytes) -> bool:
+    return b"getpwuid(" in source or b"getpwnam(" in source
+
+
 def _locks_between_processes(source: bytes) -> bool:
     return b"ProcessPoolExecutor(" in source or bool(_PROCESSES.search(source) and _LOCKED.search(source))
 
 
 WITHOUT_NAMESPACES = (
     Lack(_names_tmp, say("This sandbox cannot give a program its own /tmp. It needs bubblewrap.")),
+    Lack(_looks_up_its_user, say("This sandbox has no entry for its user. It needs bubblewrap.")),
     # Such locks live in /dev/shm.
     Lack(_locks_between_processes, say("This sandbox cannot run multiprocessing. It needs bubblewrap.")),
 )
