@@ -79,7 +79,7 @@ class Program:
 
 
 def _crash(reply: dict[str, Any]) -> Fault:
-    _, _, kind, _, message = reply["raise"]
+    _, _, kind, _, message, *_ = reply["raise"]
     name = str(kind[1] if kind[0] == "type" else kind[3] if len(kind) > 3 else "Exception")
     error = storable(shortened(f"{name}: {message}" if message else name, 500))
     frames = faults.read_frames(reply)

@@ -82,6 +82,8 @@ def read_fault(message: Mapping[str, Any], memory_mb: float) -> Fault:
         )
     if kind == "memory":
         return out_of_memory(memory_mb, frames)
+    if kind == "left_out":
+        return needs_left_out(message["slip"])
     if kind == "compile":
         return does_not_compile(frames, detail)
     status: Status = "blocked"
@@ -109,6 +111,34 @@ def does_not_compile(frames: tuple[Frame, ...], detail: str) -> Fault:
     error = _full_stop(shortened(detail.partition("\n")[0], 300))
     sentence = say("Your code does not compile: {error}", error=error)
     return Fault("blocked", sentence, *where(frames), frames=frames, detail=detail)
+
+
+def needs_left_out(slip: Mapping[str, Any]) -> Fault:
+    """Raises an ordinary error if the slip is malformed."""
+    detail = _word(slip["detail"], 4000)
+    return Fault(
+        "blocked",
+        say("This check needs code that was left out."),
+        what_was_left_out(slip),
+        frames=read_frames(slip),
+        detail=detail if "\n" in detail else "",
+    )
+
+
+def what_was_left_out(slip: Mapping[str, Any]) -> Text:
+    at = {"file": _word(slip["file"]), "line": int(slip["line"])}
+    error = _full_stop(_word(str(slip["detail"]).partition("\n")[0]))
+    if name := _word(slip["name"]):
+        return say("{name} does not compile at {file}, line {line}: {error}", name=name, error=error, **at)
+    return {
+        "syntax": say("The statement at {file}, line {line} does not compile: {error}", error=error, **at),
+        "raise": say("The statement at {file}, line {line} raised {error}", error=error, **at),
+        "exit": say("The statement at {file}, line {line} ends the program when it is imported.", **at),
+        "input": say("The statement at {file}, line {line} waits for input when it is imported.", **at),
+        "time": say("The statement at {file}, line {line} runs past the time limit.", **at),
+        "memory": say("The statement at {file}, line {line} uses more than the memory limit.", **at),
+        "output": say("The statement at {file}, line {line} writes more than the limit allows.", **at),
+    }[slip["why"]]
 
 
 def _full_stop(sentence: str) -> str:

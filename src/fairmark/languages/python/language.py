@@ -1,11 +1,11 @@
 """Python: a warm interpreter waits in the sandbox, and each check gets a fork of it."""
 
-import re
 import sys
-import time
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
-from fairmark.course.model import Assignment, Limits
+from fairmark.course.model import Assignment, Limits, Salvage
 from fairmark.errors import CourseError, MachineError
 from fairmark.files import Files
 from fairmark.languages import faults
@@ -13,24 +13,24 @@ from fairmark.languages.base import Build, Language, Runtime
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
 from fairmark.languages.locating import Reading
-from fairmark.languages.python import layout, requirements, warming
+from fairmark.languages.python import layout, requirements, salvage, warming
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
-from fairmark.results import Frame
+from fairmark.languages.python.hosts import PythonHost, SalvagingHost
 from fairmark.sandbox.backends import Backend
-from fairmark.sandbox.base import Launch, compiled
+from fairmark.sandbox.base import Launch, Process, compiled
 from fairmark.sandbox.view import library_folders
+from fairmark.text import Text
 
 _WIRE, _GUEST = "fairmark.languages.wire", "fairmark.languages.python.guest"
 RESIDENT = (
     _WIRE,
     *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec")),
     _GUEST,
-    *(f"{_GUEST}.{name}" for name in ("aliases", "bounded", "libraries", "interpreter")),
+    *(f"{_GUEST}.{name}" for name in ("aliases", "bounded", "libraries", "interpreter", "borrowed")),
     *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "server")),
     *(f"{_GUEST}.{name}" for name in ("shortcuts", "resident")),
 )
 _START_UP = Limits(seconds=60, memory_mb=1 << 20, disk_mb=1024)
-_STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
 
 
 class Python(Language):
@@ -78,25 +78,77 @@ class _PythonRuntime(Runtime):
         self._build = build
         self._files = build.files
         self._assignment = assignment
+        self._backend = backend
         self._prepared = False
+        self._salvager = salvage.Salvager(self._own_sources(), self._start_probe)
 
     def start(self, limits: Limits) -> Host:
+        process, scratch = self._launch(limits), self.sandbox.scratch
+        if not self._assignment.salvage.enabled:
+            return PythonHost(process, limits, scratch)
+        restart = partial(self._launch_salvaging, limits)
+        return SalvagingHost(
+            process, limits, scratch, self._salvager, restart, limits == self._assignment.limits
+        )
+
+    def left_out(self) -> tuple[Text, ...]:
+        return self._salvager.sentences()
+
+    def close(self) -> None:
+        if "_for_probes" in vars(self):
+            self._for_probes.close()
+        super().close()
+
+    @cached_property
+    def _for_probes(self) -> "_PythonRuntime":
+        plain = replace(self._assignment, salvage=Salvage(enabled=False))
+        runtime = _PythonRuntime(self._build, plain, self._backend)
+        runtime.sandbox.scratch.start_in(self._build.start)
+        return runtime
+
+    def _start_probe(self) -> Host:
+        runtime, limits = self._for_probes, self._assignment.limits
+        runtime.sandbox.scratch.reset(self._files)
+        return PythonHost(runtime._launch_salvaging(limits), limits, runtime.sandbox.scratch)
+
+    def _prepare(self) -> None:
         if not self._prepared:
             self.sandbox.prepare(self._preparation())
             self._prepared = True
-        for ahead in (True, False):
+
+    def _launch_salvaging(self, limits: Limits) -> Process:
+        self._prepare()
+        if not self._salvager.is_needed:
+            self._salvager.is_needed = True
+            modules = [(name, compiled(name)) for name in salvage.MODULES]
+            root = str(self.sandbox.scratch.tree)
+            self.sandbox.prepare({"salvage": modules, "root": root, "sources": self._own_sources()})
+        # The forks that wait know nothing of it.
+        return self._launch(limits, may_be_ahead=False)
+
+    def _launch(self, limits: Limits, may_be_ahead: bool = True) -> Process:
+        self._prepare()
+        for ahead in (may_be_ahead, False):
             process = self.sandbox.start(Launch(limits, ahead=ahead))
             # Without a sandbox, each host compiles and imports for itself before it is ready.
             starting = Host(process, _START_UP, self.sandbox.scratch)
             try:
                 starting.receive()
-                return _PythonHost(process, limits, self.sandbox.scratch)
+                return process
             except Fault as fault:
                 complaint = starting.stderr.decode(errors="replace").strip()[-300:] or str(fault)
         raise MachineError(f"Python did not start in the sandbox: {complaint}")
 
     def _sources(self) -> Files:
         return {path: data for path, data in self._build.work.items() if path.endswith(".py")}
+
+    def _own_sources(self) -> Files:
+        provided = self._assignment.provided.items()
+        return {
+            path: data
+            for path, data in self._sources().items()
+            if not any(f"/{path}".endswith(f"/{name}") and data == given for name, given in provided)
+        }
 
     def _preparation(self) -> dict[str, object]:
         sources = self._sources()
@@ -135,22 +187,3 @@ class _PythonRuntime(Runtime):
             return [fault]
         finally:
             host.close()
-
-
-class _PythonHost(Host):
-    def position(self) -> tuple[Frame, ...]:
-        stack = self.process.trace.read_new(1 << 16)
-        if not stack and self.process.interrupt():
-            for _ in range(50):
-                time.sleep(0.01)
-                before, stack = stack, stack + self.process.trace.read_new(1 << 16)
-                if stack and stack == before:
-                    break
-        root = f"{self.scratch.tree}/"
-        lines = _STACK_LINE.findall(stack.decode(errors="replace"))
-        own = [
-            [path.removeprefix(root), line[:9], function]
-            for path, line, function in reversed(lines)
-            if path.startswith(root) and DRIVER_FOLDER not in path
-        ]
-        return faults.read_frames({"frames": own})

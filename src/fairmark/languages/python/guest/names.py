@@ -7,11 +7,14 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from fairmark.languages.python.guest.sources import Sources
 
 _MODULE = type(sys)
+# Once salvage is installed: the slip for which a value stands in, if it does.
+slip_behind: list[Callable[[object], object]] = []
 
 
 class Refusal(BaseException):
@@ -113,6 +116,8 @@ def member(sources: Sources, target: Any, name: str, a_module: bool = False) -> 
         if any(hasattr(vars(kind).get(name), "fget") for kind in type(target).__mro__):
             raise
         value = _in_package(sources, target, name)
+    if slip_behind and (slip := slip_behind[0](value)):
+        raise Refusal("left_out", slip=slip)
     # Java's habit: the class Board, in the file Board.py.
     if (
         not a_module

@@ -7,7 +7,9 @@ for every check is done here, once. None of it runs the student's code.
 from __future__ import annotations
 
 import faulthandler
+import marshal
 import os
+import sys
 
 from fairmark.languages.python.guest import libraries, server, streams
 from fairmark.languages.python.guest.shortcuts import Shortcuts
@@ -23,6 +25,9 @@ _ready: list[server.Server] = []
 
 
 def prepare(preparation: dict[str, Any]) -> None:
+    if "salvage" in preparation:
+        _install_salvage(preparation)
+        return
     server.prepare(preparation)
     if not _ready:
         sources = server.prepared[-1]
@@ -41,4 +46,18 @@ def serve_forked(wire: int, trace: int) -> None:
     _ready[0].serve()
 
 
-serve = server.serve
+def serve(setup: dict[str, Any]) -> None:
+    """The entry point where there is no sandbox."""
+    for preparation in setup["prepared"]:
+        if "salvage" in preparation:
+            _install_salvage(preparation)
+    server.serve({**setup, "prepared": [found for found in setup["prepared"] if "salvage" not in found]})
+
+
+def _install_salvage(preparation: dict[str, Any]) -> None:
+    for name, code in preparation["salvage"]:
+        module = sys.modules[name] = type(sys)(name)
+        package, _, last = name.rpartition(".")
+        setattr(sys.modules[package], last, module)
+        exec(marshal.loads(code), vars(module))
+    module.install(preparation["root"], preparation["sources"])

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _FITS_IN_ANY_PIPE = 4096
 _BINARY = getattr(os, "O_BINARY", 0)
+# Called before the judge is asked for input.
+on_reading: list[Callable[[], None]] = []
 
 
 class _AskedInput(io.RawIOBase):
@@ -29,6 +31,8 @@ class _AskedInput(io.RawIOBase):
         return 0
 
     def readinto(self, buffer: Any) -> int:
+        for notice in on_reading:
+            notice()
         data = self._left or self._read_line()
         size = min(len(buffer), len(data))
         buffer[:size], self._left = data[:size], data[size:]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import _frozen_importlib as importing
 import io
 import os
 import random
 import sys
 import unittest
+from inspect import isfunction
 from typing import Any
 
 import pytest
 
-from fairmark.languages.python.guest import describing, gradescope
+from fairmark.languages.python.guest import describing, gradescope, names
 from fairmark.languages.python.guest.handles import message_of
 from fairmark.languages.python.guest.server import Server
 
@@ -44,6 +46,14 @@ class _Run:
         self.wanted = len(items)
 
     @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> None:
+        """`assert name is not None` touches nothing, yet needs what salvage left out."""
+        function = getattr(item, "function", None)
+        for name in function.__code__.co_names if names.slip_behind and isfunction(function) else ():
+            if slip := names.slip_behind[0](getattr(function, "__globals__", {}).get(name)):
+                Server.running.send({"needs": slip})
+
+    @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
         return describing.run_if_async(pyfuncitem)
 
@@ -68,10 +78,27 @@ class _Run:
 
     def start(self, options: tuple[str, ...]) -> None:
         gradescope.install()
+        _report_failed_imports()
         sys.dont_write_bytecode = True
         random.seed(0)
         if pytest.main(list(options), plugins=[self]) == pytest.ExitCode.USAGE_ERROR and not self.errors:
             self.errors.append(RuntimeError("pytest could not load conftest.py or its settings"))
+
+
+def _report_failed_imports() -> None:
+    """The judge may start again with salvage. pytest would keep the error to itself."""
+    internals, sources = vars(importing), Server.running.sources
+    load = internals["_find_and_load"]
+
+    def reporting(name: str, import_: Any) -> Any:
+        try:
+            return load(name, import_)
+        except BaseException as error:
+            if isinstance(error, SyntaxError) or sources.frames_of(error.__traceback__):
+                Server.running.send({"load_failed": True})
+            raise
+
+    internals["_find_and_load"] = reporting
 
 
 def _problem(error: BaseException) -> tuple[str, str, list[list[Any]]]:

@@ -1,0 +1,145 @@
+"""The judge's end of a Python host."""
+
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+from fairmark.course.model import Limits
+from fairmark.languages import faults
+from fairmark.languages.faults import Fault
+from fairmark.languages.host import Host
+from fairmark.languages.python.guest.sources import DRIVER_FOLDER
+from fairmark.languages.python.salvage import Salvager
+from fairmark.results import Frame
+from fairmark.sandbox.base import Process
+from fairmark.sandbox.scratch import Scratch
+
+_STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
+_MOST_REPEATED = 20_000
+
+Message = dict[str, Any]
+
+
+class PythonHost(Host):
+    def position(self) -> tuple[Frame, ...]:
+        stack = self.process.trace.read_new(1 << 16)
+        if not stack and self.process.interrupt():
+            for _ in range(50):
+                time.sleep(0.01)
+                before, stack = stack, stack + self.process.trace.read_new(1 << 16)
+                if stack and stack == before:
+                    break
+        root = f"{self.scratch.tree}/"
+        lines = _STACK_LINE.findall(stack.decode(errors="replace"))
+        own = [
+            [path.removeprefix(root), line[:9], function]
+            for path, line, function in reversed(lines)
+            if path.startswith(root) and DRIVER_FOLDER not in path
+        ]
+        return faults.read_frames({"frames": own})
+
+
+class SalvagingHost(PythonHost):
+    """Plain Python until an import fails. Then a process that salvages takes over, and is sent the same."""
+
+    def __init__(
+        self,
+        process: Process,
+        limits: Limits,
+        scratch: Scratch,
+        salvager: Salvager,
+        restart: Callable[[], Process],
+        has_usual_limits: bool,
+    ) -> None:
+        super().__init__(process, limits, scratch)
+        self._salvager, self._restart = salvager, restart
+        self._has_usual_limits = has_usual_limits
+        # What was sent, with None for each answer. It is dropped once this process cannot be replaced.
+        self._history: list[Message | None] | None = None if salvager.is_needed else []
+        self._request: Message = {}
+        self._latest: Message = {}
+
+    def send(self, message: Message) -> None:
+        self._latest = message
+        if "op" in message:
+            self._request = message
+        self._remember(message)
+        super().send(message)
+
+    def receive(self) -> Message:
+        try:
+            message = self._next()
+        except Fault as fault:
+            if not self._may_start_again(any(frame.function == "<module>" for frame in fault.frames)):
+                raise
+            if self._has_usual_limits and all(
+                m is None or m.get("op") == "import" for m in self._history or ()
+            ):
+                self._salvager.note(fault)
+            return self._start_again()
+        if (
+            self._history is not None
+            and _is_failure(message)
+            and self._may_start_again(_is_of_a_module(message))
+        ):
+            return self._start_again()
+        self._remember(None)
+        return self.receive() if "load_failed" in message else message
+
+    def _remember(self, message: Message | None) -> None:
+        if self._history is not None:
+            self._history.append(message)
+            if len(self._history) > _MOST_REPEATED:
+                self._history = None
+
+    @property
+    def _runs_a_program(self) -> bool:
+        return self._request.get("op") in ("run", "compile") or "script" in self._request
+
+    def _may_start_again(self, was_loading: bool) -> bool:
+        """Not once the test has answered a call in this request: it would be called twice."""
+        was_loading = was_loading or self._request.get("op") == "import"
+        is_repeatable = self._history is not None and self._latest is self._request
+        return was_loading and is_repeatable and not self._runs_a_program
+
+    def _start_again(self) -> Message:
+        history, self._history = self._history or [], None
+        self.abort(faults.garbled())
+        super().__init__(self._restart(), self.limits, self.scratch)
+        for message in history:
+            if message is None:
+                self._next()
+            else:
+                self.send(message)
+        return self.receive()
+
+    def _next(self) -> Message:
+        """The next message that is not about salvage."""
+        while "salvage" in (message := super().receive()):
+            file = message["salvage"]
+            is_wanted = self._salvager.is_needed and not self._runs_a_program
+            try:
+                plan = self._salvager.plan(file) if is_wanted and file in list(self._salvager.files) else None
+            except Fault as fault:
+                raise self.abort(fault) from None
+            super().send({"return": plan})
+        if "needs" in message:
+            try:
+                raise self.abort(faults.needs_left_out(message["needs"]))
+            except (LookupError, TypeError, ValueError, OverflowError):
+                raise self.abort(faults.garbled()) from None
+        return message
+
+
+def _is_failure(message: Message) -> bool:
+    if "fault" in message:
+        return bool(message["fault"] != "missing")
+    return "raise" in message or "load_failed" in message or message.get("op") == "read"
+
+
+def _is_of_a_module(message: Message) -> bool:
+    """It may be one that a function imports."""
+    frames = message.get("frames")
+    at_top_level = type(frames) is list and any(type(f) is list and f[2:] == ["<module>"] for f in frames)
+    return at_top_level or "load_failed" in message or message.get("fault") in ("compile", "load")
