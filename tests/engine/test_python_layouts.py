@@ -43,7 +43,7 @@ RIGHT = {
     "dotted": whole(
         NESTED,
         NESTED,
-        "import src.mine.shop.prices\nprice = src.mine.shop.prices.price",
+        "import mine.shop.prices\nprice = mine.shop.prices.price",
         "import src.mine.shop.till as till\nTill = till.Till",
     ),
     "relative": whole(NESTED, NESTED, "from ..shop.prices import price", "from .shop.till import Till"),
@@ -78,6 +78,31 @@ RIGHT = {
         more={"src/logging.py": "import logging; logging.getLogger()"},
     ),
     "an-ide-left-a-main": whole("lab/", "lab/", more={"main.py": "print('Hi')"}),
+    "plain-and-prefixed": whole(
+        "src/", "", "from shop.prices import price", "from src.shop.till import Till"
+    ),
+    "data-by-two-dots": whole(
+        "My lab 1.0/src/",
+        "My lab 1.0/src/",
+        "import os; open(os.path.join('..', 'data', 'n.txt')).close(); from .prices import price",
+        more={"My lab 1.0/data/n.txt": ""},
+    ),
+    "provided-by-file": whole(
+        "lab/src/",
+        "lab/src/",
+        "import pathlib; (pathlib.Path(__file__).parents[2] / 'rates.txt').stat(); from .prices import price",
+    ),
+    "another-assignment-is-broken": whole("lab2/", "lab2/", more={"lab1/hello.py": "print("}),
+    "utf-16": {path: text.encode("utf-16") for path, text in whole("", "").items()},
+    "windows-1252": {path: f"# Año\n{text}".encode("cp1252") for path, text in whole("", "").items()},
+    "program-under-another-name": {
+        path.replace("main", "run_it"): text for path, text in whole("", "").items()
+    },
+    "inside-of-the-package": {path.removeprefix("shop/"): text for path, text in whole("", "").items()},
+    "no-package-at-all": {
+        path.replace("shop/", ""): text
+        for path, text in whole("ana/", "ana/", "from prices import price", "from till import Till").items()
+    },
     "wrapper-named-like-it": whole("shop/", "shop/"),
     "wrapper-named-like-a-library": whole(
         "json/", "json/", "import json; json.loads; from .prices import price"
@@ -89,9 +114,10 @@ RIGHT = {
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("layouts")
     files = {f"reference/shop/{path}": text for path, text in RIGHT["plain"].items()}
-    files |= {"graders/shop/assignment.toml": 'title = "Shop"\nmust_compile = true'}
+    files |= {"graders/shop/assignment.toml": 'title = "Shop"\nmust_compile = true\nprovided = ["rates.txt"]'}
     files |= {
         "graders/shop/test_shop.py": TESTS,
+        "graders/shop/provided/rates.txt": "",
         "fixtures/shop/a.in": "",
         "expected_output/shop/a.out": "15\n",
     }
@@ -132,6 +158,8 @@ def test_plain_modules(tmp_path):
         "wrapper": {
             f"Calc/{path}": text for path, text in (right | main | {"tests/__init__.py": ""}).items()
         },
+        "downloaded-twice": {"Calc (1).py": right["calc.py"]} | main,
+        "identical-versions": {f"v{n}/{path}": text for n in (1, 2) for path, text in (right | main).items()},
         "namesake": {
             "calc/calc.py": right["calc.py"],
             "main.py": "from calc.calc import add\nprint(add(1, 2))",
@@ -147,6 +175,21 @@ def test_plain_modules(tmp_path):
         "fuller-old-copy": (2, 1),
         "only-the-old-copy-works": (0, 1),
         "wrapper": (2, 0),
+        "downloaded-twice": (2, 1),
+        "identical-versions": (2, 1),
         "namesake": (2, 0),
         "launcher": (2, 0),
     }
+    assert {record["state"] for record in graded.values()} == {"graded"}
+
+
+def test_relative_imports_when_the_tests_run_in_the_sandbox(tmp_path):
+    files = {
+        "reference/calc/calc.py": CALC["calc.py"],
+        "graders/calc/assignment.toml": 'title = "Calc"\ntests_in_sandbox = true',
+        "graders/calc/test_calc.py": "from calc import add\ndef test_add():\n    assert add(2, 3) == 5",
+    }
+    right = {"lab/src/calc.py": "from .sums import add", "lab/src/sums.py": CALC["calc.py"]}
+    students = {"right": right, "wrong": right | {"lab/src/sums.py": "add = max"}}
+    graded = grade_files(make_course(tmp_path, files), "calc", students, tmp_path)
+    assert [record["score"] for record in graded.values()] == [1, 0]

@@ -7,7 +7,7 @@ import pytest
 
 from harness import fairmark, grade_files, make_course, records, write_files
 from java.bank import BANK, COURSE
-from java.support import by_name, edited, failures, needs_jdk, notes, under
+from java.support import by_name, edited, failures, needs_jdk, needs_junit, notes, under
 
 STRAYS = {
     "src/module-info.java": "module bank { requires junit; }",
@@ -115,6 +115,35 @@ def test_must_compile_makes_one_error_cost_everything(tmp_path):
     found = grade_files(course, "bank", students, tmp_path, args=["--jobs", 1])
     assert (found["broken"]["score"], found["right"]["score"]) == (0, 10)
     assert "Rates.java, line 5" in (tmp_path / "out" / "students" / "broken.html").read_text("utf-8")
+
+
+@needs_junit
+def test_junit_finds_a_class_whatever_its_package_line(tmp_path):
+    sums = "class Sums { static int add(int a, int b) { return a + b; } }"
+    test = "public class SumsTest { @org.junit.Test public void adds() { "
+    test += "org.junit.Assert.assertEquals(5, Sums.add(2, 3)); } }"
+    course = make_course(tmp_path, {"graders/sums/SumsTest.java": test, "reference/sums/Sums.java": sums})
+    helper = "package src.aid;\npublic class Aid { public static int same(int n) { return n; } }"
+    students = {
+        "ide": {"lab/src/Sums.java": f"package src;\n{sums}"},
+        "ide-wrong": {"lab/src/Sums.java": f"package src;\n{sums}".replace("+", "*")},
+        "packages": {
+            "src/Sums.java": "package src;\nimport src.aid.*;\n"
+            + sums.replace("a + b", "Aid.same(a) + src.aid.Aid.same(b)"),
+            "src/aid/Aid.java": helper,
+        },
+        "versions": {
+            "v1/Sums.java": f"package v1; {sums}".replace("+", "*"),
+            "v2/Sums.java": f"package v2; {sums}",
+        },
+    }
+    graded = grade_files(course, "sums", students, tmp_path, args=["--jobs", 1])
+    assert {name: (one["state"], one["score"]) for name, one in graded.items()} == {
+        "ide": ("graded", 1),
+        "ide-wrong": ("graded", 0),
+        "packages": ("graded", 1),
+        "versions": ("provisional", 1),
+    }
 
 
 def test_without_a_jdk_java_is_not_graded_and_the_demo_succeeds(tmp_path):

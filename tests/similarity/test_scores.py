@@ -117,3 +117,21 @@ def test_the_fast_table_agrees_with_the_definition():
     for one, other in zip(*np.triu_indices(80, 1), strict=True):
         shared = rarity.of(np.intersect1d(programs[one], programs[other])).sum()
         assert table[one, other] == shared / min(rarity.of(programs[each]).sum() for each in (one, other))
+
+
+def test_identical_hand_ins_come_first_even_in_a_small_class_with_one_skeleton():
+    skeleton = functions(1)
+    students = {name: [*skeleton, f"LIMIT = {n}\n"] for n, name in enumerate("abcde")}
+    found = scores(
+        students | {"f": students["e"], "g": skeleton, "h": skeleton},
+        starters=[{"main.py": "".join(skeleton).encode()}],
+    )
+    assert next(iter(found.items())) == (("e", "f"), 1)
+    assert found["g", "h"] == 0 and found["a", "b"] < 0.5
+
+
+def test_a_copy_in_a_file_named_like_a_test_counts_if_the_work_imports_it():
+    work = "".join(functions(1)).encode()
+    hiding = {"main.py": b"from test_helpers import *", "test_helpers.py": work}
+    found = scores({"a": functions(1), "b": hiding, "c": functions(2), "d": hiding | {"main.py": b"N = 1"}})
+    assert found["a", "b"] > 0.9 > 0.1 > found["a", "d"]

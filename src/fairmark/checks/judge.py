@@ -21,11 +21,12 @@ from fairmark.checks.model import Job
 from fairmark.checks.suite.runner import within_pytest
 from fairmark.course.loading import reference_language
 from fairmark.course.model import Assignment
+from fairmark.decoding import decode
 from fairmark.errors import FairmarkError, InternalError, MachineError
-from fairmark.languages import registry
+from fairmark.languages import locating, registry
 from fairmark.languages.base import Language
+from fairmark.languages.locating import Reading
 from fairmark.sandbox.backends import NONE, Backend
-from fairmark.text import Text
 
 
 class Judge:
@@ -72,6 +73,7 @@ class Judge:
 
     def _import_ahead(self) -> None:
         """What each fork would otherwise load for itself."""
+        decode(b"A library reads this.")
         if self._backend.name != NONE:
             from fairmark.sandbox import confined
 
@@ -83,18 +85,16 @@ class Judge:
 
     def _handle(self, job: Job, kinds: list[Kind]) -> bytes:
         assignment = self._assignment
-        notes: tuple[Text, ...]
         try:
-            if job.orders is None or job.from_the_course:
-                name, notes = reference_language(tuple(job.files)), ()
-            else:
-                name, notes = registry.detect(job.files, assignment)
-            if name is None:
-                return pickle.dumps(examiner.unrunnable(job, notes))
+            if (reading := self._reading(job)) is None:
+                return pickle.dumps(
+                    examiner.unrunnable(job, (locating.why_unreadable(job.files, assignment),))
+                )
+            name = reading.language
             language = self._language(name)
             language.toolchain(assignment)
-            build = language.build(job.files, assignment)
-            build = replace(build, notes=notes + build.notes)
+            build = language.build(job.files, assignment, reading, backend=self._backend)
+            build = replace(build, mains=(*assignment.main, *filter(None, [reading.program])))
             for kind in kinds:
                 kind.build(job, name, language, self._backend)
         except Exception as error:
@@ -114,6 +114,12 @@ class Judge:
         return self._in_forks(
             [partial(examine, p) for p in (parts.divided(job) if name == "python" else [job])]
         )
+
+    def _reading(self, job: Job) -> Reading | None:
+        if job.orders is None or job.from_the_course:
+            name = reference_language(tuple(job.files))
+            return replace(locating.likeliest(job.files, self._assignment, name), notes=()) if name else None
+        return job.reading or next(iter(locating.readings(job.files, self._assignment)), None)
 
     def _language(self, name: str) -> Language:
         if name not in self._languages:

@@ -13,6 +13,7 @@ from fairmark.course.location import find_course
 from fairmark.files import write_tree
 from fairmark.grading.recording import require_reference
 from fairmark.languages import registry
+from fairmark.sandbox.backends import NONE, Backend
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -31,7 +32,7 @@ def command(name: str, args: tuple[str, ...], course: Path | None) -> int:
         tempfile.TemporaryDirectory() as folder,
     ):
         language.toolchain(assignment)
-        build = language.build(assignment.reference, assignment)
+        build = language.build(assignment.reference, assignment, backend=Backend(NONE))
         write_tree(Path(folder), build.files)
         argv = language.play_command(build, assignment, Path(folder))
-        return subprocess.run([*argv, *args], cwd=folder).returncode
+        return subprocess.run([*argv, *args], cwd=Path(folder, build.start)).returncode

@@ -32,10 +32,23 @@ class Build:
     passed_over: frozenset[str] = frozenset()
     # The assignment's `main`, and then the student's only program if that has another name.
     mains: tuple[str, ...] = ()
+    # A package's folder that was put around the work so that tests find it, though the student has none.
+    added_folder: str = ""
 
     @property
     def work(self) -> Files:
         return {path: data for path, data in self.files.items() if path not in self.passed_over}
+
+    @property
+    def work_as_handed_in(self) -> Files:
+        if not self.added_folder:
+            return self.work
+        return {
+            self.home + path.removeprefix(self.added_folder)
+            if path.startswith(self.added_folder)
+            else path: data
+            for path, data in self.work.items()
+        }
 
 
 class Runtime(ABC):
@@ -84,7 +97,9 @@ class Language(ABC):
         """The top-level names under which tests import a reference in this language."""
 
     @abstractmethod
-    def build(self, files: Files, assignment: Assignment, reading: Reading | None = None) -> Build:
+    def build(
+        self, files: Files, assignment: Assignment, reading: Reading | None = None, *, backend: Backend
+    ) -> Build:
         """Runs in the judge before it forks, and must not run student code. None is the likeliest reading."""
 
     @abstractmethod

@@ -6,11 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairmark.course.model import LANGUAGES
-from fairmark.files import Files
+from fairmark.files import Files, fingerprint
 from fairmark.intake import Handin
 from fairmark.similarity.fingerprints import Hashes, Indexes, fingerprints
 from fairmark.similarity.scores import Numbers, Rarity, score_pairs
 from fairmark.structure.sources import source_texts
+from fairmark.text import storable
+
+# Shown as 1, and listed before the other pairs that score 1.
+_IDENTICAL = 2
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ def rank(
 ) -> Ranking:
     """Every pair with at least one current hand-in."""
     handins = (*sorted(current, key=lambda each: each.id), *sorted(earlier, key=lambda each: each.id))
-    programs, warnings = _programs(handins, starters)
+    programs, twins, warnings = _programs(handins, starters)
     table = np.zeros((len(handins), len(handins)))
     rarity = {}
     # Apart, because what all five Java students of a Python class share is common, not rare.
@@ -46,9 +50,13 @@ def rank(
             scores, rarity[language] = score_pairs(list(written.values()))
             cells = np.ix_(list(written), list(written))
             table[cells] = np.maximum(table[cells], scores, out=scores)
+    # Rarity discounts what a class has in common, but nobody writes the same file as another by chance.
+    for group in twins:
+        table[np.ix_(group, group)] = _IDENTICAL
     first, second = np.triu_indices(len(current), 1, len(handins))
     scores = table[first, second].round(4)
     order = np.argsort(-scores, kind="stable")
+    scores = scores.clip(max=1)
     return Ranking(handins, first[order], second[order], scores[order], rarity, tuple(warnings))
 
 
@@ -73,8 +81,8 @@ def clusters(ranking: Ranking, threshold: float) -> list[list[str]]:
 
 def _programs(
     handins: Sequence[Handin], starters: Sequence[Files]
-) -> tuple[dict[str, dict[int, Hashes]], list[str]]:
-    """In each language, the fingerprints of each hand-in that has any of its own."""
+) -> tuple[dict[str, dict[int, Hashes]], list[list[int]], list[str]]:
+    """In each language, the fingerprints of each hand-in that has any of its own; and identical hand-ins."""
     given = {
         language: fingerprints(
             (t for files in starters for t in source_texts(files, language)[0].values()), language
@@ -82,6 +90,7 @@ def _programs(
         for language in LANGUAGES
     }
     programs: dict[str, dict[int, Hashes]] = {language: {} for language in LANGUAGES}
+    same: dict[tuple[str, str], list[int]] = {}
     warnings = []
     for index, handin in enumerate(handins):
         contents = handin.load()
@@ -92,7 +101,11 @@ def _programs(
             own = fingerprints(texts.values(), language)
             if len(own := own[~np.isin(own, given[language], assume_unique=True)]):
                 written[index] = own
+                digest = fingerprint(
+                    {str(n): storable(t).encode() for n, t in enumerate(sorted(texts.values()))}
+                )
+                same.setdefault((language, digest), []).append(index)
         if not any(index in written for written in programs.values()):
             reason = contents.problem or "It has no Python or Java code beyond the starter code."
             warnings.append(f"{handin.id} was not compared. {reason}")
-    return programs, warnings
+    return programs, [group for group in same.values() if len(group) > 1], warnings

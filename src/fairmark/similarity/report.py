@@ -16,8 +16,8 @@ from fairmark.errors import CourseError
 from fairmark.files import Files, read_tree, replacing
 from fairmark.intake import Handin, find_handins, single_handin
 from fairmark.reports.pages import TEMPLATES
-from fairmark.reports.spreadsheet import inert
 from fairmark.reports.visible import legible
+from fairmark.sheets.guard import inert
 from fairmark.similarity.cohort import Ranking, clusters, rank
 from fairmark.similarity.passages import Block, Excerpt, blocks_of, passages
 

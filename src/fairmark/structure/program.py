@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from fairmark.files import Files
-from fairmark.languages import copies
+from fairmark.languages.folders import common_folder, under
+from fairmark.languages.rivals import set_aside_words
 from fairmark.spelling import folded
 from fairmark.structure.model import Declaration, Unit, dotted
 from fairmark.structure.sources import source_texts
@@ -41,7 +42,8 @@ class Lineage:
 class Program:
     def __init__(self, files: Files, language: str, home: str = "") -> None:
         self.is_python = language == "python"
-        self.units = {unit.file: _as_seen_from(home, unit) for unit in _read(files, language)}
+        at_home = frozenset(path.partition("/")[0].removesuffix(".py") for path in under(home, files))
+        self.units = {unit.file: _as_seen_from(home, at_home, unit) for unit in _read(files, language)}
         self._modules = {unit.namespace: unit for unit in self.units.values() if unit.module}
         self._folder_sizes = Counter(file.rpartition("/")[0] for file in self.units)
         self._addresses: dict[str, Declaration] = {}
@@ -135,7 +137,7 @@ class Program:
         folder = file.rpartition("/")[0]
         # A Java package's depth says nothing.
         company = 0 if self.is_python else -self._folder_sizes[folder]
-        place = copies.looks_set_aside(folder), company, file.count("/"), file, declaration.line
+        place = set_aside_words(folder), company, file.count("/"), file, declaration.line
         return "." in declaration.path, not _has_own_file(declaration), place
 
 
@@ -144,15 +146,19 @@ def _has_own_file(declaration: Declaration) -> bool:
     return folded(stem) == folded(declaration.path.partition(".")[0])
 
 
-def _as_seen_from(home: str, unit: Unit) -> Unit:
+def _as_seen_from(home: str, at_home: frozenset[str], unit: Unit) -> Unit:
     """Authors know `src.model.board` as `model.board`."""
     if not home or not unit.module:
         return unit
     folders = home.split("/")[:-1]
     prefixes = [".".join(folders[first:]) + "." for first in range(len(folders))]
+    # That of a module which lies above the home.
+    wrapper = "" if unit.file.startswith(home) else common_folder([home, unit.file]).replace("/", ".")
 
     def short(name: str) -> str:
-        return next((name.removeprefix(prefix) for prefix in prefixes if name.startswith(prefix)), name)
+        # A wrapper may have the name of the package inside it.
+        rests = (name.removeprefix(prefix) for prefix in prefixes if name.startswith(prefix))
+        return next((rest for rest in rests if rest.partition(".")[0] in at_home), name.removeprefix(wrapper))
 
     return replace(
         unit,

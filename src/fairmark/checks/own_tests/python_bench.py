@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from fairmark.checks.evidence import source_text
 from fairmark.checks.own_tests.bench import Bench, Run, StudentTest, Version, line_in
 from fairmark.checks.own_tests.disguise import disguised
 from fairmark.checks.own_tests.python_files import is_test, tests_and_helpers
@@ -15,8 +14,9 @@ from fairmark.errors import CourseError, MachineError
 from fairmark.files import Files
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
-from fairmark.languages.python import layout
 from fairmark.languages.python.language import RESIDENT
+from fairmark.languages.source_files import source_text
+from fairmark.languages.working_folder import with_provided
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Sandbox
 from fairmark.sandbox.view import library_folders
@@ -40,11 +40,11 @@ class PythonBench(Bench):
         correct, provided = self._versions[None], faults.assignment.provided
         own = tests_and_helpers(handed_in, correct)
         data = {path: found for path, found in correct.items() if not path.endswith(".py")}
-        self._laid = layout.with_provided(own, {**data, **provided})
+        self._laid = with_provided(own, {**data, **provided})
         self.files = {
             path: source_text(own[path])
             for path in own
-            if is_test(path) and path in self._laid and path not in provided
+            if is_test(path, own[path]) and path in self._laid and path not in provided
         }
 
     @cached_property
@@ -95,7 +95,7 @@ class PythonBench(Bench):
             files = {**self._versions[version], **self._faults.assignment.provided}
             sources = {path: data for path, data in files.items() if path.endswith(".py")}
             try:
-                self._disguised[version] = disguised({p: d for p, d in sources.items() if not is_test(p)})
+                self._disguised[version] = disguised({p: d for p, d in sources.items() if not is_test(p, d)})
             except SyntaxError as error:
                 key = f"faults.{version}.python" if version else "correct"
                 problem = f"{error.filename}, line {error.lineno}, does not compile: {error.msg}."

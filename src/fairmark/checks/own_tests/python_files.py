@@ -1,14 +1,20 @@
 """Chooses which of a student's files lie beside their pytest tests."""
 
+from itertools import pairwise
+
 from fairmark.files import Files
-from fairmark.languages.python.homes import top_level_names
+from fairmark.languages.folders import common_folder, leading_to, under
+from fairmark.languages.python.source_file import PythonFile, top_level_names
 from fairmark.spelling import folded
 
 
-def is_test(path: str) -> bool:
-    name = path.rpartition("/")[2]
-    return name.endswith(".py") and (
-        name.startswith("test_") or name.endswith("_test.py") or name == "tests.py"
+def is_test(path: str, data: bytes) -> bool:
+    """Whether pytest is run on it. What lies in a folder of tests may only be their helper."""
+    file = PythonFile(path, data)
+    return (
+        path.endswith(file.suffix)
+        and file.stem != "conftest"
+        and file.looks_like_a_test(in_test_folder=False)
     )
 
 
@@ -20,7 +26,9 @@ def tests_and_helpers(handed_in: Files, correct: Files) -> Files:
 
     def is_solution(path: str) -> bool:
         *folders, name = map(folded, path.removesuffix(".py").split("/"))
-        if not path.endswith(".py") or (path not in correct and (is_test(path) or name == "conftest")):
+        if not path.endswith(".py") or (
+            path not in correct and (is_test(path, files[path]) or name == "conftest")
+        ):
             return False
         return name in modules or not packages.isdisjoint(folders)
 
@@ -35,9 +43,9 @@ def tests_and_helpers(handed_in: Files, correct: Files) -> Files:
 
 
 def _unwrapped(files: Files, packages: set[str]) -> Files:
-    while len(tops := {path.partition("/")[:2] for path in files}) == 1:
-        [(top, slash)] = tops
-        if not slash or folded(top) in packages or top.startswith("test") or f"{top}/__init__.py" in files:
-            break
-        files = {path.partition("/")[2]: data for path, data in files.items()}
-    return files
+    """From the innermost folder that holds everything, and that is no package or folder of tests."""
+    for outer, folder in pairwise(leading_to(common_folder(files))):
+        name = folder[len(outer) : -1]
+        if folded(name) in packages or name.startswith("test") or f"{folder}__init__.py" in files:
+            return under(outer, files)
+    return under(common_folder(files), files)

@@ -1,27 +1,22 @@
 """Chooses the Java files to compile, by their `package` lines, wherever the student put them."""
 
-import codecs
 import re
 import sys
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from fairmark.course.model import Assignment
 from fairmark.files import Files
-from fairmark.languages import copies
-from fairmark.languages.locating import Reading
+from fairmark.languages import registry, working_folder
+from fairmark.languages.folders import SOURCE_FOLDER, common_folder
+from fairmark.languages.java import packages
+from fairmark.languages.java.source_file import code_in, holds_tests, package_in, package_root
+from fairmark.languages.locating import Reading, likeliest
+from fairmark.languages.rivals import set_aside_words
+from fairmark.languages.source_files import asked_stems, own_tests, source_text, unused
 from fairmark.spelling import folded
 from fairmark.text import Text
 
-_NOT_CODE = re.compile(
-    r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?', re.DOTALL
-)
-_PACKAGE = re.compile(r"\bpackage\s+([\w$]+(?:\s*\.\s*[\w$]+)*)")
-_TEST_IMPORT = re.compile(r"\b(?:org\.junit|junit\.framework|org\.testng)\.")
-_TEST_MARK = re.compile(
-    r"@[\w.]*?(?:Test|TestFactory|TestTemplate|RunWith|Suite)\b|\bextends\s+[\w.]*TestCase\b"
-)
 _STANDARD_INPUT = r"[ \t]*\([ \t]*(?:java\.io\.)?FileDescriptor\.in[ \t]*\)"
 # Descriptor 0 is the wire, and an exit that really ends the JVM makes the next check wait for a new one.
 _STAND_INS = {
@@ -30,7 +25,6 @@ _STAND_INS = {
     r"System\.exit(?=\()": "fairmark.host.Exit.exit",
 }
 _REPLACED = re.compile(r"(?<![\w$.])(?:" + "|".join(f"({pattern})" for pattern in _STAND_INS) + ")")
-_SOURCE_FOLDER = re.compile(r"(?:^|(?<=/))src/(?:(?:main|test)/(?:java/)?)?$")
 _RESERVED = ("fairmark.", "java.", "junit.", "org.junit.", "org.hamcrest.", "org.opentest4j.")
 _DESCRIPTORS = ("module-info", "package-info")
 
@@ -45,10 +39,9 @@ class Source:
 
     @classmethod
     def read(cls, path: str, data: bytes) -> "Source":
-        text = _decode(data).replace("\r\n", "\n").replace("\r", "\n")
-        code = _NOT_CODE.sub(lambda found: " " * len(found[0]), text)
-        package = _PACKAGE.search(code)
-        return cls(path, text, code, "".join(package[1].split()) if package else "")
+        text = source_text(data)
+        code = code_in(text)
+        return cls(path, text, code, package_in(code))
 
     @property
     def stem(self) -> str:
@@ -60,30 +53,23 @@ class Source:
 
     @property
     def root(self) -> str:
-        """The folder where its packages start, with a final slash."""
-        folders = self.path.split("/")[:-1]
-        for part in reversed(self.package.split(".")):
-            if folders[-1:] == [part]:
-                folders.pop()
-        return "".join(f"{folder}/" for folder in folders)
+        return package_root(self.path, self.package)
 
     @property
     def holds_tests(self) -> bool:
-        return bool(_TEST_IMPORT.search(self.code) and _TEST_MARK.search(self.code))
+        return holds_tests(self.code)
 
     def for_compiler(self) -> str:
-        text = self.text
-        if "FileDescriptor" in text or "System.exit" in text:
-            for found in reversed(list(_REPLACED.finditer(self.code))):
-                stand_in = list(_STAND_INS.values())[(found.lastindex or 1) - 1]
-                text = text[: found.start()] + stand_in + text[found.end() :]
-        return text
+        pieces, end = [], 0
+        for found in _REPLACED.finditer(self.code):
+            pieces += [self.text[end : found.start()], list(_STAND_INS.values())[(found.lastindex or 1) - 1]]
+            end = found.end()
+        return "".join(pieces) + self.text[end:]
 
 
 @dataclass(frozen=True)
 class Layout:
     files: Files
-    # Where two define the same class, the first wins.
     sources: tuple[Source, ...]
     notes: tuple[Text, ...]
     expected: frozenset[str]
@@ -93,7 +79,8 @@ class Layout:
     @property
     def resource_folders(self) -> list[str]:
         roots = [source.root for source in self.sources]
-        return list(dict.fromkeys(["", *roots, "src/main/resources/", "resources/"]))
+        usual = [self.start + folder for folder in ("src/main/resources/", "resources/")]
+        return list(dict.fromkeys([self.start, *roots, *usual]))
 
 
 def read_sources(files: Files) -> list[Source]:
@@ -115,32 +102,29 @@ def read_tests(assignment: Assignment) -> list[Source]:
 
 
 def arrange(files: Files, assignment: Assignment, reading: Reading | None = None) -> Layout:
-    """Strip the wrapper folders, lay the provided files over the rest, and leave out what is not the work."""
-    expected = {folded(PurePosixPath(path).stem) for path in (*assignment.reference_paths, *assignment.main)}
-    own = [source for source in read_sources(files) if _is_work(source, expected)]
-    used, spare = _one_copy_of_each(own, expected)
-    project = _project_folder(used)
-    provided = [source for source in read_sources(assignment.provided) if _is_work(source, expected)]
+    """Choose what to compile and where to start, and lay the provided files there."""
+    reading = reading or likeliest(files, assignment, "java")
+    files = reading.named_rightly(files)
+    expected = asked_stems(assignment)
+    spare = set(reading.passed_over)
+    own = _one_of_each(_compilable({p: d for p, d in files.items() if p not in spare}), reading.home)
+    central = [s for s in own if s.path.startswith(reading.home) and folded(s.stem) in expected] or own
+    root = common_folder(source.root for source in central)
+    project = SOURCE_FOLDER.sub("", root)
+    if project != root:
+        own = _without_other_projects(own, project, files)
+    data = [path for path in files if not path.endswith(".java")]
+    start = working_folder.choose(project, root, (files[source.path] for source in own), data)
+    given = {start + path: found for path, found in assignment.provided.items()}
+    tests = {test.path for test in own_tests(registry.source_files(given, "java"), expected)}
+    provided = [source for source in _compilable(given) if source.path not in tests]
+    if callers := [*read_tests(assignment), *read_sources(assignment.drivers)]:
+        own = packages.as_callers_see(own, callers, assignment.reference_paths)
     replaced = {source.name for source in provided}
-    sources = [
-        Source(source.path.removeprefix(project), source.text, source.code, source.package)
-        for source in used
-        if source.name not in replaced and source.path.removeprefix(project) not in assignment.provided
-    ]
-    folders = {parent.as_posix() for path in assignment.provided for parent in PurePosixPath(path).parents}
-    inside = {path.removeprefix(project): data for path, data in files.items() if path.startswith(project)}
-    in_the_way = tuple(f"{path}/" for path in assignment.provided)
-    kept = {
-        path: data
-        for path, data in inside.items()
-        if not path.endswith(".class") and path not in folders and not path.startswith(in_the_way)
-    }
-    return Layout(
-        {**kept, **assignment.provided},
-        (*provided, *sources),
-        _note_on_copies(used, spare),
-        frozenset(expected),
-    )
+    sources = (*provided, *(s for s in own if s.name not in replaced and s.path not in given))
+    laid = working_folder.with_provided({p: d for p, d in files.items() if not p.endswith(".class")}, given)
+    passed_over = {path for path in files if path.endswith(".java")} - {source.path for source in sources}
+    return Layout(laid, sources, reading.notes, expected, start, frozenset(passed_over))
 
 
 def top_level_names(reference: Files) -> tuple[str, ...]:
@@ -156,52 +140,33 @@ def _module_name(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 
 
-def _is_work(source: Source, expected: set[str]) -> bool:
-    if source.stem in _DESCRIPTORS or f"{source.package}.".startswith(_RESERVED):
-        return False
-    helps_tests = _TEST_IMPORT.search(source.code) and {"test", "tests"} & set(source.root.split("/"))
-    return folded(source.stem) in expected or not (source.holds_tests or helps_tests)
+def _compilable(files: Files) -> list[Source]:
+    return [
+        source
+        for source in read_sources(files)
+        if source.stem not in _DESCRIPTORS and not f"{source.package}.".startswith(_RESERVED)
+    ]
 
 
-def _one_copy_of_each(sources: list[Source], expected: set[str]) -> tuple[list[Source], list[Source]]:
-    fullness = Counter(source.root for source in sources if folded(source.stem) in expected)
+def _one_of_each(sources: Sequence[Source], home: str) -> list[Source]:
+    """Of two files for one class, the one that declares it, and then the one nearer to the work."""
 
     def preference(source: Source) -> tuple[object, ...]:
-        misnamed = not re.search(
-            rf"(?:class|interface|enum|record)\s+{re.escape(source.stem)}\b", source.code
-        )
-        root = source.root
-        place = not _SOURCE_FOLDER.search(root), root.count("/"), root
-        return misnamed, copies.looks_set_aside(root), -fullness[root], place, source.path
+        declaration = rf"(?:class|interface|enum|record)\s+{re.escape(source.stem)}\b"
+        nearness = len(common_folder([home, source.path])), -set_aside_words(source.root)
+        place = not SOURCE_FOLDER.search(source.root), source.root.count("/"), source.path
+        return not re.search(declaration, source.code), [-part for part in nearness], place
 
     chosen: dict[str, Source] = {}
-    ranked = sorted(sources, key=preference)
-    spare = [source for source in ranked if chosen.setdefault(source.name, source) is not source]
-    return list(chosen.values()), spare
+    return [
+        source
+        for source in sorted(sources, key=preference)
+        if chosen.setdefault(source.name, source) is source
+    ]
 
 
-def _note_on_copies(used: list[Source], spare: list[Source]) -> tuple[Text, ...]:
-    if not spare:
-        return ()
-    winner = next(source for source in used if source.name == spare[0].name)
-    return (copies.note(winner.root, (source.root for source in spare)),)
-
-
-def _project_folder(sources: list[Source]) -> str:
-    """The folder that an IDE would run the program in, which is where it looks for its data files."""
-    shared = []
-    for level in zip(*(source.root.split("/")[:-1] for source in sources), strict=False):
-        if len(set(level)) > 1:
-            break
-        shared.append(f"{level[0]}/")
-    return _SOURCE_FOLDER.sub("", "".join(shared))
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    # Byte by byte, since a file that two editors have saved can hold both encodings.
-    text = data.decode("utf-8-sig", "surrogateescape")
-    return re.sub(
-        "[\udc80-\udcff]", lambda bad: bytes([ord(bad[0]) & 0xFF]).decode("cp1252", "replace"), text
-    )
+def _without_other_projects(sources: Sequence[Source], project: str, files: Files) -> list[Source]:
+    facts = registry.source_files({source.path: files[source.path] for source in sources}, "java")
+    inside = {file for file in facts if file.path.startswith(project)}
+    others = {file.path for file in unused([file for file in facts if file not in inside], by=inside)}
+    return [source for source in sources if source.path not in others]

@@ -1,23 +1,26 @@
-"""Lays out a Python submission so that it runs as it does for its student, and the tests still find it.
+"""Chooses where a Python submission imports from and starts, so that it runs as it does for its student."""
 
-Only the folders that nothing refers to are stripped. What is left is the root: the working folder.
-"""
-
+import importlib.util
 import re
 import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from fairmark.course.model import Assignment
+from fairmark.decoding import decode
 from fairmark.files import Files
-from fairmark.languages import copies
+from fairmark.languages import working_folder
 from fairmark.languages.base import Build
-from fairmark.languages.locating import Reading
-from fairmark.languages.python import homes
-from fairmark.languages.python.homes import top_level_names
+from fairmark.languages.folders import folder_of, leading_to, under
+from fairmark.languages.locating import Reading, likeliest
+from fairmark.languages.python.requirements import import_names
+from fairmark.languages.python.source_file import top_level_names
+from fairmark.languages.rivals import set_aside_words
 from fairmark.spelling import folded
 
-_IMPORTED = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\.*)([\w.]*)", re.MULTILINE)
+__all__ = ["PythonBuild", "arrange", "top_level_names"]
+
+_IMPORTED = re.compile(rb"(?:^|;)[ \t]*+(?:from|import)[ \t]+(\.*)([\w.]*)", re.MULTILINE)
 
 # An import's file, its leading dots, and the parts of the name that follows.
 _Import = tuple[str, int, list[str]]
@@ -34,41 +37,87 @@ class PythonBuild(Build):
 
     def find_program(self, mains: tuple[str, ...]) -> str | None:
         project = self.search[0]
-        found = find_program(_under(project, self.work), mains)
+        found = find_program(under(project, self.work), mains)
         return found and project + found
 
 
 def arrange(files: Files, assignment: Assignment, reading: Reading | None = None) -> PythonBuild:
-    """Strip the wrapper folders, and lay the provided files over the rest."""
-    home, rivals = homes.find(files, assignment)
-    notes = (copies.note(home, rivals),) if rivals else ()
-    if not home:
-        return PythonBuild(with_provided(files, assignment.provided), notes)
-    work = {path: data for path, data in files.items() if not homes.is_test(path, assignment)}
-    imports = _imports(work)
-    anchor = _where_imports_start(home, work, imports, assignment)
-    root = min(anchor, _where_the_program_runs(home, work, assignment), key=len)
-    is_plain = _imports_itself_plainly(home, work, imports)
-    package = () if is_plain else tuple(home[len(anchor) :].split("/")[:-1])
-    search = [anchor] if package else [anchor, home]
-    laid = {**_data_beside(root, home, files), **_under(root, files)}
+    reading = reading or likeliest(files, assignment, "python")
+    files = {
+        p: _as_utf8(data) if p.endswith(".py") else data for p, data in reading.named_rightly(files).items()
+    }
+    home, passed_over = reading.home, set(reading.passed_over)
+    inner = home
+    if outer := _outer_package(reading, files, assignment):
+        inner = home + outer
+        moved = {path: inner + path[len(home) :] for path in files if path.startswith(home)}
+        files = {moved.get(path, path): data for path, data in files.items()}
+        passed_over = {moved.get(path, path) for path in passed_over}
+    work = {path: data for path, data in files.items() if path.endswith(".py") and path not in passed_over}
+    anchor = _where_imports_start(home, work, assignment)
+    project = min(anchor, _where_the_program_is(home, work, assignment), key=len)
+    work = {path: data for path, data in work.items() if path.startswith(project)}
+    # The provided files will be in the home, if not elsewhere too.
+    data = [
+        path for path in (*files, *(home + path for path in assignment.provided)) if not path.endswith(".py")
+    ]
+    start = working_folder.choose(project, inner, work.values(), data)
+    provided = _provided(home, {project, start, folder_of(home[:-1])}, files, assignment.provided)
+    laid = working_folder.with_provided(files, provided)
+    taken = {
+        *top_level_names(under(project, laid)),
+        *sys.stdlib_module_names,
+        *import_names(assignment.requires),
+    }
     return PythonBuild(
-        with_provided(laid, _provided_for(home[len(root) :], laid, assignment.provided)),
-        notes,
-        home[len(root) :],
-        package=package,
-        search=tuple(dict.fromkeys(folder[len(root) :] for folder in (root, *search))),
+        laid,
+        reading.notes,
+        home,
+        start,
+        frozenset(path for path in files if path.endswith(".py")).difference(work, provided),
+        added_folder=inner if outer and not _is_named(outer, work) else "",
+        package=tuple(home[len(anchor) :].split("/")[:-1]),
+        search=tuple(dict.fromkeys((project, anchor))),
+        aliases={
+            short: full for short, full in _full_names(anchor, inner, laid).items() if short not in taken
+        },
     )
 
 
-def _under(folder: str, files: Files) -> dict[str, bytes]:
-    return {path.removeprefix(folder): data for path, data in files.items() if path.startswith(folder)}
+def _as_utf8(source: bytes) -> bytes:
+    """Python refuses UTF-16, and Windows-1252 that has no coding line."""
+    try:
+        if b"\0" not in source and (source.isascii() or importlib.util.decode_source(source)):
+            return source
+    except (SyntaxError, ValueError, LookupError):
+        pass
+    return decode(source).text.encode(errors="replace")
 
 
-def _around(home: str) -> list[tuple[str, str]]:
-    """Each folder that holds `home`, from the outermost, and the name that leads on from it."""
-    parts = home.split("/")[:-1]
-    return [("".join(f"{part}/" for part in parts[:depth]), name) for depth, name in enumerate(parts)]
+def _outer_package(reading: Reading, files: Files, assignment: Assignment) -> str:
+    """The folder to put back around the work, if only the inside of the reference's one package came."""
+    if not reading.lacks:
+        return ""
+    outer = "".join(f"{name}/" for name in reading.lacks)
+    programs = {folded(f"{main}.py") for main in assignment.main}
+    sources = [
+        path
+        for path in assignment.reference_paths
+        if path.endswith(".py") and path not in assignment.provided
+    ]
+    elsewhere = [p for p in sources if f"/{reading.lacks[0]}/" not in f"/{p}" and folded(p) not in programs]
+    is_whole = sources and all(p.startswith(("test", "setup.", "conftest.")) for p in elsewhere)
+    # Code that imports itself through its own folder's name would break.
+    own_name = reading.home.split("/")[-2:-1]
+    return outer if is_whole and not (own_name and _is_named(own_name[0], files)) else ""
+
+
+def _is_named(folder: str, files: Files) -> bool:
+    return any(
+        folder.partition("/")[0] in parts[: len(parts) - 1 or 1]
+        for _, dots, parts in _imports(files)
+        if not dots
+    )
 
 
 def _imports(files: Files) -> list[_Import]:
@@ -80,13 +129,23 @@ def _imports(files: Files) -> list[_Import]:
     ]
 
 
-def _where_imports_start(home: str, files: Files, imports: list[_Import], assignment: Assignment) -> str:
+def _around(home: str) -> list[tuple[str, str]]:
+    """Each folder that holds `home`, from the outermost, and the name that leads on from it."""
+    return list(zip(leading_to(home), home.split("/")[:-1], strict=False))
+
+
+def _where_imports_start(home: str, work: Files, assignment: Assignment) -> str:
     """Above the home, if the code says `from src.model import` or `from .model import`."""
-    others = {*top_level_names(_under(home, files)), *sys.stdlib_module_names, *assignment.requires}
+    imports = _imports(work) if home else []
+    others = {
+        *top_level_names(under(home, work)),
+        *sys.stdlib_module_names,
+        *import_names(assignment.requires),
+    }
     # No import can lead through a folder with a dot in its name.
     importable = [(folder, name) for folder, name in _around(home) if "." not in home[len(folder) :]]
     for folder, name in importable:
-        within = top_level_names(_under(f"{folder}{name}/", files))
+        within = top_level_names(under(f"{folder}{name}/", work))
         named = (parts for path, dots, parts in imports if path.startswith(folder) and not dots)
         if any(parts[0] == name and (name not in others or set(parts[1:2]) & set(within)) for parts in named):
             return folder
@@ -94,55 +153,39 @@ def _where_imports_start(home: str, files: Files, imports: list[_Import], assign
     return importable[-1][0] if leaves and importable else home
 
 
-def _imports_itself_plainly(home: str, files: Files, imports: list[_Import]) -> bool:
-    """Then the tests must too, or each class would exist twice."""
-    own = set(top_level_names(_under(home, files))) - sys.stdlib_module_names - set(home.split("/"))
-    return any(path.startswith(home) and not dots and parts[0] in own for path, dots, parts in imports)
+def _full_names(anchor: str, inner: str, files: Files) -> dict[str, str]:
+    """Imports may also start at any folder on the way from `anchor` to `inner`."""
+    return {
+        name: (folder[len(anchor) :] + name).replace("/", ".")
+        for folder in leading_to(inner)[anchor.count("/") + 1 :]
+        for name in top_level_names(under(folder, files))
+        if not name.startswith("__")
+    }
 
 
-def _where_the_program_runs(home: str, files: Files, assignment: Assignment) -> str:
+def _where_the_program_is(home: str, work: Files, assignment: Assignment) -> str:
     """Above the home, if the program is there. An IDE's leftover main.py does not count."""
-    has_its_own = find_program(_under(home, files), assignment.main)
-    aside = copies.looks_set_aside
+    has_its_own = find_program(under(home, work), assignment.main)
     for folder, name in reversed(_around(home)):
-        near = {p: d for p, d in _under(folder, files).items() if not (aside(p) or homes.is_among_tests(p))}
+        near = {p: data for p, data in under(folder, work).items() if not set_aside_words(folder_of(p))}
         if program := find_program(near, assignment.main):
             leads_there = "/" not in program and re.search(
-                rb"\b%b\b" % re.escape(name.encode()), near[program]
+                rb"\b%b\b" % re.escape(name.encode(errors="replace")), near[program]
             )
-            if not has_its_own or leads_there or aside(home[len(folder) :]):
+            if not has_its_own or leads_there:
                 return folder
     return home
 
 
-def _data_beside(root: str, home: str, files: Files) -> Files:
-    """A program in src/ may be run from there or from the folder above, so it gets the data of both."""
-    above, name = _around(home)[-1]
-    if root == home and name != "src":
-        return {}
-    other = above if root == home else home
-    taken = {path.partition("/")[0] for path in _under(root, files)}
-    data = {path: found for path, found in _under(other, files).items() if not path.endswith(".py")}
-    return {path: found for path, found in data.items() if path.partition("/")[0] not in taken}
-
-
-def _provided_for(home: str, files: Files, provided: Files) -> Files:
-    """Beside the student's modules, and in the working folder too unless that would split a package."""
-    packages = {
-        path.partition("/")[0] for path in _under(home, files) if path.endswith(".py") and "/" in path
+def _provided(home: str, around: Collection[str], files: Files, provided: Files) -> Files:
+    """Beside the student's modules. Data goes in the folders `around` too, and code over a student's copy."""
+    laid = {
+        folder + path: data
+        for folder in around
+        for path, data in provided.items()
+        if folder + path in files or not (path.endswith(".py") or home.startswith(f"{folder}{path}/"))
     }
-    at_root = {path: data for path, data in provided.items() if path.partition("/")[0] not in packages}
-    return {**at_root, **{home + path: data for path, data in provided.items()}}
-
-
-def with_provided(files: Files, provided: Files) -> Files:
-    """A student's file or folder gives way if it has a provided one's name, or would hide it."""
-    folders = {path[:end] for path in provided for end, letter in enumerate(path) if letter == "/"}
-    shadows = tuple(f"{stem}/" for path in provided for stem in (path, path.removesuffix(".py")))
-    kept = {
-        path: data for path, data in files.items() if path not in folders and not path.startswith(shadows)
-    }
-    return {**kept, **provided}
+    return laid | {home + path: data for path, data in provided.items()}
 
 
 def find_program(paths: Collection[str], mains: tuple[str, ...]) -> str | None:
@@ -151,8 +194,8 @@ def find_program(paths: Collection[str], mains: tuple[str, ...]) -> str | None:
     for main in mains:
         stem = main.removesuffix(".py").replace(".", "/")
         endings = (folded(f"/{stem}.py"), folded(f"/{stem}/__main__.py"))
-        if f"{stem}.py" in paths:
-            return f"{stem}.py"
+        if f"{main.removesuffix('.py')}.py" in paths:
+            return f"{main.removesuffix('.py')}.py"
         if match := next((path for path in sources if folded(f"/{path}").endswith(endings)), None):
             return match
     return None

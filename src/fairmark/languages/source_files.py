@@ -1,0 +1,126 @@
+"""What each language tells about a source file, and the one rule for which files are a student's tests."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import ClassVar
+
+from fairmark.course.model import LANGUAGES, Assignment
+from fairmark.decoding import decode
+from fairmark.languages.folders import common_folder
+from fairmark.spelling import folded
+
+# No more of a file is read to tell what it is.
+_MOST_BYTES = 256 * 1024
+TEST_FOLDERS = frozenset(("test", "tests"))
+
+# A module's name, part by part.
+Module = tuple[str, ...]
+
+
+def source_text(data: bytes) -> str:
+    """As its author saw it, with one kind of line end."""
+    return decode(data).text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+class SourceFile(ABC):
+    """Facts found by patterns, so they need no compiler and hold for broken code. Names are folded."""
+
+    suffix: ClassVar[str]
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path, self.data = path, data
+        name = path.rpartition("/")[2]
+        end = name.lower().find(self.suffix)
+        self.stem = name[:end] if end >= 0 else name.partition(".")[0]
+
+    @cached_property
+    def text(self) -> str:
+        return source_text(self.data[:_MOST_BYTES])
+
+    @classmethod
+    @abstractmethod
+    def reference_modules(cls, paths: Sequence[str], assignment: Assignment) -> dict[str, Module]:
+        """The name by which tests know each file of a reference."""
+
+    @property
+    @abstractmethod
+    def package(self) -> Module:
+        """Its package, as if imports started at the hand-in's root."""
+
+    @property
+    @abstractmethod
+    def code(self) -> str:
+        """Without comments and documentation."""
+
+    @property
+    @abstractmethod
+    def declared(self) -> frozenset[str]:
+        """The classes and functions that it offers to other files."""
+
+    @property
+    @abstractmethod
+    def functions(self) -> Sequence[tuple[str, bool]]:
+        """Each function or method, and whether its body is more than a placeholder."""
+
+    @property
+    @abstractmethod
+    def uses(self) -> frozenset[str]:
+        """Among them are the names of the files and folders that it needs."""
+
+    @property
+    def imported(self) -> frozenset[str]:
+        """The words of its imports."""
+        return self.uses
+
+    @property
+    @abstractmethod
+    def is_program(self) -> bool: ...
+
+    @abstractmethod
+    def looks_like_a_test(self, in_test_folder: bool) -> bool: ...
+
+    def could_be(self, stem: str) -> bool:
+        """Whether it would serve as the file of that name, once renamed."""
+        return True
+
+
+def asked_stems(assignment: Assignment) -> frozenset[str]:
+    """The folded names of the files that the reference has or a golden case runs."""
+    mains = (*assignment.main, *(main for case in assignment.cases for main in case.main))
+    paths = [path.rpartition(".")[0] for path in assignment.reference_paths]
+    names = (name.replace(".", "/").rpartition("/")[2] for name in (*paths, *map(_without_suffix, mains)))
+    return frozenset(folded(name) for name in names if name not in ("__init__", "conftest"))
+
+
+def own_tests(sources: Sequence[SourceFile], asked: Collection[str] = ()) -> list[SourceFile]:
+    """What looks like a test, unless the assignment asks for it or the work uses it."""
+    wrapper = common_folder(source.path for source in sources)
+    suspects = [
+        source
+        for source in sources
+        if folded(source.stem) not in asked
+        and source.looks_like_a_test(not TEST_FOLDERS.isdisjoint(source.path[len(wrapper) :].split("/")))
+    ]
+    return unused(suspects, by=set(sources) - set(suspects))
+
+
+def unused(sources: Sequence[SourceFile], by: Iterable[SourceFile]) -> list[SourceFile]:
+    """Those that `by` does not use, even through one another."""
+    waiting: dict[str, list[SourceFile]] = {}
+    for source in sources:
+        waiting.setdefault(folded(source.stem), []).append(source)
+    users = list(by)
+    while users and waiting:
+        for name in users.pop().uses & waiting.keys():
+            users += waiting.pop(name)
+    return [source for source in sources if folded(source.stem) in waiting]
+
+
+def used_by_others(sources: Iterable[SourceFile]) -> set[str]:
+    return {name for source in sources for name in source.uses - {folded(source.stem)}}
+
+
+def _without_suffix(main: str) -> str:
+    stem, _, suffix = main.rpartition(".")
+    return stem if f".{suffix}" in LANGUAGES.values() else main
