@@ -1,5 +1,5 @@
 import pytest
-from fleet import block, board_with_ship, new_ship, picture, shoot, sink
+from fleet import block, board_with_ship, new_ship, picture, shoot, sink, view
 from model import Board, CellStatus, Coordinate
 
 pytestmark = pytest.mark.group("board")
@@ -79,8 +79,8 @@ def test_show_empty():
 def test_show_ships():
     """The owner sees the ships, and the opponent does not"""
     board = two_ships()
-    assert board.show(True) == picture("aaa...", "......", "....b.", "....b.", "....b.", "......")
-    assert board.show(False) == picture(*["??????"] * 6)
+    assert view(board, True) == picture("aaa...", "......", "....b.", "....b.", "....b.", "......")
+    assert view(board, False) == picture(*["??????"] * 6)
 
 
 @pytest.mark.hint("The owner sees • on every cell that was hit, whether or not its ship has sunk.")
@@ -88,7 +88,7 @@ def test_show_shots_to_the_owner():
     """The owner sees the damage"""
     board = two_ships()
     shoot(board, (0, 0), (1, 0), (2, 0), (4, 2), (1, 4))
-    assert board.show(True) == picture("•••...", "......", "....•.", "....b.", "....b.", "......")
+    assert view(board, True) == picture("•••...", "......", "....•.", "....b.", "....b.", "......")
 
 
 @pytest.mark.hint("The opponent sees • on a ship that is afloat, and the ship's symbol once it has sunk.")
@@ -96,7 +96,7 @@ def test_show_shots_to_the_opponent():
     """The opponent sees misses, hits and sunk ships"""
     board = two_ships()
     shoot(board, (0, 0), (1, 0), (2, 0), (4, 2), (1, 4))
-    assert board.show(False) == picture("aaa.??", "....??", "????•?", "??????", "?.????", "??????")
+    assert view(board, False) == picture("aaa.??", "....??", "????•?", "??????", "?.????", "??????")
 
 
 @pytest.mark.hint("Count ships, not cells or shots. A refused ship does not count.")

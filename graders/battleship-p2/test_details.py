@@ -4,6 +4,8 @@ import pytest
 from fleet import board_with_ship, cells, new_ship, ship_at, shoot, xy
 from model import Board, Coordinate
 
+import fairmark
+
 pytestmark = pytest.mark.group("details")
 
 # For a ship at (10, 10), these have no index in the shape at all.
@@ -50,6 +52,20 @@ def test_hit_cells_are_still_covered():
     ship = ship_at(0, 0)
     shoot(ship, (2, 2))
     assert cells(ship.get_absolute_positions()) == [(1, 2), (2, 2), (3, 2)]
+
+
+@pytest.mark.points(2)
+@pytest.mark.hint("Go through the row of the shape, instead of listing the cells that it holds today.")
+def test_works_from_the_shape():
+    """A ship follows its shape, whatever that is"""
+    # The ordinary shape first: work that fails here needs no person.
+    assert cells(ship_at(0, 0).get_absolute_positions()) == [(1, 2), (2, 2), (3, 2)]
+    ship = ship_at(0, 0)
+    assert shoot(ship, (1, 2), (2, 2), (3, 2)) == [True] * 3
+    assert ship.is_hit(Coordinate(1, 2)) and ship.is_shot_down()
+    if fairmark.run(driver="reshape").stdout.split()[-1:] != ["follows"]:
+        # It may rightly keep its shape in another form, or read it once, in the constructor.
+        fairmark.pending("The ship did not follow another shape. Does Ship list its cells by number?")
 
 
 @pytest.mark.hint("Return a copy of the position, not the ship's own coordinate.")

@@ -83,5 +83,6 @@ def test_private_fields(name):
 @pytest.mark.hint("Write a Javadoc comment, or a docstring, on every class and method.")
 def test_documentation():
     """Every class and method is documented"""
-    for name in TYPES:
-        structure.find(name).require_documented()
+    # A missing class has cost its own checks.
+    written = {each.name for each in structure.types()}
+    structure.require_documented(*(structure.find(name) for name in TYPES if name in written))

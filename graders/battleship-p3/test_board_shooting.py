@@ -1,5 +1,5 @@
 import pytest
-from fleet import SEA, SKY, any_refusal, at, block, in_both, new_craft, picture, shoot
+from fleet import SEA, SKY, any_refusal, at, block, in_both, new_craft, picture, shoot, view
 from model import CellStatus
 from model.exceptions import CoordinateAlreadyHitException, InvalidCoordinateException
 
@@ -125,13 +125,13 @@ class TestOwnersView:
     def test_2d(self):
         """The owner of a 2D board sees the ships and their damage"""
         board = two_cruisers(SEA)
-        assert board.show(True) == picture("ØØØ..", ".....", "....Ø", "....Ø", "....Ø")
+        assert view(board, True) == picture("ØØØ..", ".....", "....Ø", "....Ø", "....Ø")
         shoot(board, (0, 0), (1, 0), (2, 0), (4, 2), (1, 4))
-        assert board.show(True) == picture("•••..", ".....", "....•", "....Ø", "....Ø")
+        assert view(board, True) == picture("•••..", ".....", "....•", "....Ø", "....Ø")
 
     def test_3d(self):
         """The owner of a 3D board sees one line for each y, with one panel for each z"""
-        assert sky_after_shots().show(True) == picture(
+        assert view(sky_after_shots(), True) == picture(
             "•••..|.....|.....|.....|.....",
             ".....|.....|.....|.....|.....",
             ".....|.....|.....|....•|.....",
@@ -146,11 +146,11 @@ class TestOpponentsView:
         """The opponent sees the misses, hits and sunk ships of a 2D board"""
         board = two_cruisers(SEA)
         shoot(board, (0, 0), (1, 0), (2, 0), (4, 2), (1, 4))
-        assert board.show(False) == picture("ØØØ.?", "....?", "????•", "?????", "?.???")
+        assert view(board, False) == picture("ØØØ.?", "....?", "????•", "?????", "?.???")
 
     def test_3d(self):
         """The opponent sees the misses, hits and destroyed crafts of a 3D board"""
-        assert sky_after_shots().show(False) == picture(
+        assert view(sky_after_shots(), False) == picture(
             "ØØØ.?|....?|?????|?????|?????",
             "....?|....?|?????|?????|?????",
             "?????|?????|?????|????•|?????",

@@ -26,6 +26,16 @@ ABSTRACT = {
     "model.ship.Ship": [],
     "model.aircraft.Aircraft": [],
 }
+OTHER_TYPES = [
+    "model.CoordinateFactory",
+    "model.Orientation",
+    "model.CellStatus",
+    "model.exceptions.BattleshipException",
+    "model.exceptions.InvalidCoordinateException",
+    "model.exceptions.OccupiedCoordinateException",
+    "model.exceptions.NextToAnotherCraftException",
+    "model.exceptions.CoordinateAlreadyHitException",
+]
 SYMBOLS = ["HIT_SYMBOL", "WATER_SYMBOL", "NOTSEEN_SYMBOL"]
 SEPARATOR = ["BOARD_SEPARATOR", "Board_SEPARATOR"]
 # How these are declared is the student's choice.
@@ -120,23 +130,20 @@ def test_symbols():
         structure.find("Board").require_constant(name, visibility="public")
 
 
-@pytest.mark.points(2)
 @pytest.mark.hint("Declare each field private. In Python, start its name with an underscore.")
-@pytest.mark.parametrize("name", ["Coordinate", "Craft", "Board"])
+@pytest.mark.parametrize("name", ["Board"])
 def test_private_fields(name):
-    """A class keeps its fields private, apart from a craft's shape"""
-    structure.find(name).require_private_fields(allow=["shape", *SYMBOLS, *SEPARATOR, *CONSTANTS])
+    """A class keeps its fields private"""
+    structure.find(name).require_private_fields(allow=[*SYMBOLS, *SEPARATOR, *CONSTANTS])
 
 
 @pytest.mark.points(2)
 @pytest.mark.hint("Write a Javadoc comment, or a docstring, on every class and method.")
 def test_documentation():
     """Every class and method is documented"""
-    asked = {name.rpartition(".")[2] for name in [*PARENTS, *ABSTRACT]}
-    asked |= {"CoordinateFactory", "Orientation", "CellStatus", "BattleshipException"}
-    # A missing class has cost its own checks, and classes of the student's own are left alone.
-    written = [
-        each for each in structure.types() if each.name in asked or "BattleshipException" in each.ancestors
-    ]
-    for each in written or [structure.find("Board")]:
-        each.require_documented()
+    # A missing class has cost its own checks, and classes that were not asked for are left alone.
+    written = {each.name for each in structure.types()}
+    names = {path: path.rpartition(".")[2] for path in [*PARENTS, *ABSTRACT, *OTHER_TYPES]}
+    structure.require_documented(
+        *(structure.find(path, name) for path, name in names.items() if name in written)
+    )

@@ -23,12 +23,12 @@ LOSSES = {
             test_stray_shot_is_not_seen test_private_fields[Board]""",
         "student-07-wrong-drawings": """test_show_shots_to_the_opponent test_ship.py::test_text
             three-ships two-players whole-fleet""",
-        "student-08-hangs": "test_all_destroyed",
+        "student-08-hangs": "test_all_destroyed test_winning",
         "student-10-misspelt-method": """test_neighborhood test_neighborhood_at_an_edge
             test_neighborhood_of_an_added_ship test_neighborhood_without_position
             test_neighborhood_off_the_board test_neighborhood_ignores_other_ships
             test_neighborhood_does_not_move_the_ship""",
-        "student-11-java-misspelt-method": "test_all_destroyed",
+        "student-11-java-misspelt-method": "test_all_destroyed test_winning",
         "student-12-java-off-by-one": "test_size test_is_hit_outside_the_box test_private_fields[Board]",
     },
     P3: {
@@ -37,7 +37,8 @@ LOSSES = {
             test_symbol[Destroyer] sea-battle""",
         "student-03-wrong-exception-first": """test_outside_before_the_rest[2D]
             test_outside_before_the_rest[3D] test_shape[Destroyer]""",
-        "student-04-java-misspelt-method": "test_all_destroyed[2D] test_all_destroyed[3D]",
+        "student-04-java-misspelt-method": """test_all_destroyed[2D] test_all_destroyed[3D]
+            test_winning[2D] test_winning[3D]""",
         "student-05-java-throws-base-class": "test_board_signatures",
     },
 }
@@ -61,7 +62,7 @@ def require_only_the_board_is_lost(record):
 @pytest.mark.parametrize("name", [P2, P3])
 def test_each_sample_loses_exactly_its_checks(name, tmp_path):
     expected = {student: names.split() for student, names in LOSSES[name].items()}
-    only = selection([check for names in expected.values() for check in names])
+    only = selection(["test_core.py", *(check for names in expected.values() for check in names)])
     records = grade_folder(ROOT, name, ROOT / "submissions" / name, tmp_path, only=only, args=["--jobs", 1])
     if name == P2:
         require_only_the_board_is_lost(records.pop("student-09-syntax-error"))
@@ -70,7 +71,7 @@ def test_each_sample_loses_exactly_its_checks(name, tmp_path):
             == "timeout"
         )
     for student, record in records.items():
-        assert record["state"] == "graded"
+        assert not record["pending_points"]
         assert losses(record) == ids_of(expected.get(student, []), record), student
 
 

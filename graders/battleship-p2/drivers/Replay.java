@@ -1,12 +1,11 @@
+// Inside the package, so that a type or a member that is not public can still be played with.
+package model;
+
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Scanner;
-import model.Board;
-import model.Coordinate;
-import model.Orientation;
-import model.Ship;
 
 /** Plays the script on standard input against your model. The handout lists the commands. */
 public class Replay {
@@ -52,7 +51,8 @@ public class Replay {
             out.println("> " + line);
             String answer = replay.perform(line.split(" "));
             if (answer != null) {
-                out.println(answer);
+                // A line break too many has a check of its own.
+                out.println(answer.replaceFirst("\n\\z", ""));
             }
         }
         out.flush();

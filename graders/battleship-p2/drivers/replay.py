@@ -41,7 +41,8 @@ def main():
         with contextlib.redirect_stdout(io.StringIO()):
             answer = replay.perform(line.split())
         if answer is not None:
-            print(answer)
+            # A line break too many has a check of its own.
+            print(answer.removesuffix("\n"))
 
 
 if __name__ == "__main__":

@@ -1,3 +1,6 @@
+// Inside the package, so that a type or a member that is not public can still be played with.
+package model;
+
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.Arrays;
@@ -5,11 +8,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Scanner;
 import java.util.Set;
-import model.Board;
-import model.Coordinate;
-import model.CoordinateFactory;
-import model.Craft;
-import model.Orientation;
 
 /** Plays the script on standard input against your model. The handout lists the commands. */
 public class Replay {
@@ -78,7 +76,8 @@ public class Replay {
             out.println("> " + line);
             String answer = replay.answer(line);
             if (answer != null) {
-                out.println(answer);
+                // A line break too many has a check of its own.
+                out.println(answer.replaceFirst("\n\\z", ""));
             }
         }
         out.flush();

@@ -56,7 +56,8 @@ def main():
             if answer not in BROKEN_RULES:
                 raise
         if answer is not None:
-            print(answer)
+            # A line break too many has a check of its own.
+            print(answer.removesuffix("\n"))
 
 
 if __name__ == "__main__":
