@@ -10,7 +10,8 @@ from fairmark.course.model import Assignment
 from fairmark.sandbox.view import system_view
 
 _MACHINE = tuple(map(Path, ("/proc", "/dev", "/sys", "/etc")))
-_PASSING = ("__pycache__", "fairmark-box-")
+# The last is a cluster worker's copy of the course.
+_PASSING = ("__pycache__", "fairmark-box-", "fairmark-course-")
 
 
 def watch_opened_files() -> set[str]:

@@ -19,7 +19,7 @@ def installed_digest() -> str:
     """By names, sizes and times, which a reinstall changes even under one version. Contents would be slow."""
     digest = hashlib.sha256()
     for folder in library_folders():
-        for package in _entries(folder):
+        for package in filter(_is_installed, _entries(folder)):
             stamps = itertools.islice(_stamps(package), _MOST_PER_PACKAGE)
             digest.update(ascii(list(stamps)).encode())
     # Tests can also import from editable installs and PYTHONPATH. What they use there is heeded file by
@@ -35,6 +35,11 @@ def _other_folders() -> list[str]:
     """Without the working folder and the script's, which depend on how fairmark was started."""
     starts = {os.getcwd(), os.path.dirname(os.path.abspath(sys.argv[0])), str(_OWN.parent)}
     return sorted(set(map(os.path.abspath, sys.path)) - starts - set(library_folders()))
+
+
+def _is_installed(entry: os.DirEntry[str]) -> bool:
+    """A package, a module, or an installer's record. Not another program's working folder."""
+    return entry.name.isidentifier() or "." in entry.name
 
 
 def _is_module(entry: os.DirEntry[str]) -> bool:

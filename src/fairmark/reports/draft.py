@@ -27,6 +27,7 @@ class FolderInUse(CourseError):
 def locked(out: Path) -> Iterator[None]:
     import filelock
 
+    is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
     try:
         held = filelock.FileLock(out / _LOCK, timeout=0).acquire()
@@ -35,8 +36,15 @@ def locked(out: Path) -> Iterator[None]:
             f"Another run of fairmark is using {out}. Wait for it to end, or choose another --out folder."
         ) from None
     with held:
-        _move_into_place(out)
-        yield
+        try:
+            _move_into_place(out)
+            yield
+        finally:
+            # A run that was refused leaves no folder of its making.
+            with contextlib.suppress(OSError):
+                if is_new and os.listdir(out) == [_LOCK]:
+                    (out / _LOCK).unlink()
+                    out.rmdir()
 
 
 def recover(out: Path) -> None:
