@@ -82,16 +82,17 @@ def test_a_maximum_in_thirds_is_scaled_exactly(lab):
     assert lab.export()[0] == ["100.00", "80.00"]
 
 
-def test_an_extension_that_ends_early(lab):
-    done = lab.grade({"a/calc.py": RIGHT, "b/calc.py": RIGHT}, DEADLINE + 'a = 2026-02-03\nb = "2 days"')
-    assert "The extension of a ends before the deadline" in done.stdout
+def test_an_extension_that_ends_early_stops_the_run_where_it_costs_points(lab):
+    toml = DEADLINE + 'a = 2026-02-03\nb = "2 days"\n[policy.late]\npercent = 10'
+    done = lab.grade({"a/calc.py": RIGHT, "b/calc.py": RIGHT}, toml, "id,handed in\na,2026-03-02 10:00\n")
+    assert (done.returncode, "Are day and month swapped?" in done.stderr) == (2, True)
 
 
 def test_marks_for_someone_who_handed_in_nothing(lab):
     write_files(lab.folder, {"roster.csv": "id\na\nb\nc\n"})
     marks = "id,test_positive,total\nb,1,\nc,1,2\n"
-    done = lab.grade({"a/calc.py": RIGHT}, '[policy]\nroster = "../../../roster.csv"', marks)
-    assert "! b handed in nothing, so marks for checks do not count" in done.stdout
+    lab.grade({"a/calc.py": RIGHT}, '[policy]\nroster = "../../../roster.csv"', marks)
+    assert [record["state"] for record in records(lab.out).values()] == ["graded", "provisional", "graded"]
 
 
 def test_advice_leads_to_the_right_fix(lab):

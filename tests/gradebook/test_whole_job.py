@@ -88,7 +88,14 @@ def test_a_moodle_class(course, tmp_path):
     assert states == ["provisional", "provisional", "not_graded", "missing"]
     assert column(exported(out, "moodle", "--sheet", worksheet), 3) == [""] * 5
 
-    typed = marks.read_text("utf-8-sig").replace(",", ";").replace("?;;;", "0,5;;;Más diagramas")
+    # A partner who is marked only with an x might be a tick, so the team is confirmed too.
+    sheet = list(csv.DictReader(marks.read_text("utf-8-sig").splitlines()))
+    answers = {"manual::report": "0,5", "use": "team"}
+    lines = [list(sheet[0])]
+    for row in sheet:
+        row |= {name: answers[name] for name in row if row[name] == "?"} | {"comment": "Más diagramas"}
+        lines.append(list(row.values()))
+    typed = "".join(";".join(line) + "\n" for line in lines)
     marks.write_bytes(typed.encode("cp1252"))
     grade()
     assert column(exported(out, "moodle", "--sheet", worksheet), 3) == ["7,33", "5,00", "5,00", "", ""]
@@ -124,7 +131,9 @@ def test_a_canvas_class(course, tmp_path):
 
 def test_a_run_of_some_checks_is_no_mark(course, tmp_path):
     folder = write_files(tmp_path / "class", {"a/calc.py": HALF})
-    write_files(course, {"gradebook.csv": "Student,ID,Section,Lab 1\nA,1,1,\n"})
+    write_files(
+        course, {"gradebook.csv": "Student,ID,Section,Lab 1\nA,1,1,\n", "marks/lab.csv": "id,handed in\n"}
+    )
     grade_folder(course, "lab", folder, tmp_path, only="positive")
     done = fairmark("export", tmp_path / "out", "--for", "canvas", "--sheet", course / "gradebook.csv")
     assert done.returncode == 2
