@@ -41,7 +41,7 @@ class _Words(parser.parserinfo):
     """English, Spanish and Catalan."""
 
     MONTHS = [tuple(names.split()) for names in _MONTHS]  # type: ignore[misc]  # noqa: RUF012
-    WEEKDAYS = [tuple(names.split()) for names in _WEEKDAYS]  # noqa: RUF012
+    WEEKDAYS = [tuple(names.split()) for names in _WEEKDAYS]  # type: ignore[misc]  # noqa: RUF012
     JUMP = [*parser.parserinfo.JUMP, "de", "del", "d", "’", "el", "the", "@"]  # noqa: RUF012
 
 

@@ -64,7 +64,7 @@ class _Partners:
     def labels(self) -> dict[int, str]:
         """By row. Whoever says anything about their team must say the same as the others."""
         claims = {row: named for row, person in self._people.items() if (named := self._named_by(person))}
-        labels = {}
+        labels: dict[int, str] = {}
         for row, team in claims.items():
             label = "+".join(sorted(self._people[member].id for member in team))
             for member in team:
