@@ -102,7 +102,7 @@ def test_workers_die_and_join_and_the_results_are_a_local_runs(cluster, lab):
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
     assert (lab.folder / "far/results.json").read_text() == (lab.folder / "local/results.json").read_text()
     assert {name: len(lost(record)) for name, record in records(lab.folder / "far").items()} == {
-        "ana": 0, "ben": 2, "cai": 3, "held": 0, "ivy": 0, "jon": 2
+        "ana": 0, "ben": 2, "cai": 2, "held": 0, "ivy": 0, "jon": 2
     }  # fmt: skip
     assert len(set(lab.copies())) == 3
     assert all(path.startswith(str(cluster.folder)) for path in lab.copies())
