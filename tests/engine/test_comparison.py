@@ -55,3 +55,9 @@ def test_a_huge_declaration_is_ignored_with_a_note(tmp_path):
     assert read_declaration({"fairmark.toml": b'stage = "first"'}, staged).stage == "first"
     [note] = read_declaration({"fairmark.toml": b"k." * 15_000 + b"k = 1"}, staged).notes
     assert "larger than the limit of 4 KB" in str(note)
+
+
+def test_each_copy_of_the_work_has_its_own_declaration(tmp_path):
+    staged = assignment(tmp_path, '[[stages]]\nname = "first"\n[[stages]]\nname = "second"')
+    files = {"v1/fairmark.toml": b"stage = 1", "v2/fairmark.toml": b"stage = 2"}
+    assert [read_declaration(files, staged, home).stage for home in ("v1/", "v2/src/")] == ["first", "second"]

@@ -1,5 +1,6 @@
 """The student's fairmark.toml, which says which stage and which optional parts are handed in."""
 
+import posixpath
 from dataclasses import dataclass
 
 from fairmark.course.model import Assignment
@@ -20,7 +21,7 @@ class Declaration:
     notes: tuple[Text, ...] = ()
 
 
-def read_declaration(files: Files, assignment: Assignment) -> Declaration:
+def read_declaration(files: Files, assignment: Assignment, home: str = "") -> Declaration:
     """A mistake in it costs nothing: the best stage is taken, and every optional part is tried."""
     options = [group.name for group in assignment.groups if group.declared]
     paths = [path for path in files if path.rpartition("/")[2].lower() == FILE]
@@ -28,7 +29,7 @@ def read_declaration(files: Files, assignment: Assignment) -> Declaration:
         return Declaration()
     stages = [stage.name for stage in assignment.stages]
     try:
-        table = Table.parse(files[min(paths, key=lambda path: path.count("/"))], FILE, _MOST_KB)
+        table = Table.parse(files[min(paths, key=lambda path: _distance(path, home))], FILE, _MOST_KB)
         number = table.value("stage")
         by_number = type(number) is int and 1 <= number <= len(stages)
         stage = stages[number - 1] if by_number else table.text("stage", stages)  # type: ignore[operator]
@@ -39,3 +40,9 @@ def read_declaration(files: Files, assignment: Assignment) -> Declaration:
             None, frozenset(options), (say("Your {file} was ignored. {why}", file=FILE, why=error),)
         )
     return Declaration(stage, declared)
+
+
+def _distance(path: str, home: str) -> tuple[int, int]:
+    """Another copy of the work may have a declaration of its own."""
+    shared = posixpath.commonpath([posixpath.dirname(path), home])
+    return -len(shared), path.count("/")

@@ -38,7 +38,7 @@ def examine(
     build: Build,
     backend: Backend,
 ) -> Findings:
-    declaration = read_declaration(job.files, assignment)
+    declaration = read_declaration(build.files, assignment, build.home)
     every_option = frozenset(group.name for group in assignment.groups if group.declared)
     # A reference that does not load is the instructor's error.
     rules = replace(assignment, salvage=Salvage(enabled=False)) if job.orders is None else assignment
