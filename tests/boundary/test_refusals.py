@@ -7,7 +7,7 @@ import pytest
 from harness import fairmark, grade_files, make_course
 
 SOLUTION = """
-import re
+import re, signal
 PATTERN = re.compile("a")
 
 class Money:
@@ -34,6 +34,9 @@ REFUSED = {
     "eval(solution.call(str))": "eval",
     "importlib.util.spec_from_file_location('mine', 'solution.py')": "importlib.util.spec_from_file_location",
     "pickle.loads(solution.call(bytes))": "pickle.loads",
+    "import numpy; numpy.load('made.npy', allow_pickle=True)": "numpy.load",
+    "import shelve; shelve.open('made')": "shelve.open",
+    "import signal; signal.getsignal(2)": "signal.getsignal",
     "pickle.dumps(solution.Money())": "pickling one of the submission's objects",
     "solution.call(lambda: inspect.stack())": "inspect.stack",
     "sys.setprofile(print)": "sys.setprofile",

@@ -156,7 +156,9 @@ class JudgeCodec(Codec):
     def _class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> Any:
         key, parents = (_name(module), _name(name)), [self.decode(base) for base in bases]
         known = self._stand_ins.classes.get(key)
-        if known is not None and id(known) not in self.handles:
+        # A function that makes a class, such as `namedtuple`, may give different ones the same name.
+        is_alike = known is not None and self._stand_ins.traits(known) == frozenset(operators)
+        if is_alike and id(known) not in self.handles:
             return known
         kind = self._stand_ins.new_class(*key, parents, operators, own)
         if "<locals>" not in name:

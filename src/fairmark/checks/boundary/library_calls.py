@@ -42,6 +42,16 @@ def _follow_subject(call: Call) -> Any:
     return call.there() if call.is_about_the_submission else call.here()
 
 
+def _as_json(call: Call) -> Any:
+    try:
+        return _follow_subject(call)
+    except TypeError:
+        # One of the student's objects may lie deeper inside.
+        if call.is_about_the_submission or not session_now().is_python:
+            raise
+        return call.there()
+
+
 def _refuse_subject(call: Call) -> Any:
     return call.refuse() if call.is_about_the_submission else call.here()
 
@@ -133,9 +143,10 @@ _RULES: list[tuple[Handler, dict[str, str]]] = [
             getsource getsourcelines getsourcefile getfile getmodule getmembers getattr_static getfullargspec
             getmro get_annotations getgeneratorstate unwrap""",
         "asyncio": "iscoroutinefunction", "dataclasses": "is_dataclass fields asdict astuple replace",
-        "typing": "get_type_hints", "sys": "getsizeof", "doctest": "testmod", "json": "dumps",
+        "typing": "get_type_hints", "sys": "getsizeof", "doctest": "testmod",
         "dis": "get_instructions Bytecode",
     }),
+    (_as_json, {"json": "dumps"}),
     (_signature, {"inspect": "signature"}),
     (_reload, {"importlib": "reload"}),
     (_run_as_script, {"runpy": "run_module run_path"}),

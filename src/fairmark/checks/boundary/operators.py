@@ -6,6 +6,7 @@ from typing import Any
 
 from fairmark.checks.boundary.remote import is_remote, session_now
 from fairmark.checks.context import current
+from fairmark.languages.wire import plain_types
 from fairmark.languages.wire.plain_types import ARITHMETIC, ORDERING
 
 
@@ -45,9 +46,12 @@ def _calculate(name: str) -> Callable[..., Any]:
             return session.operate(name, self, *operands)
         if session.asks_everything:
             return session.ask(name, self, *operands)
-        answer = NotImplemented
+        view, answer = session.plain(self), NotImplemented
+        if view and name.startswith("i") and plain_types.is_container(view[0]):
+            # It changes the object, as a method would.
+            return session.operate(name, self, *operands)
         try:
-            answer = _from_contents(name, self, session.plain(self), operands)
+            answer = _from_contents(name, self, view, operands)
         finally:
             session.withhold(name, self, operands, answer)
         return answer
@@ -58,11 +62,17 @@ def _calculate(name: str) -> Callable[..., Any]:
 def _from_contents(name: str, target: Any, view: tuple[Any, ...], operands: tuple[object, ...]) -> Any:
     if name == "contains":
         return operands[0] in (view[0] if view else iter(target))
-    if view and not name.startswith("i") and type(view[0]) in (int, float):
+    if view and (name == "radd" or (not name.startswith("i") and type(view[0]) in (int, float))):
         reflected = name.startswith("r") and name != "rshift"
         action: Any = divmod if name.endswith("divmod") else getattr(operator, f"__{name[reflected:]}__")
         return action(*operands, view[0]) if reflected else action(view[0], *operands)
     return getattr(view[0], f"__{name}__", lambda *_: NotImplemented)(*operands) if view else NotImplemented
+
+
+def joined_to(self: Any, other: object) -> Any:
+    """`"text" + x`, which Python does by itself for a real subclass of `str`, `list` and the like."""
+    view = session_now().plain(self)
+    return other + view[0] if view and type(other) is type(view[0]) else NotImplemented
 
 
 def _exit(self: Any, kind: object, error: BaseException | None, traceback: object) -> Any:

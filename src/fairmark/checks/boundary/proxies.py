@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from fairmark.checks.boundary import callers
-from fairmark.checks.boundary.operators import call, compare, forward, operator_method
+from fairmark.checks.boundary.operators import call, compare, forward, joined_to, operator_method
 from fairmark.checks.boundary.remote import Remote, session_now
 from fairmark.checks.boundary.star_imports import public_names
 from fairmark.checks.context import current
@@ -185,6 +185,7 @@ def stand_in_members(module: str, name: str, operators: list[str], plain_base: t
     if "get" in operators:
         members["__set_name__"] = _become_a_member
     if plain_base:
+        members.setdefault("__radd__", joined_to)
         # So that `isinstance(point, tuple)` holds for a named tuple.
         members["__class__"] = property(lambda self: plain_base)
     return members

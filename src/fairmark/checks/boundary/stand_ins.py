@@ -28,6 +28,7 @@ _LIBRARY_ERRORS = {
     "dataclasses": "FrozenInstanceError",
     "_queue": "Empty",
     "queue": "Empty Full",
+    "_pickle": "PickleError PicklingError UnpicklingError",
     "_csv": "Error",
     "re": "error PatternError",
     "io": "UnsupportedOperation",

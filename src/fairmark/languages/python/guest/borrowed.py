@@ -16,7 +16,7 @@ _PAUSE = 0.001
 def first_stand_in(
     name: str, operators: list[str], likeness: tuple[Any, ...], ask: Callable[..., Any]
 ) -> Any:
-    """Make a class, and one of it. `likeness` is the class to pass for, and the value if that is immutable."""
+    """Make a class, and one of it. `likeness` is the class to pass for, and its value if immutable."""
     passes_for, *value = likeness
     members = _forwarding_members(name, operators, ask)
     members |= _class_members(name, operators, lambda operator, *more: ask("operate", operator, first, *more))
