@@ -20,12 +20,14 @@ _LESS = (
     "    def __lt__(self, other):\n        return (self.row, self.column) «<¦>» (other.row, other.column)\n"
 )
 _CELLS = [
-    "@dataclasses.dataclass(frozen=«True¦False», order=«True¦False»)\nclass Cell:\n    row: int\n    column: int",
+    "@dataclasses.dataclass(frozen=«True¦False», order=«True¦False»)\n"
+    "class Cell:\n    row: int\n    column: int",
     "Cell = collections.namedtuple('Cell', '«row column¦column row»')",
     "class Cell(typing.NamedTuple):\n    row: int\n    «column¦col»: int",
     "@dataclasses.dataclass(unsafe_hash=True, order=True, slots=True)\nclass Cell:\n    row: int\n"
     "    column: int = dataclasses.field(compare=«True¦False»)",
-    "class Cell(tuple):\n    def __new__(cls, row, column):\n        return super().__new__(cls, (row, column))\n"
+    "class Cell(tuple):\n    def __new__(cls, row, column):\n"
+    "        return super().__new__(cls, (row, column))\n"
     "    def __getnewargs__(self):\n        return tuple(self)\n"
     "    row, column = property(operator.itemgetter(0)), property(operator.itemgetter(«1¦0»))",
     *(
@@ -84,7 +86,7 @@ PARTS = {
             f"collections.UserList({_SQUARES})",
             f"dict.fromkeys({_SQUARES}).keys()",
             f"map(int, {_SQUARES})",
-            f"class Row(list):\n    «pass¦__contains__ = lambda self, item: item < len(self)»\nRow({_SQUARES})",
+            f"class Row(list):\n    «pass¦__contains__ = lambda self, n: n < len(self)»\nRow({_SQUARES})",
             "class Row(collections.abc.Sequence):\n    def __init__(self, items): self.items = list(items)\n"
             "    def __len__(self): return len(self.items)\n"
             f"    def __getitem__(self, index): return self.items[index]\nRow({_SQUARES})",
@@ -93,11 +95,12 @@ PARTS = {
     "tally": _returning(
         "tally(words)",
         [
+            _COUNTS,
             *(
-                f"{kind}({_COUNTS})"
-                for kind in "dict collections.Counter collections.OrderedDict collections.UserDict "
-                "collections.ChainMap types.MappingProxyType".split()
+                f"collections.{kind}({_COUNTS})"
+                for kind in ("Counter", "OrderedDict", "UserDict", "ChainMap")
             ),
+            f"types.MappingProxyType({_COUNTS})",
             f"collections.defaultdict(lambda: 0, {_COUNTS})",
             f"class Tally(dict):\n    def __missing__(self, key): return 0\nTally({_COUNTS})",
             f"class Tally(collections.OrderedDict): pass\nTally(«¦reversed»({_COUNTS}.items()))",
@@ -132,8 +135,9 @@ PARTS = {
         ],
     ),
     "chain": [
-        f"{before}def chain(length):\n    rest = None\n    for n in range(length«¦ - 1»):\n        rest = {link}\n"
-        f"    return rest\ndef length(rest):\n    count = 0\n    while rest is not None:\n"
+        f"{before}def chain(length):\n    rest = None\n    for n in range(length«¦ - 1»):\n"
+        f"        rest = {link}\n    return rest\ndef length(rest):\n    count = 0\n"
+        "    while rest is not None:\n"
         f"        count, rest = count + 1, rest{step}\n    return count"
         for before, link, step in [
             ("", "types.SimpleNamespace(rest=rest)", ".rest"),

@@ -35,7 +35,7 @@ def test_endless_traffic_and_endless_coding_both_end(clock):
     assert busy.is_too_much(0)
 
 
-def test_a_host_that_reports_nothing_gets_no_grace(clock):
+def test_a_host_that_sends_no_notices_gets_no_grace(clock):
     account = overhead.Overhead()
     account.sent(frames.LARGE + 1)
     assert not account.is_coding and account.seconds == 0

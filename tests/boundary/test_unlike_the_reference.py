@@ -133,7 +133,10 @@ CASES = {
     "pickles": lent("return pickle.loads(pickle.dumps(args[0])).x + 1", "doubt"),
     "misspells": lent("return args[0].z", "failed"),
 }
-IMPORTS = "import contextlib, dataclasses, functools, inspect, io, logging, os, pathlib, pickle, random, sys, warnings\n"
+IMPORTS = """\
+import builtins, contextlib, dataclasses, functools, inspect, io, logging
+import os, pathlib, pickle, random, sys, warnings
+"""
 TEST_HEADER = f"""{IMPORTS}import numpy, pytest
 STOPS = (SystemExit,)
 @dataclasses.dataclass
@@ -152,8 +155,8 @@ def module(bodies):
     )
 
 
-def graded_alone(folder, tests, reference, submission, settings=""):
-    files = {"graders/lab/assignment.toml": f'title = "Lab"\n{settings}', "graders/lab/test_lab.py": tests}
+def graded_alone(folder, tests, reference, submission):
+    files = {"graders/lab/assignment.toml": 'title = "Lab"', "graders/lab/test_lab.py": tests}
     course = make_course(folder, {**files, "reference/lab/lab.py": reference})
     write_files(folder / "class", {"ada/lab.py": submission})
     done = fairmark("grade", "lab", folder / "class", "--course", course, "--out", folder / "out")
@@ -185,8 +188,19 @@ def test_the_verdict(graded, plain, number, name):
     assert plain[f"test_lab.py::test_{number}"] == (verdict != "failed")
 
 
-def test_what_is_too_deep_to_cross_is_not_graded(tmp_path):
-    tests = "import lab\ndef test_it(): assert lab.act0()"
-    endless = module(["return functools.reduce(lambda rest, n: [rest], range(50_000))"])
-    record = graded_alone(tmp_path, tests, module(["return 1"]), endless)
+def test_what_cannot_cross_is_named_and_not_graded(tmp_path):
+    tests = """
+        import builtins, logging, lab
+        def test_deep(): assert lab.act0()
+        def test_replaced(): before = builtins.abs; lab.act1(); assert builtins.abs is before
+        def test_logging(): lab.act2(); assert not logging.getLogger("lab").handlers
+    """
+    deeds = [
+        "return functools.reduce(lambda rest, n: [rest], range(50_000))",
+        "builtins.abs = float",
+        "logging.getLogger('lab').addHandler(logging.NullHandler())",
+    ]
+    record = graded_alone(tmp_path, tests, module(["return 1"] * 3), module(deeds))
     assert (record["state"], record["score"]) == ("not_graded", None)
+    for check, named in zip(record["checks"], ["nested too deeply", "builtins.abs", "logging"], strict=True):
+        assert check["status"] == "not_graded" and named in check["message"]

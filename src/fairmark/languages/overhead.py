@@ -9,6 +9,8 @@ from fairmark.languages.wire import frames
 MOST_SECONDS = 25.0
 # Entering and leaving the student's code, which no clock inside the host can tell from it.
 _PER_MESSAGE = 20e-6
+# Giving back a value's memory, which happens after the last report.
+_FREEING_PER_BYTE = 40e-9
 # A host does the same work as the judge, so these are several times what it needs.
 _PER_JUDGE_SECOND, _PER_BYTE = 4, 2e-6
 # For a message that is still being coded, whose size cannot be checked yet.
@@ -22,12 +24,12 @@ class Overhead:
         self._began = _cpu_seconds()
         self._claimed = 0.0
         self._messages = self._bytes = 0
+        self._sends_notices = False
         self.is_coding = False
 
     def sent(self, size: int) -> None:
         self._bytes += size
-        # A host that reports its work says when it has read a large message.
-        self.is_coding = size > frames.LARGE and self._claimed > 0
+        self.is_coding = size > frames.LARGE and self._sends_notices
 
     def received(self, message: dict[str, Any], size: int) -> None:
         self._bytes += size
@@ -35,13 +37,15 @@ class Overhead:
         claim = message.pop("overhead", None)
         if type(claim) is float and claim >= 0:
             self._claimed = max(self._claimed, claim)
+        self._sends_notices = self._sends_notices or "notices" in message
         self.is_coding = message.get("coding") is True
 
     @property
     def seconds(self) -> float:
         """How much of the host's CPU time is not the student's."""
         plausible = _PER_JUDGE_SECOND * self._judge_seconds + _PER_BYTE * self._bytes
-        return min(self._claimed, plausible) + _PER_MESSAGE * self._messages if self._claimed else 0
+        unreported = _PER_MESSAGE * self._messages + _FREEING_PER_BYTE * self._bytes
+        return min(self._claimed, plausible) + unreported if self._claimed else 0
 
     def is_too_much(self, seconds_over_the_limit: float) -> bool:
         if self.is_coding and seconds_over_the_limit > _GRACE:

@@ -15,6 +15,7 @@ from fairmark.checks.boundary.output import ReplacedStream, tests_stream
 from fairmark.checks.boundary.surroundings import IN_THE_SANDBOX, Surroundings
 from fairmark.checks.boundary.withholding import ASK_EVERYTHING
 from fairmark.checks.context import Attempt
+from fairmark.checks.verdict import unsupported
 from fairmark.languages.python.guest.mirror import set_random_state
 from fairmark.sandbox.scratch import Scratch
 
@@ -94,6 +95,11 @@ class Backflow:
     def arguments(self, words: list[str]) -> None:
         self._surroundings.undoings.append(partial(sys.argv.__setitem__, slice(None), sys.argv[:]))
         sys.argv[:] = words
+
+    def unseen(self, subject: str) -> None:
+        """A change that cannot be shown, to something that the tests look at."""
+        if subject in self._surroundings.needs.watched:
+            raise unsupported(f"the state of {subject} after the submission has changed it")
 
     def random(self, module: str, state: tuple[Any, ...]) -> None:
         """Code that could set the test's generator could choose its own inputs, so this may wait its turn."""

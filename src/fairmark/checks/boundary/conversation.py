@@ -55,7 +55,8 @@ class Conversation:
         self._bind = bind
         self._surroundings = stand_ins.surroundings
         self.callbacks = Callbacks(self.codec, attempt.examination)
-        tell = partial(self.request, "extra")
+        # Quietly, so that what the test changed does not come back as the student's doing.
+        tell = partial(self.request, "extra", quiet=True)
         self._mirror = Mirror(tell, self._surroundings.needs, self.host.scratch, is_python)
         self.backflow = Backflow(attempt, self._surroundings, self._mirror, self.host.scratch)
         self._exits: list[SystemExit] = []

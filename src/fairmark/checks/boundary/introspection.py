@@ -71,7 +71,7 @@ def _flattened(kinds: Any) -> Iterator[Any]:
         for part in getattr(kinds, "__args__", kinds):
             yield from _flattened(part)
     elif type(kinds) is type(typing.Hashable):
-        yield kinds.__origin__
+        yield typing.get_origin(kinds)
     else:
         yield kinds
 

@@ -26,8 +26,22 @@ _WATCHED = {
     "streams": rb"\bsys\.std|import .*\bstd(in|out|err)\b",
     "path": rb"\bsys\.path\b(?!\.(insert|append|extend))",
     "modules": rb"\bsys\.modules\b",
+    "logging": rb"\.handlers\b(?!\.| import)|\.level\b|getEffectiveLevel|isEnabledFor|hasHandlers",
+    "warnings": rb"\bwarnings\.filters\b",
     "arguments": rb"\bsys\.argv\b",
 }
+_PATCHED_LIBRARIES = ("builtins", "time", "os", "random", "math", "datetime", "json", "socket", "subprocess")
+# Such as `builtins.print is original`.
+_COMPARED_MEMBER = rb"(?<![\w.])(\w+\.\w+) +is\b|\bis +(?:not +)?(\w+\.\w+)(?![\w.(])"
+
+
+def _watched(text: bytes) -> tuple[str, ...]:
+    subjects = [name for name, pattern in _WATCHED.items() if re.search(pattern, text)]
+    if b"logging" not in text and "logging" in subjects:
+        subjects.remove("logging")
+    compared = {b"".join(found).decode() for found in re.findall(_COMPARED_MEMBER, text)}
+    members = [name for name in compared if name.partition(".")[0] in _PATCHED_LIBRARIES]
+    return (*subjects, *sorted(members))
 
 
 def needs_of(text: bytes) -> Needs:
@@ -41,7 +55,7 @@ def needs_of(text: bytes) -> Needs:
         warnings=mentions(b"warns", b"Warns", b"warnings", b"recwarn", b"deprecated_call"),
         logs=mentions(b"caplog", b"assertLogs", b"assertNoLogs", b"logging"),
         gradescope=mentions(b"gradescope_utils"),
-        watched=tuple(name for name, pattern in _WATCHED.items() if re.search(pattern, text)),
+        watched=_watched(text),
         random=mentions(b"seed", b"getstate", b"get_state") and mentions(b"random"),
         quoted=frozenset(word.decode() for word in re.findall(rb"""["']([\w.]+)(?=["'])""", text)),
     )

@@ -69,7 +69,7 @@ def _from_contents(name: str, target: Any, view: tuple[Any, ...], operands: tupl
     return getattr(view[0], f"__{name}__", lambda *_: NotImplemented)(*operands) if view else NotImplemented
 
 
-def joined_to(self: Any, other: object) -> Any:
+def joined_to(self: Any, other: Any) -> Any:
     """`"text" + x`, which Python does by itself for a real subclass of `str`, `list` and the like."""
     view = session_now().plain(self)
     return other + view[0] if view and type(other) is type(view[0]) else NotImplemented

@@ -32,6 +32,7 @@ def read_events(events: Any, backflow: Backflow) -> list[Event]:
         "path": lambda *changes: partial(backflow.path, *map(_names, changes)),
         "modules": lambda names: partial(backflow.modules, _names(names)),
         "arguments": lambda words: partial(backflow.arguments, _names(words)),
+        "unseen": lambda subject: partial(backflow.unseen, _text(subject)),
         "random": lambda module, state: partial(backflow.random, _GENERATORS[module], _a(tuple)(state)),
     }
     return [

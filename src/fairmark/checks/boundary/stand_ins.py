@@ -99,7 +99,7 @@ class StandIns:
         members = stand_in_members(module, name, operators, plain_base)
         if (module, name) == ("builtins", "coroutine"):
             members |= coroutine_members()
-        kind = type.__new__(
+        kind: Any = type.__new__(
             RemoteCollectionClass if iterable else RemoteClass,
             name.rpartition(".")[2],
             (*parents, *errors),

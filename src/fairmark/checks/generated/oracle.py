@@ -63,8 +63,9 @@ def main() -> None:
 
     def serve(suite: Kind) -> None:
         try:
-            build = language.build(assignment.reference_at(stage), assignment)
+            build = language.build(assignment.reference_at(stage), assignment, backend=backend)
             with language.open(build, assignment, backend) as runtime:
+                runtime.sandbox.scratch.start_in(build.start)
                 options = frozenset(group.name for group in assignment.groups if group.declared)
                 examination = Examination(assignment, name, build, runtime, True, declared_options=options)
                 with contextlib.suppress(EOFError, BrokenPipeError):

@@ -199,7 +199,7 @@ def place_in(whole: Any, view: Any) -> list[object] | None:
     if type(whole) is not type(view) or not whole.flags.c_contiguous or not view.size:
         return None
     offset = view.__array_interface__["data"][0] - whole.__array_interface__["data"][0]
-    place = [offset, [*view.shape], [*view.strides], view.dtype.str, view.flags.writeable]
+    place: list[Any] = [offset, [*view.shape], [*view.strides], view.dtype.str, view.flags.writeable]
     try:
         return place if 0 <= offset < whole.nbytes and build_view(whole, *place) is not None else None
     except (TypeError, ValueError):

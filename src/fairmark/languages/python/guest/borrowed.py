@@ -98,7 +98,7 @@ def _class_members(name: str, operators: list[str], ask: Callable[..., Any]) -> 
         rows = [(field, object, dataclasses.field(init=init)) for field, init in ask("fields")]
         return vars(dataclasses.make_dataclass(name, rows))["__dataclass_fields__"]
 
-    offered = {
+    offered: dict[str, dict[str, object]] = {
         "new": {"__new__": construct, "__init__": lambda self, /, *args, **named: None},
         "fields": {"__dataclass_fields__": _WhenAsked(fields)},
         "match_args": {"__match_args__": _WhenAsked(lambda: ask("match_args"))},

@@ -1,9 +1,10 @@
-"""How the student's objects cross as handles, and what the student gets for an object of the test's."""
+"""How the student's objects cross as handles, and the test's objects the other way."""
 
 from __future__ import annotations
 
 import sys
 
+from fairmark.languages.python.guest.borrowed import METHOD, PLAIN_FUNCTION, first_stand_in, stand_in
 from fairmark.languages.wire import plain_types
 from fairmark.languages.wire.codec import Codec
 
@@ -12,14 +13,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_METHOD: Any = type(Codec(1).encode)
-_PLAIN_FUNCTION: Any = type(lambda: 0)
-_FUNCTIONS = (_PLAIN_FUNCTION, _METHOD, type(len), type(str.upper))
+_FUNCTIONS = (PLAIN_FUNCTION, METHOD, type(len), type(str.upper))
 _ATOMS = (type(None), bool, int, float, str, bytes)
 _MANY_ITEMS = 5000
-_ABOUT_THE_BUILD = ("new", "fields", "match_args", "signature")
 _LONGEST_CHAIN = 8
-_PAUSE = 0.001
 _PLAIN_BASES: tuple[tuple[type, Callable[[Any], object]], ...] = (
     (int, int.__int__),
     (float, float.__float__),
@@ -128,24 +125,14 @@ class HostCodec(Codec):
 
         return type(name, (self.decode(base),), {"__getattr__": read})
 
-    def _stand_in(self, name: str, operators: list[str], likeness: Any, class_number: int) -> object:
-        """`likeness` is the class that it must pass for, and the value too if that is an immutable one."""
-        parts: tuple[Any, ...] = self.decode(likeness) or (None,)
-        passes_for, value = parts[0], parts[1:]
-        key = (class_number, passes_for, *operators)
-        made: list[object] = []
-        if key not in self._stand_in_classes:
-            members = _forwarding_members(name, operators, self._ask_judge)
-            members |= _class_members(
-                name, operators, lambda *more: self._ask_judge("operate", more[0], made[0], *more[1:])
-            )
-            if value:
-                members["__getattribute__"] = _read_past_the_base
-            elif passes_for is not None:
-                members["__class__"] = property(lambda _: passes_for)
-            self._stand_in_classes[key] = type(name, (passes_for,) if value else (), members)
-        made.append((passes_for if value else object).__new__(self._stand_in_classes[key], *value))
-        return made[0]
+    def _stand_in(self, name: str, operators: list[str], likeness_tree: Any, class_number: int) -> object:
+        likeness: tuple[Any, ...] = self.decode(likeness_tree) or (None,)
+        key = (class_number, likeness[0], *operators)
+        if key in self._stand_in_classes:
+            return stand_in(self._stand_in_classes[key], likeness)
+        first = first_stand_in(name, operators, likeness, self._ask_judge)
+        self._stand_in_classes[key] = type(first)
+        return first
 
 
 def _traits(kind: type) -> list[str]:
@@ -165,18 +152,12 @@ def _traits(kind: type) -> list[str]:
 
 def hash_of(value: Any) -> object:
     """`None` hashes differently in each process, so a named tuple that holds it leaves that to the judge."""
-    if type(value).__hash__ is tuple.__hash__:
+    kind: Any = type(value)
+    if kind.__hash__ is tuple.__hash__:
         row = tuple(tuple.__iter__(value))
         if any(item is None for item in row) and all(type(item) in _ATOMS for item in row):
             return (row,)
     return hash(value)
-
-
-def _read_past_the_base(stand_in: Any, name: str) -> Any:
-    """A named tuple's field may be called `count`, like a method of the tuple that stands in for it."""
-    if name.startswith("__"):
-        return object.__getattribute__(stand_in, name)
-    raise AttributeError(name)
 
 
 def _members_of(error: BaseException) -> tuple[tuple[str, object], ...]:
@@ -188,101 +169,9 @@ def _members_of(error: BaseException) -> tuple[tuple[str, object], ...]:
     return tuple((name, value) for name, value in members.items() if value is not None)
 
 
-def _forwarding_members(name: str, operators: list[str], ask: Callable[..., Any]) -> dict[str, Any]:
-    def forward(operator: str) -> Callable[..., Any]:
-        return lambda self, *args: ask("operate", operator, self, *args)
-
-    def leave(operator: str) -> Callable[..., Any]:
-        return lambda self, kind, error, _: ask("operate", operator, self, kind, error, None)
-
-    def wait(self: object) -> Any:
-        while not (done := ask("operate", "await", self)):
-            yield from __import__("asyncio").sleep(_PAUSE).__await__()
-        return done[0]
-
-    special: dict[str, Any] = {
-        "call": lambda self, /, *args, **named: ask("call", self, args, tuple(named.items())),
-        "exit": leave("exit"),
-        "aexit": leave("aexit"),
-        "await": wait,
-        "deepcopy": lambda self, memo: ask("operate", "deepcopy", self),
-        "get": lambda self, owner, kind=None: self if owner is None else _METHOD(self, owner),
-        "dict": property(forward("dict")),
-    }
-    members = {
-        f"__{operator}__": special.get(operator) or forward(operator)
-        for operator in operators
-        if operator not in _ABOUT_THE_BUILD
-    }
-    if "signature" in operators:
-        members |= _function_members(name, lambda function: ask("operate", "signature", function))
-    members["__delattr__"] = lambda self, attribute: ask("delattr", self, attribute)
-    if "call" in operators:
-        members["__doc__"] = property(lambda self: ask("getattr", self, "__doc__"))
-    members["__getattr__"] = lambda self, attribute: ask("getattr", self, attribute)
-    members["__setattr__"] = lambda self, attribute, value: ask("setattr", self, attribute, value)
-    return members
-
-
-class _WhenAsked:
-    """A member of a class whose value only the judge has."""
-
-    def __init__(self, fetch: Callable[[], object]) -> None:
-        self._fetch = fetch
-
-    def __get__(self, instance: object, owner: object = None) -> object:
-        return self._fetch()
-
-
-def _class_members(name: str, operators: list[str], ask: Callable[..., Any]) -> dict[str, Any]:
-    """What lets `type(point)(1, 2)`, `match` and the functions of `dataclasses` work."""
-
-    def construct(kind: type, /, *args: object, **named: object) -> object:
-        return ask("new", args, tuple(named.items()))
-
-    def fields() -> object:
-        import dataclasses
-
-        rows = [(field, object, dataclasses.field(init=init)) for field, init in ask("fields")]
-        return vars(dataclasses.make_dataclass(name, rows))["__dataclass_fields__"]
-
-    offered = {
-        "new": {"__new__": construct, "__init__": lambda self, /, *args, **named: None},
-        "fields": {"__dataclass_fields__": _WhenAsked(fields)},
-        "match_args": {"__match_args__": _WhenAsked(lambda: ask("match_args"))},
-    }
-    return {key: member for word in operators for key, member in offered.get(word, {}).items()}
-
-
-def _function_members(name: str, parameters_of: Callable[[object], Any]) -> dict[str, Any]:
-    """What `inspect` reads. A default may hold the answer, so each is shown as `None`."""
-
-    def signature(function: object) -> Any:
-        import inspect
-
-        parameter: Any = inspect.Parameter
-        return inspect.Signature(
-            [
-                parameter(called, kind, default=None if optional else parameter.empty)
-                for called, kind, optional in parameters_of(function)
-            ]
-        )
-
-    def of_an_empty_function(member: str) -> property:
-        return property(lambda self: getattr(eval(f"lambda {str(signature(self))[1:-1]}: None"), member))
-
-    members = {
-        member: of_an_empty_function(member) for member in ("__code__", "__defaults__", "__kwdefaults__")
-    }
-    members["__signature__"] = property(signature)
-    if name == "function":
-        members["__class__"] = property(lambda _: _PLAIN_FUNCTION)
-    return members
-
-
 def _home_of(function: Any) -> str | None:
     """Where any host finds this very function, if it is at the top of a module."""
-    if not isinstance(function, _PLAIN_FUNCTION):
+    if not isinstance(function, PLAIN_FUNCTION):
         return None
     scope, name = function.__globals__, function.__name__
     return f"{scope.get('__name__')}.{name}" if scope.get(name) is function else None

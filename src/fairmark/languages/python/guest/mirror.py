@@ -61,18 +61,10 @@ def patch(module: str, owner: str, name: str, replacement: tuple[object, ...]) -
     if not owner and original is not ABSENT:
         plain_types.UNPATCHED[module, name] = original
     set_member(target, name, replacement[0] if replacement else ABSENT)
-    _is_no_news()
 
 
 def restore(module: str, owner: str, name: str) -> None:
     set_member(_find(module, owner), name, _originals.pop((module, owner, name)))
-    _is_no_news()
-
-
-def _is_no_news() -> None:
-    """The test made this change itself, so it must not come back as the student's."""
-    _server().look_around({})
-    _server().events.clear()
 
 
 def set_member(target: object, name: str, value: object) -> None:
@@ -95,7 +87,6 @@ def set_process(variables: tuple[tuple[str, str | None], ...], folder: str, recu
             _environment[name] = value
     if folder:
         _change_folder(folder)
-    _is_no_news()
     if recursion_limit:
         sys.setrecursionlimit(recursion_limit)
 

@@ -71,7 +71,7 @@ class Server:
         # A thread of the student's may speak only while a request is being carried out.
         self.turn.acquire()
         self.folder, self.overhead_began = _working_folder(), thread_time()
-        self.send({"return": None})
+        self.send({"return": None, "notices": True})
         while True:
             self.answer(self.receive(), outermost=True)
 
@@ -91,6 +91,8 @@ class Server:
         is_large, self.has_read_much = self.has_read_much, False
         with frames.RoomToNest(frames.HOSTS_ROOM):
             value = self.codec.read_message(message, field)
+        # Freed now, so that the student's code does not pay for the collector's walks through it.
+        message[field] = message["changed"] = None
         if is_large:
             self.send({"coding": False})
         self.count_overhead()

@@ -79,7 +79,26 @@ def _keep_from_stderr() -> None:
 
 
 def watch(subjects: tuple[str, ...]) -> None:
-    _server.watchers += [_watcher(*_SUBJECTS[subject]) for subject in subjects]
+    """A subject is a key of `_SUBJECTS`, or the dotted name of a library's member."""
+    for subject in subjects:
+        _server.watchers.append(_watcher(*_SUBJECTS.get(subject) or _member(subject)))
+
+
+def _member(dotted: str) -> tuple[Callable[[], Any], Callable[[Any, Any], Events]]:
+    module, _, name = dotted.partition(".")
+    members = vars(__import__(module))
+    return lambda: id(members.get(name)), lambda *_: [("unseen", dotted)]
+
+
+def _loggers() -> object:
+    import logging
+
+    every: list[Any] = [logging.root, *logging.root.manager.loggerDict.values()]
+    return [
+        (found.name, found.level, *found.handlers)
+        for found in every
+        if vars(found).get("level") or vars(found).get("handlers")
+    ]
 
 
 def _watcher(look: Callable[[], Any], changes: Callable[[Any, Any], Events]) -> Callable[[object], None]:
@@ -115,7 +134,8 @@ def _streams(before: dict[str, str], now: dict[str, str]) -> Events:
 
 
 def _path(before: list[str], now: list[str]) -> Events:
-    added, removed = list(now), []
+    added = list(now)
+    removed: list[str] = []
     for entry in before:
         (added.remove if entry in added else removed.append)(entry)
     return [("path", tuple(added), tuple(removed))]
@@ -131,5 +151,7 @@ _SUBJECTS: dict[str, tuple[Callable[[], Any], Callable[[Any, Any], Events]]] = {
     "streams": (lambda: {name: _state_of(name) for name in _given}, _streams),
     "path": (lambda: [*map(str, sys.path)], _path),
     "modules": (lambda: set(sys.modules), _modules),
+    "logging": (_loggers, lambda *_: [("unseen", "logging")]),
+    "warnings": (lambda: [*__import__("warnings").filters], lambda *_: [("unseen", "warnings")]),
     "arguments": (lambda: tuple(map(str, sys.argv)), lambda before, now: [("arguments", now)]),
 }
