@@ -48,6 +48,7 @@ def test_marks_overrides_and_comments(tmp_path):
         ("id,total\nstudent-a,1\nid,total,name\nb,2,B\n", "row 1: it is a header"),
         ("id,report,total\nb,,\nid,total,report\nstudent-a,1,\n", "row 3: it is a header"),
         ("student-a,1\nid,total\n", "above the header"),
+        ("id,total\n#REF!,1\n", "its formula failed"),
         ("id,totl\nstudent-a,1\n", "Did you mean 'total'"),
         ("id,,total\nstudent-a,1,\n", "under no check"),
         ("id,report\nstudnet-a,1\n", "Did you mean 'student-a'"),

@@ -71,6 +71,7 @@ def test_accents_survive_each_encoding(tmp_path, encoding):
         ("id,name\na,A\nb,B\0C\n", "row 3: it holds a NUL"),
         ("id,name\na,A\0B\n", "row 2: it holds a NUL"),
         ("id,name\na,A\nname,id\nB,b\n", "row 3: it is a header"),
+        ("id,team\na,#REF!\nb,#REF!\n", "row 2, column 'team': its formula failed"),
         ("id,partner\na,z\nb,\n", "row 2, column 'partner': 'z' is not one student"),
         ("id,partner\na,b\nb,c\nc,b\n", "row 3, column 'partner': a names b"),
         ("id,partner\na,b\nb,solo\n", "row 3, column 'partner': a names b"),
@@ -254,6 +255,8 @@ def test_a_moodle_group_whose_number_is_also_a_students(tmp_path):
     [
         (("1.11", "11.1", "111"), ()),
         (("Team 1", "team-1", "Team 2"), ("a", "b")),
+        (("Team 01", "1", "10"), ("a", "b")),
+        (("NaN", "NaN", "1"), ()),
         (("no", "No", "solo"), ()),
         (("b", "a", ""), ("a", "b")),
         (("", "", "A"), ("a", "c")),

@@ -15,6 +15,9 @@ SEPARATOR = "|"
 _LMS_NUMBERS = ("moodle", "moodle_group", "canvas", "ilias", "brightspace")
 # The kind in `lms_ids` that holds each name of a team, for sheets that share no id with the roster.
 MEMBER_NAMES = "name"
+# The kind that holds the ids of the hand-ins that became versions of this one.
+MERGED_IDS = "handin"
+_TEAM_NUMBER = re.compile(r"(?:team|group|pair|equipo?|grupo?)?0*(\d+)")
 _BLIND_NAMES = ("participant", "participante")
 
 
@@ -38,8 +41,9 @@ def key(value: str) -> str:
 
 
 def team_key(label: str) -> str:
-    """`Team A` is `team-a`, but 1.11 is not 11.1."""
-    return ".".join(map(plain, re.split(r"(?<=\d)[\W_]+(?=\d)", label))) or label
+    """`Team A` is `team-a`, and `Team 01` is 1, but 1.11 is not 11.1."""
+    spelling = ".".join(map(plain, re.split(r"(?<=\d)[\W_]+(?=\d)", label)))
+    return number[1] if (number := _TEAM_NUMBER.fullmatch(spelling)) else spelling or label
 
 
 def ids_of(owner: Identified, kind: str) -> list[str]:

@@ -41,6 +41,7 @@ _SUMMARY = re.compile(
     r"|points possible|muted|manual posting)(:.*)?",
     re.IGNORECASE,
 )
+_FAILED_FORMULA = re.compile(r"#[¡¿]?(REF|VALUE|VALOR|DIV/0|NAME|NOMBRE|NUM|NULL|ERROR|SPILL)[!?]")
 _COUNT = re.compile(r"(\d{1,4})( \w+)?|\d+[.,]\d+|=.*")
 
 
@@ -148,13 +149,13 @@ def _refuse_second_header(sheet: Sheet) -> None:
     known = set(sheet.spellings) - {""}
     filled = [row for row, cells in enumerate(sheet.grid) if any(cells)]
     for row, following in pairwise(filled):
-        cells = sheet.filled(row)
-        spellings = {plain(text[:100]) for text in cells.values() if not text.endswith(":")}
+        labels = (text.strip() for text in sheet.grid[row] if 1 < len(text) < 100 and not text[0].isdigit())
+        spellings = {plain(text) for text in labels if not text.endswith(":")}
         if sheet.header_row in (row, following) or spellings.isdisjoint(_IDENTIFYING):
             continue
         shared = len(spellings & known)
         is_header = shared >= 2 or not spellings.isdisjoint(known & _IDENTIFYING - _STUDENT)
-        differs = row < sheet.header_row or not sheet.repeats_header(cells)
+        differs = row < sheet.header_row or not sheet.repeats_header(sheet.filled(row))
         if is_header and differs and 2 * shared >= min(len(spellings), len(known)):
             fix = f"it is a header, and differs from the one in row {sheet.header_row + 1}."
             raise sheet.error(row, None, f"{fix} Give both parts the same columns, or a file each.")
@@ -189,6 +190,8 @@ def _id_columns(sheet: Sheet) -> dict[str, int]:
 
 def _value(sheet: Sheet, row: int, column: int | None) -> str:
     cell = sheet.cell(row, column)
+    if _FAILED_FORMULA.fullmatch(cell):
+        raise sheet.error(row, column, f"its formula failed with {cell}. Correct it, or type the value.")
     return "" if is_blank(cell) else cell
 
 

@@ -63,6 +63,8 @@ def may_mean_thousands(text: str) -> bool:
 def parse_moment(text: str, order: DateOrder | None) -> Moment:
     """A date alone where no time is given."""
     unreadable = ValueError(f"'{text}' is not a date. Write it as 2026-03-01 23:59.")
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        raise ValueError(f"'{text}' is not a date, but a spreadsheet's number for one. Format it as a date.")
     if len(text) > 100:
         raise unreadable
     spelled = _IN_FIGURES.sub(lambda found: _year_first(found, order), " ".join(text.split()), count=1)

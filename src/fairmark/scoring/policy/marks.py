@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from fairmark.scoring.policy.marks_sheet import HANDED_IN, USE, MarksSheet
-from fairmark.sheets.matching import Identified
+from fairmark.sheets.matching import MERGED_IDS, Identified
 from fairmark.sheets.people import is_blank
 from fairmark.sheets.sheet import Cell, plain
 from fairmark.sheets.values import DateOrder, Moment, parse_moment, parse_number
@@ -98,8 +98,10 @@ class MarksSheets:
             if value != values[0]:
                 first = cells[0]
                 place = f"row {first.row + 1}" if first.sheet is cell.sheet else first.place
+                apart = " To mark each member's own hand-in, write 'alone' under 'use'."
                 raise cell.error(
                     f"'{cell.text}' differs from {place}, which says '{first.text}' for {owner.id}. Keep one."
+                    + apart * (MERGED_IDS in owner.lms_ids)
                 )
         return values[0] if values else None
 

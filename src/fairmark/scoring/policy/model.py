@@ -100,9 +100,6 @@ class Policy:
             return replace(marks, total=self._sum(marks))
         return marks
 
-    def unused_marks(self, missing: Sequence[Handin]) -> list[str]:
-        return []
-
     def late_penalty(
         self, handin: Handin, score: Fraction, max_score: Fraction
     ) -> tuple[Fraction, Text] | None:

@@ -42,8 +42,9 @@ class Questions:
         return answer
 
     def answer(self, owner: Identified, choices: Iterable[str]) -> str | None:
-        known, found = {key(choice): choice for choice in choices}, None
-        for cell in self._sheets.typed(owner, USE):
+        cells, found = self._sheets.typed(owner, USE), None
+        known = {key(choice): choice for choice in choices} if cells else {}
+        for cell in cells:
             for typed in answers_in(cell.text):
                 if choice := known.get(key(typed)):
                     if found not in (None, choice):

@@ -14,6 +14,7 @@ from fairmark.scoring.policy.teams import with_teams
 from fairmark.scoring.policy.worksheet import Worksheet
 from fairmark.sheets.matching import (
     MEMBER_NAMES,
+    MERGED_IDS,
     SEPARATOR,
     Directory,
     ids_of,
@@ -121,7 +122,7 @@ class Roster:
     def _as_handin(self, share: Share) -> Handin:
         first, *others = share.handins
         if others:
-            ids = defaultdict[str, list[str]](list, handin=list(map(_id, others)))
+            ids = defaultdict[str, list[str]](list, {MERGED_IDS: list(map(_id, others))})
             for handin in share.handins:
                 for kind in handin.lms_ids:
                     ids[kind] += ids_of(handin, kind)

@@ -12,7 +12,7 @@ from fairmark.sheets.sheet import Cell, Sheet, plain
 _NO_TEAM = re.compile(
     r"(no|not|none|without|sin|sense|ningun[oa]?|cap)(in)?a?"
     r"(team|group|pair|partner|one|body|assigned|equipo|equip|grupo|grup|pareja|parella|asignar|assignar)?(yet)?"
-    r"|(works?|working)?(solo|sola|sol|alone|individual|individually)|self|myself|false|na|nil|tb[adc]|todo"
+    r"|(works?|working)?(solo|sola|sol|alone|individual|individually)|self|myself|false|nan?|nil|tb[adc]|todo"
     r"|un(assigned|paired|grouped|known|decided)|pending|pendiente|pendent|(team|group|partner)name"
     r"|(tobe|por|per)(assigned|decided|determined|confirmed|announced|determinar|asignar|assignar|definir)|"
 )
