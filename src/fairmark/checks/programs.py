@@ -10,10 +10,12 @@ from fairmark.course.loading import find_driver
 from fairmark.languages import faults
 from fairmark.languages.faults import Fault
 from fairmark.languages.host import Ended
-from fairmark.results import Step
+from fairmark.languages.python.guest.console import asks_for_a_key
+from fairmark.results import Frame, Step
 from fairmark.text import from_bytes, say, shortened, storable
 
 Main = str | Sequence[str] | None
+_NO_LINE = ("NoSuchElementException", "No line found")
 
 
 class Program:
@@ -52,7 +54,9 @@ class Program:
     def _advance(self, message: dict[str, Any]) -> None:
         try:
             self.host.send(message)
-            self.exit_status = self._status(self.host.receive())
+            while (reply := self.host.receive()).get("op") == "pause":
+                self.host.send({"return": self._skips_pause(reply.get("args"))})
+            self.exit_status = self._status(reply)
         except Ended as ending:
             if ending.exit_status < 0:
                 raise self._attempt.keep(ending) from None
@@ -63,6 +67,20 @@ class Program:
         if self.exit_status is not None and (late := self.host.close()):
             raise self._attempt.keep(late)
 
+    def _skips_pause(self, prompt: object) -> bool:
+        """A last "Press Enter to exit" is no part of the output, unless the reference has one here too."""
+        printed = self.host.stdout
+        if prompt == [""]:
+            # The program printed its prompt beforehand.
+            start = printed.rfind(b"\n", 0, len(printed) - 1) + 1
+            words = from_bytes(bytes(printed[start:]))
+        else:
+            start, words = len(printed), str(prompt)
+        if not asks_for_a_key(words) or self._attempt.allows("pause"):
+            return False
+        del printed[start:]
+        return True
+
     def _status(self, reply: dict[str, Any]) -> int | None:
         try:
             if reply.get("op") == "read":
@@ -70,7 +88,11 @@ class Program:
             if "fault" in reply:
                 raise faults.read_fault(reply, self.host.limits.memory_mb)
             if "raise" in reply:
-                raise _crash(reply)
+                name, message = _error(reply)
+                # The Java host cannot tell beforehand that a read is the last.
+                if (name, message) == _NO_LINE and self._skips_pause([""]):
+                    return 0
+                raise _crash(name, message, faults.read_frames(reply))
             if type(reply["return"]) is int:
                 return reply["return"]
         except (LookupError, TypeError, ValueError, OverflowError):
@@ -78,13 +100,15 @@ class Program:
         raise faults.garbled()
 
 
-def _crash(reply: dict[str, Any]) -> Fault:
+def _error(reply: dict[str, Any]) -> tuple[str, object]:
     _, _, kind, _, message, *_ = reply["raise"]
-    name = str(kind[1] if kind[0] == "type" else kind[3] if len(kind) > 3 else "Exception")
+    return str(kind[1] if kind[0] == "type" else kind[3] if len(kind) > 3 else "Exception"), message
+
+
+def _crash(name: str, message: object, frames: tuple[Frame, ...]) -> Fault:
     error = storable(shortened(f"{name}: {message}" if message else name, 500))
-    frames = faults.read_frames(reply)
     reason = [say("Your program crashed with {error}.", error=error.rstrip(".")), *faults.where(frames)]
-    if name == "EOFError":
+    if name == "EOFError" or (name, message) == _NO_LINE:
         reason.append(say("It asks for more input than this check gives it."))
     return Fault("crashed", *reason, frames=frames)
 

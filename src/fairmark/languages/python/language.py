@@ -26,7 +26,10 @@ RESIDENT = (
     _WIRE,
     *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec")),
     _GUEST,
-    *(f"{_GUEST}.{name}" for name in ("aliases", "bounded", "libraries", "interpreter", "borrowed")),
+    *(
+        f"{_GUEST}.{name}"
+        for name in ("aliases", "bounded", "libraries", "interpreter", "seeds", "console", "borrowed")
+    ),
     *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "server")),
     *(f"{_GUEST}.{name}" for name in ("shortcuts", "resident")),
 )

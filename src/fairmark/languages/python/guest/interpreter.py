@@ -8,6 +8,8 @@ import sys
 
 _get_limit, _set_limit = sys.getrecursionlimit, sys.setrecursionlimit
 _USUAL_LIMIT = _get_limit()
+# The usual stack holds this many frames of any kind.
+_DEEP = 3000
 _LARGEST_LIMIT = 2**31 - 1
 _STACK_BYTES = 1 << 30
 # More than there are of our frames under a call from a test.
@@ -32,7 +34,7 @@ def setrecursionlimit(limit: int, /) -> None:
     """The limit counts the student's frames alone."""
     is_ordinary = isinstance(limit, int) and 0 < limit <= _LARGEST_LIMIT
     _set_limit(min(limit + _own_frames, _LARGEST_LIMIT) if is_ordinary else limit)
-    if limit > _USUAL_LIMIT and sys.platform == "linux":
+    if limit > _DEEP and sys.platform == "linux":
         _enlarge_stack()
 
 
@@ -49,7 +51,7 @@ def start_counting_frames() -> None:
 
 
 def _enlarge_stack() -> None:
-    """Recursion through C, as in `functools.cache`, would overflow the usual 8 MB before the limit."""
+    """Recursion through C, as in `functools.cache`, would overflow the usual 8 MB under a raised limit."""
     import resource
 
     ceiling = resource.getrlimit(resource.RLIMIT_STACK)[1]

@@ -10,6 +10,7 @@ import os
 import sys
 
 from fairmark.languages.python.guest import interpreter, names, streams
+from fairmark.languages.python.guest.console import Console
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ def run(sources: Sources, main: str, args: tuple[str, ...], stdin: bytes | None,
         module.__package__ = main.rpartition("/")[0].replace("/", ".")
     if stdin is not None:
         streams.feed(stdin)
+    Console(sources, stdin is None, _skips_pause).install()
     status = 0
     interpreter.start_counting_frames()
     try:
@@ -46,6 +48,11 @@ def run(sources: Sources, main: str, args: tuple[str, ...], stdin: bytes | None,
         raise
     _shut_down()
     return status
+
+
+def _skips_pause(prompt: str) -> bool:
+    server = sys.modules["fairmark.languages.python.guest.server"].Server.running
+    return bool(server.ask_judge("pause", prompt))
 
 
 def _exit_status(code: object) -> int:

@@ -6,17 +6,17 @@ import _frozen_importlib_external as machinery
 import os
 import sys
 
-from fairmark.languages.python.guest import bounded, interpreter
+from fairmark.languages.python.guest import bounded, interpreter, seeds
 from fairmark.languages.python.guest.aliases import Aliases
 from fairmark.languages.python.guest.libraries import warm as warm
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType, FrameType, TracebackType
     from typing import Any
 
 DRIVER_FOLDER = ".driver"
-_SEED = 0
 
 
 class Sources:
@@ -37,6 +37,8 @@ class Sources:
         self.compiled: dict[str, tuple[bytes, CodeType]] = {
             path: (sources[path], code) for path, code in bounded.each(_compile, sources).items()
         }
+        self._adaptations: dict[str, Callable[[Any], None]] = {}
+        seeds.install()
         warm([name for name in preparation["imports"] if name.partition(".")[0] not in self.own])
         interpreter.install()
         self._install()
@@ -48,12 +50,12 @@ class Sources:
         def cached_code(this: Any, name: str) -> Any:
             return self.code(this.path) if this.path in self.compiled else get_code(this, name)
 
-        def seeded_module(this: Any, module: Any) -> None:
+        def adapted_module(this: Any, module: Any) -> None:
             exec_module(this, module)
-            if module.__name__ in ("random", "numpy.random"):
-                self._seed(module.__name__)
+            if adapt := self._adaptations.get(module.__name__):
+                adapt(module)
 
-        loader.get_code, loader.exec_module = cached_code, seeded_module
+        loader.get_code, loader.exec_module = cached_code, adapted_module
 
     def activate(self) -> None:
         """Put the submission first on the path, as running `python main.py` in its folder would."""
@@ -68,12 +70,16 @@ class Sources:
             ):
                 for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
                     del sys.modules[loaded]
-        for name in ("random", "numpy.random"):
-            self._seed(name)
+        seeds.start()
+        self.when_imported("random", seeds.pin_random)
+        self.when_imported("numpy.random", seeds.pin_numpy)
 
-    def _seed(self, name: str) -> None:
-        if name in sys.modules and name.partition(".")[0] not in self.own:
-            sys.modules[name].seed(_SEED)
+    def when_imported(self, name: str, adapt: Callable[[Any], None]) -> None:
+        """Change a library's module, now if it is loaded already."""
+        if name.partition(".")[0] not in self.own:
+            self._adaptations[name] = adapt
+            if name in sys.modules:
+                adapt(sys.modules[name])
 
     def path(self, name: str) -> str:
         return os.path.join(self.root, *name.split("/"))

@@ -24,6 +24,10 @@ class _AskedInput(io.RawIOBase):
         self._read_line = read_line
         self._left = b""
 
+    def another(self) -> _AskedInput:
+        """For a second file object, which may be closed by itself."""
+        return _AskedInput(self._read_line)
+
     def readable(self) -> bool:
         return True
 

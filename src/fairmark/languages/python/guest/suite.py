@@ -9,6 +9,7 @@ import random
 import sys
 import unittest
 from inspect import isfunction
+from time import thread_time
 from typing import Any
 
 import pytest
@@ -95,6 +96,7 @@ def _report_failed_imports() -> None:
             return load(name, import_)
         except BaseException as error:
             if isinstance(error, SyntaxError) or sources.frames_of(error.__traceback__):
+                Server.running.overhead_began = thread_time()
                 Server.running.send({"load_failed": True})
             raise
 

@@ -54,12 +54,6 @@ def _slip(why: str, detail: str, frames: list[list[Any]]) -> Slip:
     return {"why": why, "name": "", "file": file, "line": line, "detail": detail, "frames": frames[top:][:12]}
 
 
-def _ask(message: dict[str, Any]) -> Any:
-    with Server.running.turn:
-        Server.running.send(message)
-        return Server.running.receive()["return"]
-
-
 class Importer:
     installed: "Importer"
 
@@ -84,7 +78,7 @@ class Importer:
             return False
         if not traps.running:
             is_fed = builtins.input is not _INPUT or sys.stdin is not sys.__stdin__
-            stopped = None if is_fed and "pytest" in sys.modules else _ask({"salvage": file})
+            stopped = None if is_fed and "pytest" in sys.modules else traps.ask({"salvage": file})
             if stopped is None:
                 return False
             self._stopped = stopped
@@ -150,11 +144,11 @@ class Importer:
     def _announce(self, place: list[Any] | None) -> None:
         self._place = place
         if self.is_probe:
-            _ask({"at": place, "seconds": time.process_time()})
+            traps.ask({"at": place, "seconds": time.process_time()})
 
     def _report(self, slip: Slip) -> None:
         if self.is_probe:
-            _ask({"slip": slip})
+            traps.ask({"slip": slip})
 
 
 class _Loader(SourceFileLoader):

@@ -2,6 +2,7 @@
 
 import builtins
 import sys
+from time import thread_time
 from typing import Any, NoReturn
 
 from fairmark.languages.python.guest import names
@@ -20,14 +21,20 @@ class Abandoned(BaseException):
     """The top-level statement that is running cannot go on."""
 
 
+def ask(message: dict[str, Any]) -> Any:
+    server = Server.running
+    with server.turn:
+        server.overhead_began = thread_time()
+        server.send(message)
+        return server.receive()["return"]
+
+
 def spring(slip: Slip) -> NoReturn:
     if running and len(running[-1]) < _MOST_TRIES:
         running[-1].append(slip)
         raise Abandoned
-    with Server.running.turn:
-        Server.running.send({"needs": running[-1][0] if running else slip})
-        while True:
-            Server.running.receive()
+    while True:
+        ask({"needs": running[-1][0] if running else slip})
 
 
 class Traps(dict[str, Any]):
