@@ -24,10 +24,8 @@ def installed_digest() -> str:
             digest.update(ascii(list(stamps)).encode())
     # Tests can also import from editable installs and PYTHONPATH. What they use there is heeded file by
     # file, so this only has to notice a module that arrives.
-    for folder in _other_folders():
-        digest.update(
-            ascii([folder, *(entry.name for entry in _entries(folder) if _is_module(entry))]).encode()
-        )
+    modules = [entry.path for folder in _other_folders() for entry in _entries(folder) if _is_module(entry)]
+    digest.update(ascii(modules).encode())
     return digest.hexdigest()
 
 

@@ -9,6 +9,7 @@ import errno
 import json
 import os
 import shutil
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -25,7 +26,9 @@ class FolderInUse(CourseError):
 
 @contextlib.contextmanager
 def locked(out: Path) -> Iterator[None]:
-    import filelock
+    # Where the system has no locks it warns, and takes the file itself for one.
+    with warnings.catch_warnings(action="ignore"):
+        import filelock
 
     is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
