@@ -13,7 +13,8 @@ from harness import checks, fairmark, make_course, records, write_files
 
 SEEDS = range(*map(int, os.environ.get("STYLE_SEEDS", "0:4").split(":")))
 TESTS, CLAIMS = styles.suite("shapes")
-NEED_A_REAL_STR = {claim for claim in CLAIMS if "re.match" in claim}
+# `re` wants a real `str`, and a bag whose `in` is right may iterate wrongly.
+MAY_BE_DOUBTS = {claim for claim in CLAIMS if "re.match" in claim or "in Bag" in claim}
 
 
 @pytest.fixture(scope="module")
@@ -46,5 +47,5 @@ def test_each_verdict_is_plain_pytests_or_a_doubt(graded, plain, seed):
         if check["status"] == "not_graded" or (check["status"] == "passed" or check["in_doubt"]) != passes
     }
     assert different == {}
-    assert {claim for claim, check in zip(CLAIMS, ours, strict=True) if check["in_doubt"]} <= NEED_A_REAL_STR
+    assert {claim for claim, check in zip(CLAIMS, ours, strict=True) if check["in_doubt"]} <= MAY_BE_DOUBTS
     assert True in theirs and False in theirs

@@ -37,7 +37,7 @@ class Overhead:
         claim = message.pop("overhead", None)
         if type(claim) is float and claim >= 0:
             self._claimed = max(self._claimed, claim)
-        self._sends_notices = self._sends_notices or "notices" in message
+        self._sends_notices = "notices" in message
         self.is_coding = message.get("coding") is True
 
     @property

@@ -71,7 +71,7 @@ class Server:
         # A thread of the student's may speak only while a request is being carried out.
         self.turn.acquire()
         self.folder, self.overhead_began = _working_folder(), thread_time()
-        self.send({"return": None, "notices": True})
+        self.send({"return": None})
         while True:
             self.answer(self.receive(), outermost=True)
 
@@ -184,7 +184,7 @@ class Server:
         if _getpid() != self.pid:
             _exit(0)
         self.count_overhead()
-        data = memoryview(frames.pack({**message, "overhead": self.overhead}))
+        data = memoryview(frames.pack({**message, "overhead": self.overhead, "notices": True}))
         if len(data) > frames.LARGEST:
             raise OverflowError("too large a message")
         if len(data) > frames.LARGE:
