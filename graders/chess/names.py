@@ -37,7 +37,7 @@ def program(role: str) -> list[str]:
     """The names to try, best first. Any other program that suits the role may stand in."""
     known = PROGRAMS[role]
     if fairmark.language() != "java":
-        suited = [file for file in structure.programs() if _role_of(file.rpartition("/")[2]) == role]
+        suited = [file for file in structure.programs() if _role_of(file) == role]
         return known + OTHER_GAME_FILES * (role == "game") + suited
     if declared() & set(known) - TEMPLATES:
         return known

@@ -1,19 +1,22 @@
 """Starts the student's game, whatever its program is called. Only test_names looks at the name."""
 
+import re
+
 from screen import split
 
 import fairmark
 from fairmark import structure
 
 MOST_TRIED = 5
+STATED_NAME = re.compile(r"(?i)practica_?1(\.py)?$")
 
 
 def start_game(*arguments: str) -> fairmark.Dialogue:
     programs = structure.programs()
-    if not any("practica1" in name.lower().replace("_", "") for name in programs):
-        # An IDE's greeting, or a class's own little trial, may stand beside the game.
+    # An IDE's greeting, or a class's own little trial, may stand beside the game.
+    if len(programs) > 1 and not any(map(STATED_NAME.search, programs)):
         for name in programs[:MOST_TRIED]:
-            if len(programs) == 1 or _shows_a_board(name, arguments):
+            if _shows_a_board(name, arguments):
                 return fairmark.start(*arguments, main=name)
     return fairmark.start(*arguments)
 

@@ -51,21 +51,28 @@ def ids_of(names, record):
     return found
 
 
-def require_only_the_board_is_lost(record):
+def require_only_the_broken_method_is_lost(record):
+    """isSeen lacks its colon. A scripted game runs the program as it was handed in."""
     assert all("model/Board.py" in checks(record)[check]["message"] for check in losses(record))
-    for check in fixed_checks(record):
-        if check.startswith(("test_coordinate.py", "test_ship.py", "test_board_")):
-            assert (check in losses(record)) == check.startswith("test_board_")
+    units = {check.rpartition("::")[2] for check in losses(record) if not check.startswith("golden::")}
+    assert "test_seen_holds_copies" in units
+    assert all("seen" in name or name == "test_signatures[Board]" for name in units)
 
 
 @needs_jdk
 @pytest.mark.parametrize("name", [P2, P3])
 def test_each_sample_loses_exactly_its_checks(name, tmp_path):
     expected = {student: names.split() for student, names in LOSSES[name].items()}
-    only = selection(["test_core.py", *(check for names in expected.values() for check in names)])
+    only = selection(
+        [
+            "test_core.py",
+            "test_works_from_the_shape",
+            *(check for names in expected.values() for check in names),
+        ]
+    )
     records = grade_folder(ROOT, name, ROOT / "submissions" / name, tmp_path, only=only, args=["--jobs", 1])
     if name == P2:
-        require_only_the_board_is_lost(records.pop("student-09-syntax-error"))
+        require_only_the_broken_method_is_lost(records.pop("student-09-syntax-error"))
         assert (
             checks(records["student-08-hangs"])["test_board_shooting.py::test_all_destroyed"]["status"]
             == "timeout"

@@ -19,7 +19,9 @@ def ask(monkeypatch):
         data = {
             name: text if isinstance(text, bytes) else dedent(text).encode() for name, text in files.items()
         }
-        submission = SimpleNamespace(language=language, build=SimpleNamespace(work=data, home=""))
+        submission = SimpleNamespace(
+            language=language, build=SimpleNamespace(work_as_handed_in=data, home="")
+        )
         errors = [] if compiles else [Fault("blocked", frames=(Frame(name, 1),)) for name in files]
         submission.runtime = SimpleNamespace(compile_errors=lambda: errors)
         monkeypatch.setattr(context, "_running", [context.Attempt(submission, Limits(), set())])

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from harness import ROOT, checks, grade_files, lost, make_course
+from java.support import needs_jdk
 
 PYTHON = """
     from abc import ABC
@@ -49,3 +50,21 @@ def test_the_manuals_example(tmp_path, file, source, privacy):
     assert lost(graded["exposed"]) == {"test_shapes.py::test_encapsulation"}
     assert "radius" in checks(graded["exposed"])["test_shapes.py::test_encapsulation"]["message"]
     assert not graded["blank"]["score"]
+
+
+@needs_jdk
+def test_the_compiler_says_what_is_a_syntax_error(tmp_path):
+    course = make_course(
+        tmp_path,
+        {
+            "graders/a/assignment.toml": 'title = "A"',
+            "graders/a/test_a.py": "from fairmark import structure\ndef test_a(): structure.find('A')",
+            "reference/a/A.java": "class A { }",
+        },
+    )
+    students = {
+        "escaped": {"work/src/A.java": r"class A { int x\u003b }"},
+        "wrong": {"work/src/A.java": "class A { int x }"},
+    }
+    graded = grade_files(course, "a", students, tmp_path)
+    assert [record["checks"][0]["status"] for record in graded.values()] == ["pending", "blocked"]

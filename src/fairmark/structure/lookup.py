@@ -51,8 +51,9 @@ def _absence(program: Program, name: str) -> Text:
 
 
 def _program() -> Program:
-    submission = context.current().examination
-    return _parsed(tuple(submission.build.work.items()), submission.language, submission.build.home)
+    examination = context.current().examination
+    build = examination.build
+    return _parsed(tuple(build.work_as_handed_in.items()), examination.language, build.home)
 
 
 @lru_cache(maxsize=1)

@@ -53,7 +53,12 @@ def _unit(file: str, text: str, tree: ast.Module, damaged: Mapping[int, Damage])
     declarations = {each.path: each for each in _declarations(file, tree.body, "", imports, damaged)}
     wildcards = tuple(target[:-2] for target in imports.values() if target.endswith(".*"))
     unit = Unit(file, text, namespace, tuple(declarations.values()), imports, wildcards, module)
-    return replace(unit, programs=(file,)) if any(map(_starts_something, tree.body)) else unit
+    return replace(unit, programs=(_program_name(file),)) if any(map(_starts_something, tree.body)) else unit
+
+
+def _program_name(file: str) -> str:
+    """Without its folders, which need not be those that it runs in."""
+    return file.removesuffix("/__main__.py").rpartition("/")[2]
 
 
 def _starts_something(node: ast.stmt) -> bool:
