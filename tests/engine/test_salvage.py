@@ -1,10 +1,11 @@
 """A module that does not load costs only the checks that need its broken part."""
 
+import re
 from textwrap import dedent
 
 import pytest
 
-from harness import checks, grade_files, lost, make_course
+from harness import ROOT, checks, grade_files, grade_folder, lost, make_course
 
 PARTS = {
     "table": 'PRICES = {}\nfor item, price in [("tea", 2), ("jam", 3)]:\n    PRICES[item] = price\n',
@@ -183,3 +184,12 @@ def test_programs_and_scripts_run_as_they_were_handed_in(tmp_path):
     graded = grade(tmp_path, submissions, more=more)
     assert set(statuses(graded["script"])) == {"stdin", "input", "golden::four"}
     assert set(statuses(graded["module"])) == {"stdin", "input", "golden::four", "largest"}
+
+
+def test_the_manuals_example(tmp_path):
+    page = (ROOT / "docs/authoring.md").read_text(encoding="utf-8")
+    files = dict(re.findall(r"```python\n# (\S+/(?:test_)?calc.py)\n(.*?)```", page, re.S))
+    course = make_course(tmp_path, files)
+    record = grade_folder(course, "calc", course / "submissions/calc", tmp_path)["slips"]
+    assert (lost(record), record["score"]) == (set(), 3)
+    assert "percent does not compile at calc.py, line 1" in (tmp_path / "out/students/slips.html").read_text()

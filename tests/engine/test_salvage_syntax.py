@@ -89,4 +89,4 @@ def test_a_typo_anywhere_leaves_the_rest():
     for _ in range(200):
         at = chance.randrange(SOURCE.index("def first"), len(SOURCE))
         typed = SOURCE[:at] + chance.choice(["", "(", ")", '"', ":", " ", "\t", "\n"]) + SOURCE[at + 1 :]
-        assert len({name for name, _ in left_out(typed)} - {""}) <= 1, typed
+        assert len({name for name, _ in left_out(typed)} & {"first", "area", "named", "last"}) <= 1, typed

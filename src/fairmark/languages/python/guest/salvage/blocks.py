@@ -12,10 +12,8 @@ _TOKEN = re.compile(
 _INDENT = re.compile(r"[ \t\f]*")
 _DEFINITION = re.compile(r"[ \t]*(?:async +)?(?:def|class)\b")
 _CONTINUATION = re.compile(r"[ \t]*(?:else|elif|except|finally)\b")
-# What looks like the end of a string is really the start of a later function's docstring.
-_REACHES_A_DOCSTRING = re.compile(
-    r"\n[ \t]*(?:async +)?(?:def|class) [^\n]*:[ \t]*\n[ \t]+\w?(?:'''|\"\"\")\Z"
-)
+_HOLDS_A_HEADER = re.compile(r"\n[ \t]*(?:async +)?(?:def|class) \w+ *[(:]")
+_ENDS_UNDER_A_COLON = re.compile(r":[ \t]*\n[ \t]+\w?(?:'''|\"\"\")\Z")
 
 
 class Line(NamedTuple):
@@ -56,7 +54,7 @@ def _end_of_line(source: str, start: int) -> int:
     for token in _TOKEN.finditer(source, start):
         text = token[0]
         if text[:3] in ('"""', "'''"):
-            if len(text) < 6 or not text.endswith(text[:3]) or _REACHES_A_DOCSTRING.search(text):
+            if _is_unclosed(text):
                 return source.index("\n", token.start()) + 1
         elif text != "\n":
             depth += (text in "([{") - (text in ")]}")
@@ -69,6 +67,13 @@ def _end_of_line(source: str, start: int) -> int:
             first = source[token.end() + indent : token.end() + indent + 1]
             fallback = token.end() if indent <= own_indent and (first.isalpha() or first in "@_") else 0
     return fallback or len(source)
+
+
+def _is_unclosed(string: str) -> bool:
+    """What looks like its end may be the start of a later function's docstring."""
+    if len(string) < 6 or not string.endswith(string[:3]):
+        return True
+    return bool(_ENDS_UNDER_A_COLON.search(string) and _HOLDS_A_HEADER.search(string))
 
 
 def statements(lines: list[Line], depth: int) -> list[list[Line]]:
