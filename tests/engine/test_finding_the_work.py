@@ -137,6 +137,12 @@ def test_starter_code_is_not_the_work_if_another_file_fills_it_in():
     assert [reading.holds_work for [reading] in found] == [False, True]
 
 
+@pytest.mark.parametrize("name", ["main.py", "demo.py"])
+def test_a_program_is_not_taken_for_the_module_that_it_imports(name):
+    [reading] = readings(encoded({name: "from calc import add\nprint(add(1, 2))"}), assignment())
+    assert (reading.renamed, reading.holds_work) == ((), False)
+
+
 def test_a_backup_counts_if_it_alone_has_a_module():
     task = assignment({"calc.py": DONE, "tools.py": "def tool(): return 1"})
     files = {"calc.py": DONE, "backup/calc.py": DONE, "backup/tools.py": "def tool(): return 2"}

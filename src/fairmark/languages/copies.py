@@ -157,8 +157,10 @@ def _under_any_name(sources: Sequence[SourceFile], language: str, wanted: Wanted
         return []
     [module] = wanted.telling
     possible = [source for source in sources if source.could_be(module[-1]) and source.stem != "__init__"]
+    # A program that imports the missing module is not that module.
+    possible = [source for source in possible if module[-1] not in source.imported]
     alike = [source for source in possible if source.declared & wanted.declared]
-    used = used_by_others(sources)
+    used = used_by_others(sources) | wanted.stems
     lacks = wanted.spelling.get(module, module)[:-1]
     return [
         Copy(language, folder_of(source.path), {module: source}, lacks, source.path, is_guess=not alike)
