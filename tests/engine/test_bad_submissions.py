@@ -204,7 +204,12 @@ SAMPLES = {
         "blocked",
         "Did you mean halve?",
     ),
-    "misspelt-file": ({"main.py": None, "mian.py": MAIN}, {SUM}, "blocked", "Did you mean mian.py?"),
+    "misspelt-file": (
+        {"main.py": None, "mian.py": MAIN, "demo.py": MAIN},
+        {SUM},
+        "blocked",
+        "Did you mean mian.py?",
+    ),
     "missing-file": ({"calc.py": None}, EVERYTHING, "blocked", "calc.py is missing"),
     "own-conftest": (
         {

@@ -85,11 +85,13 @@ def test_a_program_that_needs_more_input_fails(graded, name):
 
 WORK = """
     import os, random, secrets, time, uuid
-    import atlas, table
+    import atlas, courier, table
     from atlas import maps
 
     def first_word():
         return os.read(atlas.TABLE, 6)
+
+    assert courier.WORKER.is_alive()
 
     def roll():
         random.seed(time.time())
@@ -97,13 +99,15 @@ WORK = """
         random.seed()
         return [*rolls, random.random(), secrets.token_hex(), str(uuid.uuid4())]
 """
-# It holds a file open, and its submodule is slow to import.
+# It holds a file open, its submodule is slow to import, and its other module starts a thread.
 LIBRARY = {
     "atlas/__init__.py": "import os\nTABLE = os.open(__file__, os.O_RDONLY)",
     "atlas/maps.py": "import time\nend = time.process_time() + 0.4\nwhile time.process_time() < end: pass",
     "world_atlas-2.1.dist-info/METADATA": "Name: world-atlas\nVersion: 2.1\n"
     "Requires-Dist: gone; extra=='all'",
-    "world_atlas-2.1.dist-info/RECORD": "atlas/__init__.py,,\natlas/maps.py,,",
+    "world_atlas-2.1.dist-info/RECORD": "atlas/__init__.py,,\natlas/maps.py,,\ncourier.py,,",
+    "courier.py": "import threading, time\n"
+    "WORKER = threading.Thread(target=time.sleep, args=[60], daemon=True)\nWORKER.start()",
 }
 
 

@@ -92,6 +92,32 @@ SAMPLES = {
     "loops": (shop("def twice", LOOP + "    PRICES['x'] = 1\ndef twice"), TABLE, "past the time limit"),
     "floods": (shop(then="for n in range(99999): print(n)\n"), set(), "writes more than the limit"),
     "hog": (shop(then="x = [bytearray(1 << 20) for _ in range(300)]\n"), set(), "the memory limit"),
+    "loop-header": (shop(then="for n in max(1, 2)  # such as max\n    print(n)\n"), set(), "line 23"),
+    "main-guard": (shop(then="if __name__ == '__main__'\n    PRICES = None\n"), set(), "line 23"),
+    "unused-method": (
+        shop("    @property", "    def __repr__(self)\n        pass\n    @property"),
+        set(),
+        "line 17",
+    ),
+    "missing-library": (
+        shop("PRICES = {}", "import no_such_game, math\nPRICES = {}\nmath.pi"),
+        set(),
+        "line 1",
+    ),
+    "menu": (
+        shop(then="def add():\n    PRICES['x'] = 1\ndef main():\n    if input():\n        add()\nmain()\n"),
+        set(),
+        "line 28",
+    ),
+    "in-a-package": (
+        {
+            "lab/src/__init__.py": "",
+            "lab/src/shop.py": "from .rest import *\n",
+            "lab/src/rest.py": shop("twice(n):", "twice(n)", then="input()\n")["shop.py"],
+        },
+        {"twice"},
+        "rest.py, line 4",
+    ),
     "imported": (
         {
             "shop.py": "from rest import twice, PRICES\nfrom rest import *\n",

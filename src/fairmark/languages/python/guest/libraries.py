@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 import stat
 import sys
@@ -27,12 +28,27 @@ def warm(names: list[str]) -> None:
 
 
 def _import(names: list[str]) -> None:
+    threaded = set()
     for name in names:
         parent, _, last = name.rpartition(".")
+        top, threads = name.partition(".")[0], _threads()
         try:
-            __import__(parent or last, fromlist=[last] if parent else [])
+            if top not in threaded:
+                __import__(parent or last, fromlist=[last] if parent else [])
         except (Exception, SystemExit):
             continue
+        if _threads() - threads:
+            threaded.add(top)
+    # A thread does not survive the fork, so each fork must import its library anew.
+    for name in [name for name in sys.modules if name.partition(".")[0] in threaded]:
+        del sys.modules[name]
+
+
+def _threads() -> set[object]:
+    """Those that last, and not a timer that is about to end."""
+    threading = sys.modules.get("threading")
+    running = threading.enumerate() if threading and _thread._count() else ()
+    return {thread for thread in running if thread.daemon and not hasattr(thread, "interval")}
 
 
 def _describe(descriptor: int) -> tuple[int, str, int, int] | None:

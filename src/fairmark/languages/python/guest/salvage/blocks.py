@@ -44,6 +44,11 @@ def logical_lines(source: str) -> list[Line]:
     return lines
 
 
+def without_prose(text: str) -> str:
+    """Without strings and comments."""
+    return _TOKEN.sub(lambda token: "" if token[0][0] in "#'\"" else token[0], text)
+
+
 def _indent(source: str, start: int) -> str:
     return source[start : found.end()] if (found := _INDENT.match(source, start)) else ""
 

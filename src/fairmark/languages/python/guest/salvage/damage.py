@@ -80,15 +80,12 @@ class Damage:
     def _holders(self, scope: Namespace, path: Path, classes: bool = True) -> Iterator[Place]:
         """Every name of the object, in every module."""
         while isinstance(scope.get(path[0]), ModuleType) and len(path) > 1:
-            scope, path = vars(scope[path[0]]), path[1:]
+            scope, path = scope[path[0]].__dict__, path[1:]
         value = scope.get(path[0])
-        if isinstance(value, type) and not classes and len(path) == 1:
+        if isinstance(value, _UNCHANGING) or (isinstance(value, type) and not classes and len(path) == 1):
             return
         for namespace, _ in self._modules:
-            if not isinstance(value, _UNCHANGING):
-                yield from [(namespace, name) for name, other in namespace.items() if other is value]
-            elif namespace is scope and classes and not isinstance(value, FunctionType | ModuleType):
-                yield namespace, path[0]
+            yield from [(namespace, name) for name, other in namespace.items() if other is value]
 
 
 def _is_bound(scope: Namespace, name: str) -> bool:

@@ -4,6 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
+from fairmark.languages.python.guest.salvage.blocks import without_prose
+
 # A name and the attributes that are read from it.
 Path = tuple[str, ...]
 # ("binds", name), ("changes", object), ("calls", callee, arguments) or ("changes arguments", ()).
@@ -17,8 +19,9 @@ _CHANGES_ITS_ARGUMENT = frozenset(("shuffle", "heappush", "heappop", "heapify", 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _NEVER_RUNS = re.compile(r"""\s*if\b[ (]*_+name_+ *=""")
 _BINDING = re.compile(
-    r"^[ \t]*(?:(?:class|def|import|for)\b|from [\w.]+ import\b)([\w, \t]+)|\bas (\w+)"
-    r"|^[ \t]*+([\w, ]++)(?::[^=\n]*+)?[-+*/|]?=(?!=)",
+    r"^[ \t]*(?:class|def) +(\w+)|^[ \t]*(?:from [\w.]+ +)?import +\(?([\w, \t]+)|\bas (\w+)"
+    r"|^[ \t]*for +([\w, ]+?) in\b"
+    r"|^[ \t]*+(?!(?:if|elif|while|print)\b)([\w, ]++)(?::[^=\n]*+)?[-+*/|]?=(?!=)",
     re.MULTILINE | re.IGNORECASE,
 )
 _STORE = re.compile(r"^[ \t]*(\w+)[.\[][^=\n(]*=(?!=)", re.MULTILINE)
@@ -49,6 +52,7 @@ def of_text(text: str) -> list[Effect]:
     """A guess, for a statement that cannot be parsed."""
     if _NEVER_RUNS.match(text):
         return []
+    text = without_prose(text)
     if text.lstrip()[:6].lower() == "class ":
         text = text.partition("\n")[0]
     bound = re.findall(r"\w+", " ".join(" ".join(found) for found in _BINDING.findall(text)))

@@ -3,6 +3,7 @@
 import builtins
 import sys
 from time import thread_time
+from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
 from fairmark.languages.python.guest import names
@@ -110,8 +111,8 @@ def slip_behind(value: object) -> Slip | None:
     """Even a test that only asks whether a function exists needs that function."""
     if type(value) is Lost:
         return value._slip
-    function = value.__func__ if type(value) is type(Traps.lose.__get__(0)) else value  # type: ignore[attr-defined]
-    if type(function) is type(spring) and function.__code__.co_names == (MARKER,):
-        traps: Traps = function.__builtins__
+    function = value.__func__ if type(value) is MethodType else value
+    if type(function) is FunctionType and function.__code__.co_names == (MARKER,):
+        traps: Traps = function.__globals__["__builtins__"]
         return traps.slip_of(function)
     return None
