@@ -46,15 +46,18 @@ def test_only_the_students_own_work_is_timed(tmp_path):
         import lab
         def test_many_items(): assert sum(lab.numbers(8_000)) == 4_000 * 7_999
         def test_large_argument(): assert lab.size([(n, "") for n in range(100_000)]) == 100_000
+        def test_large_result(): assert len(lab.pairs(100_000)) == 100_000
         def test_loop_after_large_argument(): assert lab.settle(list(range(100_000)))
         def test_false_claim(): assert lab.boast()
     """
-    reference = "numbers, size, settle = range, len, len\ndef boast(): return 1"
+    reference = "numbers, size, settle = range, len, len\npairs = range\ndef boast(): return 1"
     submission = """
         import sys, time
         size = len
         def numbers(count):
             yield from range(count)
+        def pairs(count):
+            return [(1, "a", b"b")] * count
         def settle(items):
             while True: pass
         def boast():
@@ -68,6 +71,7 @@ def test_only_the_students_own_work_is_timed(tmp_path):
     course = make_course(tmp_path, {**files, "reference/lab/lab.py": reference})
     record = grade_files(course, "lab", {"ada": {"lab.py": submission}}, tmp_path)["ada"]
     assert [check["status"] for check in checks(record).values()] == [
+        "passed",
         "passed",
         "passed",
         "timeout",

@@ -74,6 +74,9 @@ CASES = {
     "path": unchanged("list(sys.path)", "sys.path.insert(0, str(args[0]))"),
     "arguments": unchanged("list(sys.argv)", "sys.argv.append('-x')"),
     "module": unchanged("('wave' in sys.modules)", "import wave"),
+    "module loaded ahead": unchanged(
+        "('calendar' in sys.modules)", "import calendar", before="sys.modules.pop('calendar', 0)"
+    ),
     "random": unchanged("random.getstate()", "random.seed(99)"),
     "own generator": unchanged("random.getstate()", "random.Random(1).random()", "passed"),
     "recursion limit": unchanged("sys.getrecursionlimit()", "sys.setrecursionlimit(4321)"),
@@ -101,6 +104,7 @@ CASES = {
     "named interrupt": Case(
         EXITS.format("KeyboardInterrupt"), "raise ValueError", "raise KeyboardInterrupt", "passed"
     ),
+    "exit named in a helper": Case("with tolerant(): act()", "raise ValueError", "exit(3)", "passed"),
     "exit not caught": Case("assert SystemExit and act()", "return 1", "sys.exit(0)", "failed"),
     "deep": Case(
         "assert act(act()) is not None",
@@ -130,6 +134,7 @@ CASES = {
     "marks a function": lent("args[1].calls = 2; return args[1].calls"),
     "removes its mark": lent("args[0]._seen = 1; del args[0]._seen; return 2 + hasattr(args[0], '_seen')"),
     "the test's class": lent("return 1 + isinstance(args[0], args[2])"),
+    "writes to __dict__": lent("vars(args[0]).update(x=2); return args[0].x"),
     "pickles": lent("return pickle.loads(pickle.dumps(args[0])).x + 1", "doubt"),
     "misspells": lent("return args[0].z", "failed"),
 }
@@ -139,6 +144,8 @@ import os, pathlib, pickle, random, sys, warnings
 """
 TEST_HEADER = f"""{IMPORTS}import numpy, pytest
 STOPS = (SystemExit,)
+def tolerant():
+    return pytest.raises((ValueError, SystemExit))
 @dataclasses.dataclass
 class Point:
     x: int

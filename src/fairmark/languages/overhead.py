@@ -7,6 +7,8 @@ from fairmark.languages.wire import frames
 
 # CPU seconds of both sides together, after which a check is given up.
 MOST_SECONDS = 25.0
+# On a busy machine, heavy traffic must end before pytest's own timeout blames the student for it.
+_MOST_WALL_SECONDS, _HEAVY = 55.0, 2.0
 # Entering and leaving the student's code, which no clock inside the host can tell from it.
 _PER_MESSAGE = 20e-6
 # Giving back a value's memory, which happens after the last report.
@@ -16,12 +18,12 @@ _PER_JUDGE_SECOND, _PER_BYTE = 4, 2e-6
 # For a message that is still being coded, whose size cannot be checked yet.
 _GRACE = 10.0
 # A test may patch the clock.
-_cpu_seconds = time.process_time
+_cpu_seconds, _wall_seconds = time.process_time, time.monotonic
 
 
 class Overhead:
     def __init__(self) -> None:
-        self._began = _cpu_seconds()
+        self._began, self._began_at = _cpu_seconds(), _wall_seconds()
         self._claimed = 0.0
         self._messages = self._bytes = 0
         self._sends_notices = False
@@ -49,6 +51,8 @@ class Overhead:
 
     def is_too_much(self, seconds_over_the_limit: float) -> bool:
         if self.is_coding and seconds_over_the_limit > _GRACE:
+            return True
+        if self.seconds > _HEAVY and _wall_seconds() - self._began_at > _MOST_WALL_SECONDS:
             return True
         # A test that only thinks for long, and seldom calls, is not the boundary's work.
         return self.seconds + min(self._judge_seconds, 10 * self.seconds) > MOST_SECONDS

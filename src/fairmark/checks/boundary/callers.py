@@ -44,8 +44,17 @@ def is_named_by_the_test(error: type) -> bool:
             rows = (value if type(value) is tuple else (value,) for value in held)
             if error.__name__ in names or any(item is error for row in rows for item in row):
                 return True
+            # `except Exception` catches no exit, so any mention will do, such as one in a helper.
+            if not issubclass(error, Exception) and error.__name__ in _words_of(frame.f_code.co_filename):
+                return True
         frame = frame.f_back
     return False
+
+
+@cache
+def _words_of(path: str) -> set[str]:
+    tree = ast.parse("".join(linecache.getlines(path)))
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def is_patcher(frame: FrameType) -> bool:

@@ -41,7 +41,7 @@ _IMMUTABLE: dict[type, Any] = {
 _RECORD_OPERATORS: dict[str, Any] = {
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
-    "dict": lambda target: {name: value for name, value in vars(target).items() if not name.startswith("_")},
+    "dict": lambda target: _public_members(target),
 }
 # These show how an object is built, and never a value in it.
 _BUILD_OPERATORS: dict[str, Any] = {
@@ -54,6 +54,13 @@ _BUILD_OPERATORS: dict[str, Any] = {
         for found in inspect.signature(target).parameters.values()
     ),
 }
+
+
+def _public_members(record: object) -> dict[str, object]:
+    """The very `__dict__` of plain data, so that writing to it works."""
+    public = {name: value for name, value in vars(record).items() if not name.startswith("_")}
+    is_data = not any(name.startswith("_") and not name.startswith("__") for name in dir(record))
+    return vars(record) if is_data and len(public) == len(vars(record)) else public
 
 
 def can_lend(value: object) -> bool:

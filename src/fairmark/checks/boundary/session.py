@@ -144,7 +144,11 @@ class Session(Connection):
     def hash(self, target: Any) -> int:
         if self.conversation and self.is_decoding:
             return self.conversation.codec.hashes.get(id(target), 0)
-        return hash_from(self._act(None, "operate", "hash", target))
+        value = hash_from(self._act(None, "operate", "hash", target))
+        if self.conversation:
+            # For a key of the test's own that holds it, which no host can describe.
+            self.conversation.codec.hashes[id(target)] = value
+        return value
 
     def represent(self, target: Any) -> str:
         """The student's `repr` for the test. Libraries ask too, to word a failure: never fail those."""

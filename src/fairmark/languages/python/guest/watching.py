@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import io
 import os
 import sys
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
     Events = Iterable[tuple[object, ...]]
 
 _DESCRIPTORS = {"stdout": 1, "stderr": 2}
-_write, _environment = os.write, os.environ
+_write, _environment, _import = os.write, os.environ, __import__
+_loaded_already = set(sys.modules)
+_imported: set[str] = set()
 _server: Any = sys.modules["fairmark.languages.python.guest.server"].Server.running
 # For each captured stream: what was there before, and what is there for now.
 _captures: dict[str, tuple[Any, Any]] = {}
@@ -80,8 +83,18 @@ def _keep_from_stderr() -> None:
 
 def watch(subjects: tuple[str, ...]) -> None:
     """A subject is a key of `_SUBJECTS`, or the dotted name of a library's member."""
+    if "modules" in subjects:
+        vars(builtins)["__import__"] = _noting_import
     for subject in subjects:
         _server.watchers.append(_watcher(*_SUBJECTS.get(subject) or _member(subject)))
+
+
+def _noting_import(name: str, *args: Any, **named: Any) -> Any:
+    """Some libraries are loaded before the student's code asks for them, so `sys.modules` does not tell."""
+    module = _import(name, *args, **named)
+    if _server.sources.name(sys._getframe(1).f_code.co_filename):
+        _imported.add(name.partition(".")[0])
+    return module
 
 
 def _member(dotted: str) -> tuple[Callable[[], Any], Callable[[Any, Any], Events]]:
@@ -150,7 +163,7 @@ _SUBJECTS: dict[str, tuple[Callable[[], Any], Callable[[Any, Any], Events]]] = {
     "environment": (lambda: dict(_environment), _variables),
     "streams": (lambda: {name: _state_of(name) for name in _given}, _streams),
     "path": (lambda: [*map(str, sys.path)], _path),
-    "modules": (lambda: set(sys.modules), _modules),
+    "modules": (lambda: sys.modules.keys() - (_loaded_already - _imported), _modules),
     "logging": (_loggers, lambda *_: [("unseen", "logging")]),
     "warnings": (lambda: [*__import__("warnings").filters], lambda *_: [("unseen", "warnings")]),
     "arguments": (lambda: tuple(map(str, sys.argv)), lambda before, now: [("arguments", now)]),
