@@ -7,6 +7,7 @@ Both ends are trusted: the student's code holds neither pipe.
 import contextlib
 import os
 import pickle
+import tempfile
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
@@ -27,7 +28,12 @@ class Oracle:
     """Serves one submission, for the checks of one test file and one stage."""
 
     def __init__(self, examination: Examination, stage: str | None) -> None:
-        self._process = start_trusted(__name__)
+        # The tests' temporary folder is open to the submission, so the reference must not be put there.
+        tests_folder, tempfile.tempdir = tempfile.tempdir, None
+        try:
+            self._process = start_trusted(__name__)
+        finally:
+            tempfile.tempdir = tests_folder
         with contextlib.suppress(OSError):
             self._send((examination.assignment, examination.backend, stage))
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from fairmark.checks import evidence
+from fairmark.checks.boundary.withholding import ASK_EVERYTHING, must_run_again
 from fairmark.checks.context import Attempt, Examination, attempting
 from fairmark.checks.generated import values, wording
 from fairmark.checks.generated.declaring import Generated
@@ -78,10 +79,12 @@ class Player:
         inputs: dict[str, Any],
         judge: Callable[[Iterator[object], list[Any]], Outcome],
         may_retry: bool = True,
+        asking: bool = False,
     ) -> Played:
         outcome = Outcome("not_graded")
         answers: list[Any] = []
-        with attempting(self.examination, self.order.limits, self.allowances) as attempt:
+        allowances = {*self.allowances, ASK_EVERYTHING} if asking else self.allowances
+        with attempting(self.examination, self.order.limits, allowances) as attempt:
             random.seed(0)
             try:
                 arguments = {name: values.decode(tree) for name, tree in inputs.items()}
@@ -96,8 +99,13 @@ class Player:
                 raise
             except BaseException as error:
                 outcome = explain(error)
+            finally:
+                if attempt.session:
+                    attempt.session.surroundings.reset()
         if may_retry and isinstance(attempt.fault, Stalled) and is_busy():
-            return self._play(inputs, judge, may_retry=False)
+            return self._play(inputs, judge, may_retry=False, asking=asking)
+        if outcome.status == "passed" and must_run_again(attempt) and not self.examination.is_reference:
+            return self._play(inputs, judge, asking=True)
         return Played(replace(evidence.completed(outcome, attempt), skipped=False), attempt, answers)
 
 
