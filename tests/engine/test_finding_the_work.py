@@ -230,3 +230,11 @@ def test_generated_layouts(seed):
 def test_a_folder_or_module_named_like_the_package(files, home):
     task = assignment(dict.fromkeys([*SHOP, "demo.py"], DONE), "shop")
     assert labels({path: f"print({path!r})" for path in files.split()}, task) == [home]
+
+
+def test_the_halves_of_a_package_are_no_copies_of_each_other():
+    task = assignment({"shop/Calc.java": "", "shop/Till.java": ""})
+    files = {"a/Calc.java": f"package shop; {JAVA}", "b/Till.java": "package shop; class Till {}"}
+    assert len(labels(files, task)) == 1
+    assert len(java.arrange(encoded(files), task).sources) == 2
+    assert labels({"v1/shop/sums.py": WRONG, "v2/shop/all.py": DONE}, task) == ["v2/", "v1/"]

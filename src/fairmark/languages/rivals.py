@@ -112,9 +112,11 @@ def _are_rivals(copy: Copy, other: Copy, wanted: Wanted) -> bool:
     if copy.language != other.language:
         return True
     mine, theirs = (set(filter(wanted.tells, each.modules)) or set(each.modules) for each in (copy, other))
-    if copy.lacks or other.lacks:
-        return not mine.isdisjoint(theirs)
-    return not {module[0] for module in mine}.isdisjoint(module[0] for module in theirs)
+    if mine & theirs:
+        return True
+    # The files of a package may have any names.
+    same_package = {module[0] for module in mine} & {module[0] for module in theirs}
+    return bool(same_package and copy.declared & other.declared)
 
 
 def _is_part_of(copy: Copy, other: Copy) -> bool:
