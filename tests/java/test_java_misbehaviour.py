@@ -11,6 +11,7 @@ from fairmark.languages.java.compiler import Compiler
 from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
 from fairmark.languages.wire import frames
+from fairmark.sandbox.backends import NONE, Backend
 from harness import grade_files, make_course
 from java.support import by_name, failures, needs_jdk
 
@@ -143,7 +144,7 @@ def test_outside_a_sandbox_no_trace_is_written_to_descriptor_3(tmp_path):
     """The start-up rehearsal runs so, and its descriptor 3 is the JDK's own lib/modules."""
     tools = Tools.prepare(jdk.find(), (), ())
     text = b"class Quit { public static void main(String[] a) { Runtime.getRuntime().exit(7); } }"
-    compiler = Compiler(tools)
+    compiler = Compiler(tools, Backend(NONE))
     compiled = compiler.compile([Source.read("Quit.java", text)], (), Compiled())
     compiler.close()
     run = {"op": "run", "args": ["Quit", ["tuple", []], None, None]}

@@ -22,6 +22,6 @@ def kinds_for(assignment: Assignment) -> "list[Kind]":
 
 def caveat() -> Text:
     return say(
-        "JUnit tests run in the same JVM as the submission, so code that was written to cheat could read "
-        "them or tamper with their results."
+        "JUnit tests run in the same JVM as the submission. Its classes are kept from the tests, "
+        "but less surely than by a separate process."
     )

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from fairmark.checks.own_tests.bench import Bench, Run, StudentTest, Version, line_in
@@ -37,6 +37,7 @@ class JavaVersions:
     def __init__(self, faults: Faults, language: Language) -> None:
         assert isinstance(language, Java)
         self._compiler = language.compiler(faults.assignment)
+        self._prepare = cache(Tools.prepare)
         self._declared = jars.declared(faults.assignment)
         layouts = {
             name: sources.arrange(files, faults.assignment) for name, files in faults.versions("java").items()
@@ -65,13 +66,13 @@ class JavaVersions:
         data = {**handed_in, **self._correct.files}
         return JavaBuild(
             files={path: found for path, found in data.items() if not path.endswith((".java", ".class"))},
-            tools=Tools.prepare(jdk.find(), frameworks, libraries),
+            tools=self._prepare(jdk.find(), frameworks, libraries),
             sources=tuple(tests),
             resource_folders=self._correct.resource_folders,
             expected=frozenset(),
             own=self._with_true_footprint(own),
             drivers=Compiled(),
-            driver_classes={},
+            driver_sources=(),
             tests=Compiled(),
             test_sources=(),
         )
@@ -94,9 +95,12 @@ def _tests_and_helpers(handed_in: list[Source], solution: Sequence[Source]) -> l
     reserved = ("fairmark.", "java.", *_JUNIT)
     others = {s.name: s for s in handed_in if s.stem not in taken and not s.name.startswith(reserved)}
     chosen = [source for source in others.values() if source.holds_tests]
+    helpers: dict[str, list[Source]] = {}
+    for source in others.values():
+        if not source.holds_tests:
+            helpers.setdefault(source.stem, []).append(source)
     for source in chosen:
-        words = set(re.findall(r"[\w$]+", source.code))
-        chosen += [other for other in others.values() if other.stem in words and other not in chosen]
+        chosen += [one for word in re.findall(r"[\w$]+", source.code) for one in helpers.pop(word, ())]
     return chosen
 
 

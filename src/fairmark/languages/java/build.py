@@ -1,6 +1,5 @@
 """A Java submission, compiled, with the instructor's drivers and tests compiled against it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from fairmark.languages.base import Build
@@ -19,8 +18,7 @@ class JavaBuild(Build):
     expected: frozenset[str]
     own: Compiled
     drivers: Compiled
-    # The class of each of the assignment's drivers.
-    driver_classes: Mapping[str, str]
+    driver_sources: tuple[Source, ...]
     tests: Compiled
     test_sources: tuple[Source, ...]
 

@@ -1,6 +1,6 @@
 """What the compiler gives back: classes, and numbered problems for the code that it had to cut out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,8 @@ class Compiled:
     problems: Mapping[int, Problem] = field(default_factory=dict)
     # The problem that removed each `pkg.Type` or `pkg.Type#member`.
     lost: Mapping[str, int] = field(default_factory=dict)
+    # The student's classes that this code was compiled to see as public, whether or not they are.
+    made_public: Sequence[str] = ()
 
     @property
     def next_problem(self) -> int:
@@ -50,7 +52,8 @@ class Compiled:
         lost = {name: number for name, number in self.lost.items() if name.partition("#")[0] in owners}
         paths = {compiled.path for compiled in classes.values()}
         problems = {n: p for n, p in self.problems.items() if p.path in paths or n in lost.values()}
-        return Compiled(classes, problems, lost)
+        return Compiled(classes, problems, lost, self.made_public)
 
     def for_host(self) -> dict[str, Any]:
-        return {"code": {name: compiled.code for name, compiled in self.classes.items()}, "lost": self.lost}
+        code = {name: compiled.code for name, compiled in self.classes.items()}
+        return {"code": code, "lost": self.lost, "made_public": list(self.made_public)}

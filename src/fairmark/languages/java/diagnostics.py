@@ -35,12 +35,7 @@ def callers_fault(problem: Problem, build: JavaBuild) -> Fault:
     sources = build.sources
     if symbol := _SYMBOL.search(problem.message):
         if misplaced := _in_another_package(symbol[2], build):
-            sentence = say(
-                "The test cannot find {name}. Check the package line of {file}.",
-                name=symbol[2],
-                file=misplaced.path,
-            )
-            return Fault("blocked", sentence, detail=storable(_explained(problem)))
+            return Fault("blocked", _why_unseen(misplaced, build), detail=storable(_explained(problem)))
         location = _LOCATION.search(problem.message)
         owner = location[1].rpartition(".")[2] if location and not symbol[1].startswith("class") else ""
         names = {name for source in sources for name in _declared_names(source, symbol[1].split()[0])}
@@ -58,6 +53,24 @@ def callers_fault(problem: Problem, build: JavaBuild) -> Fault:
 def _in_another_package(name: str, build: JavaBuild) -> Source | None:
     """A class of this name that compiled, though a test does not see it."""
     return next((s for s in build.sources if s.stem == name and s.name in build.own.classes), None)
+
+
+def _why_unseen(source: Source, build: JavaBuild) -> Text:
+    imports = re.compile(rf"\b{re.escape(source.package)}\.(?:\*|{re.escape(source.stem)}\b)")
+    if source.package and any(
+        imports.search(one.code) for one in (*build.test_sources, *build.driver_sources)
+    ):
+        return say("{name} must be public, since the test is in another package.", name=source.stem)
+    return say(
+        "The test cannot find {name}. Check the package line of {file}.", name=source.stem, file=source.path
+    )
+
+
+def barred(name: object, frames: tuple[Frame, ...]) -> Fault:
+    sentence = say(
+        "Your code uses {name}, which is out of its reach in a JUnit test.", name=shortened(str(name), 300)
+    )
+    return Fault("blocked", sentence, *faults.where(frames), frames=frames)
 
 
 def misdeclared(how: str, member: object) -> Fault:

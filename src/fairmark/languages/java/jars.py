@@ -18,6 +18,8 @@ SYSTEM_JARS = Path("/usr/share/java")
 @dataclass(frozen=True)
 class Framework:
     name: str
+    # The first version whose interface our code for it can use.
+    oldest: str
     # The name of its Debian package, and of the folder of our code for it.
     package: str
     mentioned: re.Pattern[str]
@@ -37,6 +39,7 @@ _PLATFORM = tuple(f"junit-platform-{part}" for part in ("launcher", "engine", "c
 FRAMEWORKS = (
     Framework(
         "JUnit 4",
+        "4.12",
         "junit4",
         re.compile(r"\borg\.junit\.(?!jupiter|platform)|\bjunit\.framework\."),
         "org/junit/runner/Request.class",
@@ -45,6 +48,7 @@ FRAMEWORKS = (
     ),
     Framework(
         "JUnit 5",
+        "5.3",
         "junit5",
         re.compile(r"\borg\.junit\.jupiter\."),
         "org/junit/platform/launcher/Launcher.class",
@@ -80,7 +84,7 @@ def frameworks_of(tests: Sequence[Source]) -> tuple[Framework, ...]:
 
 def of_framework(framework: Framework, given: Sequence[Path] = ()) -> tuple[Path, ...]:
     """What must be added to `given` to run such tests. Raises MachineError if this machine lacks it."""
-    if any(_holds(jar, framework.entry) for jar in given):
+    if any(holds(jar, framework.entry) for jar in given):
         return ()
     installed = [SYSTEM_JARS / f"{name}.jar" for name in framework.system_jars]
     if all(jar.is_file() for jar in installed):
@@ -93,7 +97,7 @@ def of_framework(framework: Framework, given: Sequence[Path] = ()) -> tuple[Path
     )
 
 
-def _holds(jar: Path, entry: str) -> bool:
+def holds(jar: Path, entry: str) -> bool:
     with zipfile.ZipFile(jar) as archive:
         return entry in archive.namelist()
 

@@ -50,7 +50,7 @@ class Jdk:
 
 
 def find() -> Jdk:
-    """The JDK of JAVA_HOME, else that of PATH. Raises MachineError, with the remedy, if neither will do."""
+    """That of JAVA_HOME if set, else that of PATH. Raises MachineError, with the remedy, if it is unfit."""
     return _find(os.environ.get("JAVA_HOME", ""), os.environ.get("PATH", os.defpath))
 
 
@@ -60,13 +60,20 @@ def clean_environment() -> dict[str, str]:
 
 @cache
 def _find(java_home: str, search_path: str) -> Jdk:
-    folders = [os.path.join(java_home, "bin")] if java_home else []
-    compilers = [shutil.which("javac", path=path) for path in (*folders, search_path)]
-    found = [jdk for compiler in compilers if compiler and (jdk := _around(Path(compiler).resolve()))]
-    for jdk in found:
-        if int(re.split(r"\D", jdk.version)[0]) >= OLDEST:
-            return jdk
-    seen = f"the one in {found[0].home} is version {found[0].version}" if found else "none was found"
+    compiler = shutil.which(
+        "javac", path=os.path.join(java_home.strip('"'), "bin") if java_home else search_path
+    )
+    jdk = _around(Path(compiler).resolve()) if compiler else None
+    if jdk and int(re.split(r"\D", jdk.version)[0]) >= OLDEST:
+        return jdk
+    if java_home:
+        # Another JDK could give other marks, so none is taken in its place.
+        held = f"version {jdk.version}" if jdk else "no JDK"
+        raise MachineError(
+            f"JAVA_HOME is {java_home}, which holds {held}. Set it to a JDK of version {OLDEST} or later, "
+            f"or unset it to use the one on PATH. To install one: {INSTALL}"
+        )
+    seen = f"the one in {jdk.home} is version {jdk.version}" if jdk else "none was found"
     raise MachineError(
         f"Java needs a JDK of version {OLDEST} or later, in JAVA_HOME or on PATH, and {seen}. "
         f"Install one with: {INSTALL}"

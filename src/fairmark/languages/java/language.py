@@ -2,6 +2,8 @@
 
 import base64
 import glob
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,11 +11,12 @@ from fairmark.course.model import Assignment
 from fairmark.errors import CourseError
 from fairmark.files import Files, fingerprint, write_tree
 from fairmark.languages.base import Build, Language, Runtime
-from fairmark.languages.java import diagnostics, jars, jdk, shadows, sources
+from fairmark.languages.java import diagnostics, gradescope, jars, jdk, junit_sources, shadows, sources
 from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.compiler import Compiler
 from fairmark.languages.java.runtime import JavaRuntime
+from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
 from fairmark.languages.locating import Reading
 from fairmark.sandbox.backends import NONE, Backend
@@ -37,13 +40,18 @@ class Java(Language):
         *,
         backend: Backend = Backend(NONE),  # noqa: B008
     ) -> Build:
-        build = self._workshop(assignment).build(sources.arrange(files, assignment, reading))
+        build = self._workshop(assignment).build(sources.arrange(files, assignment, reading), backend)
         if files == assignment.reference:
             _require_no_errors(build, assignment)
         return build
 
     def compiler(self, assignment: Assignment) -> Compiler:
-        return self._workshop(assignment).compiler()
+        """The one that made the latest build."""
+        return self._workshop(assignment).compiler
+
+    def with_only_tests(self, assignment: Assignment, tests: Collection[tuple[str, str]]) -> JavaBuild:
+        """The latest build, without a trace of any JUnit test but these, each a class and a method."""
+        return self._workshop(assignment).with_only_tests(frozenset(tests))
 
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
         assert isinstance(build, JavaBuild)
@@ -92,14 +100,16 @@ class _Workshop:
 
     def __init__(self, assignment: Assignment) -> None:
         self._jdk = jdk.find()
-        self._drivers = sources.read_sources(assignment.drivers)
-        self._tests = tuple(sources.read_tests(assignment))
-        self._frameworks = jars.frameworks_of(self._tests)
+        self._drivers = tuple(sources.read_sources(assignment.drivers))
         self._declared = jars.declared(assignment)
+        self._tests = gradescope.completed(sources.read_tests(assignment), self._declared)
+        self._frameworks = jars.frameworks_of(self._tests)
         found = [jar for known in self._frameworks for jar in jars.of_framework(known, self._declared)]
         self._jars = (*self._declared, *found)
         self._in_reference = shadows.declared_in_reference(assignment.reference)
-        self._compiler: Compiler | None = None
+        self._compilers: dict[Backend, Compiler] = {}
+        self.compiler: Compiler
+        self._latest: JavaBuild
 
     @cached_property
     def versions(self) -> str:
@@ -110,15 +120,11 @@ class _Workshop:
     def _tools(self) -> Tools:
         return Tools.prepare(self._jdk, self._frameworks, self._jars)
 
-    def compiler(self) -> Compiler:
-        self._compiler = self._compiler or Compiler(self._tools)
-        return self._compiler
-
-    def build(self, layout: sources.Layout) -> JavaBuild:
-        compiler = self.compiler()
+    def build(self, layout: sources.Layout, backend: Backend) -> JavaBuild:
+        compiler = self.compiler = self._compilers.setdefault(backend, Compiler(self._tools, backend))
         own = compiler.compile(layout.sources, self._declared, Compiled())
         asked = layout.expected | self._in_reference
-        return JavaBuild(
+        self._latest = JavaBuild(
             files=layout.files,
             notes=layout.notes + diagnostics.notes(own, layout.expected),
             start=layout.start,
@@ -129,11 +135,28 @@ class _Workshop:
             expected=layout.expected,
             own=own,
             drivers=compiler.compile(self._drivers, self._declared, own, asked),
-            driver_classes={source.path: source.name for source in self._drivers},
-            tests=compiler.compile(self._tests, self._jars, own, asked, tests=True),
+            driver_sources=self._drivers,
+            tests=self._compile_tests(self._tests, own, asked),
             test_sources=self._tests,
+        )
+        return self._latest
+
+    def with_only_tests(self, tests: frozenset[tuple[str, str]]) -> JavaBuild:
+        whole, kept = self._latest, junit_sources.with_only(self._tests, tests)
+        sent = {one.path for one in whole.tests.needed_by(name for name, _ in tests).classes.values()}
+        if all(source in self._tests for source in kept if source.path in sent):
+            return whole
+        compiled = self._compile_tests(kept, whole.own, whole.expected | self._in_reference)
+        if len(compiled.problems) > len(whole.tests.problems):
+            # Too much was taken out, which must cost the student nothing.
+            compiled = whole.tests
+        return replace(whole, tests=compiled, test_sources=kept)
+
+    def _compile_tests(self, tests: Sequence[Source], own: Compiled, asked: frozenset[str]) -> Compiled:
+        return self.compiler.compile(
+            [*map(junit_sources.witnessed, tests)], self._jars, own, asked, tests=True
         )
 
     def close(self) -> None:
-        if self._compiler:
-            self._compiler.close()
+        for compiler in self._compilers.values():
+            compiler.close()

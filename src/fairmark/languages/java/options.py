@@ -20,14 +20,17 @@ SHARED = (
     "-Duser.language=en",
     "-Duser.country=US",
     "-Duser.timezone=UTC",
+    "-Dline.separator=\n",
 )
 DUMP = ("-Xmx256m",)
-COMPILER = ("-Xmx1g", "-Xms128m", "-Xmn64m")
+COMPILER_HEAP_MB = 1024
+COMPILER = (f"-Xmx{COMPILER_HEAP_MB}m", "-Xms128m", "-Xmn64m")
 HOST = (
     # As deep as a main thread's stack usually is on Linux.
     "-Xss8m",
     "-XX:+DisableAttachMechanism",
     "-Djava.awt.headless=true",
+    "-Duser.name=student",
     # Reflection would otherwise generate code for classes that live for one check.
     "-Dsun.reflect.inflationThreshold=2147483647",
     "-Djdk.reflect.useNativeAccessorOnly=true",
@@ -47,6 +50,11 @@ def for_host(heap_mb: float, temporary: Path, guard_descriptors: bool) -> tuple[
         f"-Djava.io.tmpdir={temporary}",
         f"-Duser.home={temporary}",
     )
+
+
+def for_mocks(agent: Path) -> tuple[str, ...]:
+    """Mockito's inline mock maker needs an agent. Were attaching allowed, a student could attach one too."""
+    return (f"-javaagent:{agent}", "-Dfairmark.mocks=true")
 
 
 def sharing(archive: Path) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,6 +21,8 @@ from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Process, Usage
 from fairmark.spelling import folded
 
+# Wording each one reads its whole file.
+_MOST_ERRORS = 20
 _START_UP = Limits(seconds=60, wall_seconds=60, memory_mb=math.inf, disk_mb=math.inf)
 
 
@@ -75,17 +78,18 @@ class JavaRuntime(Runtime):
 
     def program(self, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
         if driver:
-            return self.build.driver_classes[driver], driver
+            return next(one.name for one in self.build.driver_sources if one.path == driver), driver
         if main := self.build.find_program(mains):
             return main, None
-        files = [
-            f"{one.stem}.java" for one in self.build.sources if folded(one.stem) not in self.build.expected
-        ]
+        programs = [one.stem for one in self.build.sources if re.search(r"\bmain\s*\(", one.code)]
+        files = [f"{stem}.java" for stem in programs if folded(stem) not in self.build.expected]
         raise faults.missing("", f"{class_name(mains[0]).replace('.', '/')}.java", files)
 
     def compile_errors(self) -> list[Fault]:
         problems = [problem for problem in self.build.own.problems.values() if not problem.spare]
-        return [diagnostics.students_fault(problem, self.build.sources) for problem in problems]
+        return [
+            diagnostics.students_fault(problem, self.build.sources) for problem in problems[:_MOST_ERRORS]
+        ]
 
     def close(self) -> None:
         while self._idle:
@@ -115,13 +119,15 @@ class JavaHost(Host):
         self._busy = True
         super().send(message)
 
-    def along_with(self, instructors: Compiled, name: str, message: dict[str, Any]) -> dict[str, Any]:
+    def along_with(
+        self, instructors: Compiled, name: str, message: dict[str, Any], **more: object
+    ) -> dict[str, Any]:
         """Add to a request the instructor's class that it runs."""
         self._callers = instructors.needed_by([name])
         if name not in instructors.classes:
             # A student's class of the same name must not run in its place.
             raise self._compile_fault(self._callers.lost.get(name.partition("$")[0]))
-        return {**message, "extra": self._callers.for_host()}
+        return {**message, "extra": {**self._callers.for_host(), **more}}
 
     def receive(self) -> dict[str, Any]:
         while "spent" in (message := super().receive()):
@@ -131,6 +137,8 @@ class JavaHost(Host):
             message["candidates"] = [name for name in near if folded(str(name)) not in self.build.expected]
         if message.get("fault") in ("private", "instance"):
             raise diagnostics.misdeclared(message["fault"], message.get("name"))
+        if message.get("fault") == "barred":
+            raise diagnostics.barred(message.get("name"), faults.read_frames(message))
         if message.get("fault") == "broken":
             raise self._compile_fault(message.get("problem"))
         return message

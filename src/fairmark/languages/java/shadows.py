@@ -13,6 +13,7 @@ from fairmark.spelling import folded
 
 _WILDCARD = re.compile(r"\bimport\s+([\w.]+)\.\*")
 _PYTHON_CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)", re.MULTILINE)
+_ASKS_FOR_MODIFIERS = re.compile(r"\b(?:getModifiers|accessFlags|isPublic)\b")
 _DECLARED = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
 
 
@@ -39,6 +40,21 @@ def suspects(
                 if caller.package == package and simple in caller.code:
                     found.setdefault(name, []).extend(_hidden_by(simple, caller))
     return found
+
+
+def used_from_other_packages(
+    classes: Iterable[str], callers: Sequence[Source], asked: Collection[str]
+) -> list[str]:
+    """A program whose classes share a package works without `public`, so its callers are let in too."""
+    if not callers or any(_ASKS_FOR_MODIFIERS.search(caller.code) for caller in callers):
+        return []
+    places = ((name, *name.rpartition(".")[::2]) for name in classes)
+    return [
+        name
+        for name, package, simple in places
+        if folded(simple) in asked
+        if any(caller.package != package and f"{package}." in caller.code for caller in callers)
+    ]
 
 
 def _hidden_by(simple: str, caller: Source) -> list[str]:

@@ -4,6 +4,7 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
+import fairmark.wire.ClassFile;
 import fairmark.wire.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +30,9 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
     private final List<Complaint> complaints = new ArrayList<>();
     private final Map<Unit, CompilationUnitTree> trees = new HashMap<>();
     private String unplacedError;
-    private volatile String currentPath;
+    private final Map<Unit, Long> nanoseconds = new HashMap<>();
+    private Unit current;
+    private long currentSince;
 
     Compilation(Javac javac, Map<String, Object> request) {
         this.javac = javac;
@@ -49,10 +52,13 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
                 library.keySet().removeIf(name -> (name + "$").startsWith(suspect.getKey() + "$"));
             }
         }
+        for (Object name : Json.asArray(request.get("made_public"))) {
+            library.computeIfPresent((String) name, (same, code) -> ClassFile.madePublic(code));
+        }
         MemoryFiles files;
         do {
             files = javac.files(Json.asArray(request.get("jars")), library);
-        } while (!units.isEmpty() && !attempt(javac.task(files, this, units)));
+        } while (!units.isEmpty() && !survive(files));
         Map<String, Object> classes = Json.object();
         for (MemoryFiles.ClassFile file : files.written) {
             byte[] code = file.bytes.toByteArray();
@@ -64,12 +70,62 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
         return Json.object("classes", classes, "problems", problems.all, "lost", problems.lost);
     }
 
+    /** One attempt. If javac crashes, the file that made it crash is left out. */
+    private boolean survive(MemoryFiles files) throws IOException {
+        try {
+            return attempt(javac.task(files, this, units));
+        } catch (RuntimeException | AssertionError | StackOverflowError crash) {
+            Throwable cause = crash.getCause() == null ? crash : crash.getCause();
+            if (cause instanceof OutOfMemoryError memory) {
+                throw memory;
+            }
+            if (complaints.isEmpty() && unplacedError != null) {
+                throw crash;
+            }
+            Complaint last = complaints.isEmpty() ? null : complaints.get(complaints.size() - 1);
+            // What javac said last, such as "code too large", is what it could not recover from.
+            Unit culprit = last != null && last.code().startsWith("limit.") ? last.unit() : culprit(files);
+            if (culprit == null && last == null) {
+                throw crash;
+            }
+            Complaint complaint = last != null && (culprit == null || culprit == last.unit())
+                    ? last
+                    : new Complaint(culprit, "", "javac failed with " + cause, 0, 1, 0, "");
+            apply(new ArrayList<>(List.of(Surgeon.dropFile(complaint))));
+            return false;
+        }
+    }
+
+    /**
+     * Our attempts take all files through one phase after another, so the last one seen need not be at fault.
+     * This tries each alone, and then lets javac take one class at a time through every phase.
+     */
+    private Unit culprit(MemoryFiles files) {
+        List<List<Unit>> trials = new ArrayList<>();
+        units.forEach(unit -> trials.add(List.of(unit)));
+        trials.add(units);
+        for (List<Unit> trial : trials) {
+            JavacTask task = javac.task(files, diagnostic -> {}, trial);
+            task.addTaskListener(this);
+            try {
+                task.call();
+            } catch (RuntimeException | AssertionError | StackOverflowError crash) {
+                return trial.size() == 1 ? trial.get(0) : current;
+            }
+        }
+        return null;
+    }
+
     private boolean attempt(JavacTask task) throws IOException {
         complaints.clear();
         unplacedError = null;
         task.addTaskListener(this);
         task.setLocale(Locale.ROOT);
-        task.parse().forEach(tree -> trees.put(unitOf(tree.getSourceFile()), tree));
+        for (CompilationUnitTree tree : task.parse()) {
+            Unit unit = unitOf(tree.getSourceFile());
+            trees.put(unit, tree);
+            unit.declare(tree);
+        }
         Phase phase = Phase.SYNTAX;
         if (complaints.isEmpty()) {
             phase = Phase.MEANING;
@@ -80,7 +136,6 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
             task.generate();
         }
         if (complaints.isEmpty() && unplacedError != null) {
-            currentPath = null;
             throw new IllegalStateException(unplacedError);
         }
         if (!complaints.isEmpty()) {
@@ -97,8 +152,10 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
             if (phase == Phase.SYNTAX && repairs.stream().anyMatch(earlier -> earlier.complaint().unit() == unit)) {
                 continue;
             }
-            Surgeon surgeon = new Surgeon(task, trees.get(unit), complaint, request.get("tests") == Boolean.TRUE);
-            repairs.add(unit.rounds < MOST_ROUNDS_PER_FILE ? surgeon.repair(phase) : surgeon.dropFile());
+            // Generating code destroys the trees, and the task with them.
+            repairs.add(phase == Phase.CODE || unit.rounds >= MOST_ROUNDS_PER_FILE
+                    ? Surgeon.dropFile(complaint)
+                    : new Surgeon(task, trees.get(unit), complaint, request.get("tests") == Boolean.TRUE).repair(phase));
         }
         if (phase == Phase.MEANING) {
             // A broken declaration causes false errors elsewhere, so only the gravest kind is mended at a time.
@@ -151,12 +208,23 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
     public void started(TaskEvent event) {
         Unit unit = unitOf(event.getSourceFile());
         if (unit != null) {
-            currentPath = unit.path;
+            turnTo(unit);
         }
     }
 
-    String currentPath() {
-        return currentPath;
+    private synchronized void turnTo(Unit unit) {
+        long now = System.nanoTime();
+        if (current != null) {
+            nanoseconds.merge(current, now - currentSince, Long::sum);
+        }
+        current = unit;
+        currentSince = now;
+    }
+
+    /** The file that has taken most of the time, or null if none was begun. */
+    synchronized String slowestPath() {
+        turnTo(current);
+        return nanoseconds.entrySet().stream().max(Map.Entry.comparingByValue()).map(most -> most.getKey().path).orElse(null);
     }
 
     /** javac sometimes hands back its own wrapper of our file. */

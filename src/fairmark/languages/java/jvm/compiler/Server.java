@@ -13,7 +13,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** A warm javac. It runs outside the sandbox, so it only ever reads students' code, and from memory. */
+/** A warm javac. It has a sandbox of its own, and only ever reads students' code, from memory. */
 public final class Server {
     private static final long STACK_BYTES = 16L << 20;
     private static final long PATIENCE_MILLISECONDS = 500;
@@ -21,7 +21,9 @@ public final class Server {
     private Server() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Channel judge = new Channel(new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
+        // In a sandbox the wire is one socket, and otherwise a pair of pipes.
+        FileDescriptor replies = System.getenv("FAIRMARK_STDOUT") == null ? FileDescriptor.in : FileDescriptor.out;
+        Channel judge = new Channel(new FileInputStream(FileDescriptor.in), new FileOutputStream(replies));
         System.setOut(System.err);
         Javac javac = new Javac();
         for (Map<String, Object> request = judge.receive(); !request.isEmpty(); request = judge.receive()) {
@@ -33,7 +35,7 @@ public final class Server {
         }
     }
 
-    /** A source can hang or crash javac. The reply then names it, and the judge starts over without it. */
+    /** A source can hang javac or fill its heap. The reply then names it, and the judge starts over without it. */
     private static Map<String, Object> supervise(Compilation compilation, Number seconds) throws InterruptedException {
         FutureTask<Map<String, Object>> work = new FutureTask<>(compilation);
         Thread worker = new Thread(null, work, "javac", STACK_BYTES);
@@ -43,11 +45,11 @@ public final class Server {
             try {
                 return work.get(PATIENCE_MILLISECONDS, TimeUnit.MILLISECONDS);
             } catch (ExecutionException crash) {
-                return Json.object("stuck", compilation.currentPath(), "why", crash.getCause().toString());
+                return Json.object("stuck", crash.getCause() instanceof OutOfMemoryError ? compilation.slowestPath() : null, "why", crash.getCause().toString());
             } catch (TimeoutException stillWorking) {
                 // CPU time decides, so that a busy machine changes no mark.
                 if (waited > seconds.doubleValue() * 1e3 && cpuSeconds(worker) > seconds.doubleValue()) {
-                    return Json.object("stuck", compilation.currentPath(), "why", null);
+                    return Json.object("stuck", compilation.slowestPath(), "why", null);
                 }
             }
         }

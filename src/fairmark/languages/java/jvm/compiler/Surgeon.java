@@ -14,7 +14,6 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import fairmark.compiler.Compilation.Phase;
 import fairmark.compiler.Repair.Kind;
-import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.TypeElement;
 
@@ -39,9 +38,8 @@ final class Surgeon {
 
     Repair repair(Phase phase) {
         this.phase = phase;
-        // Generating code destroys the trees.
-        if (phase == Phase.CODE || phase == Phase.SYNTAX && !Braces.areBalanced(text)) {
-            return dropFile();
+        if (phase == Phase.SYNTAX && !Braces.areBalanced(text)) {
+            return dropFile(complaint);
         }
         if (complaint.code().equals("class.public.should.be.in.file")) {
             return edit(Kind.FILE_NAME, 0, 0, "");
@@ -61,17 +59,11 @@ final class Surgeon {
                 }
             }
         }
-        return dropFile();
+        return dropFile(complaint);
     }
 
-    Repair dropFile() {
-        List<String> lost = new ArrayList<>(List.of(qualified(complaint.unit().stem())));
-        for (Tree declared : file.getTypeDecls()) {
-            if (declared instanceof ClassTree type) {
-                lost.add(qualified(type.getSimpleName()));
-            }
-        }
-        return new Repair(Kind.FILE, complaint, 0, text.length(), "", lost);
+    static Repair dropFile(Complaint complaint) {
+        return new Repair(Kind.FILE, complaint, 0, complaint.unit().text.length(), "", complaint.unit().classes);
     }
 
     private Repair removeDuplicate(ClassTree type) {
@@ -153,7 +145,7 @@ final class Surgeon {
         boolean isTest = annotations.stream().anyMatch(one -> one.getAnnotationType().toString().contains("Test"));
         if (holdsTests && !annotations.isEmpty() && !isTest) {
             // Tests must not run without their set-up or their rules.
-            return dropFile();
+            return dropFile(complaint);
         }
         return new Repair(Kind.MEMBER, complaint, start, end, standIns, List.of(name));
     }

@@ -1,6 +1,11 @@
 package fairmark.compiler;
 
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import javax.tools.SimpleJavaFileObject;
 
 /** One source file. Repairs change its text but never move a line. */
@@ -9,6 +14,8 @@ final class Unit extends SimpleJavaFileObject {
     String text;
     boolean takesAnyName;
     int rounds;
+    /** What is lost with the file. */
+    List<String> classes = List.of();
 
     Unit(int number, String path, String text) {
         super(address(number, path), Kind.SOURCE);
@@ -24,6 +31,16 @@ final class Unit extends SimpleJavaFileObject {
 
     String stem() {
         return path.substring(path.lastIndexOf('/') + 1, path.length() - ".java".length());
+    }
+
+    void declare(CompilationUnitTree tree) {
+        String prefix = tree.getPackageName() == null ? "" : tree.getPackageName() + ".";
+        classes = new ArrayList<>(List.of(prefix + stem()));
+        for (Tree declared : tree.getTypeDecls()) {
+            if (declared instanceof ClassTree type) {
+                classes.add(prefix + type.getSimpleName());
+            }
+        }
     }
 
     void replace(int start, int end, String replacement) {

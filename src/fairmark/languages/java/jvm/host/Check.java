@@ -21,11 +21,17 @@ final class Check {
     final Map<Class<?>, Reflection> reflections = new HashMap<>();
     /** Once set, it is the answer to the pending request, whatever the student's code caught. */
     volatile Map<String, Object> fault;
+    final Clock clock = new Clock();
+    final Witness witness = new Witness();
+    /** Only where the instructor's tests share the JVM. */
+    volatile Guard guard;
     private final Map<String, Object> lost;
+    private Chance chance;
+    private Terminal terminal;
 
     Check(Submission submission) {
         this.submission = submission;
-        loader = new Loader(submission);
+        loader = new Loader(this);
         lost = new HashMap<>(submission.lost);
     }
 
@@ -34,8 +40,18 @@ final class Check {
         if (!message.isEmpty()) {
             Submission instructors = new Submission(message);
             loader.add(instructors.code);
+            loader.makePublic(Json.asArray(message.get("made_public")));
             lost.putAll(instructors.lost);
+            guard = message.containsKey("guard") ? new Guard(this, Json.asObject(message.get("guard"))) : null;
         }
+    }
+
+    synchronized Chance chance() {
+        return chance = chance == null ? new Chance() : chance;
+    }
+
+    synchronized Terminal terminal() {
+        return terminal = terminal == null ? new Terminal() : terminal;
     }
 
     Class<?> load(String name) throws ClassNotFoundException {

@@ -4,7 +4,7 @@ import fairmark.wire.Json;
 import java.util.Map;
 
 /**
- * Ends the student's code by unwinding it, which saves starting a new JVM. {@code System.exit} is compiled as
+ * Ends the student's code by unwinding it, which saves starting a new JVM. {@code System.exit} is rewritten as
  * {@link #exit}, and a dialogue that is left waiting ends the same way.
  *
  * <p>A real exit runs no {@code finally} or {@code catch}. So as soon as one would be noticed, by reading,
@@ -25,7 +25,7 @@ public final class Exit extends Error {
 
     public static void exit(int status) {
         Host host = Host.instance();
-        if (host == null || !host.isMainThread() || host.runsProgram() && !mayUnwind(host)) {
+        if (!host.isMainThread() || host.runsProgram() && !mayUnwind(host)) {
             System.exit(status);
         }
         throw begin(status);

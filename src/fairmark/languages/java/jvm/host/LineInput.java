@@ -76,7 +76,9 @@ final class LineInput extends InputStream {
         }
         if (at == data.length && !complete) {
             try {
+                long asked = System.nanoTime();
                 data = (byte[]) host.ask("read");
+                host.check().clock.leaveOut(System.nanoTime() - asked);
                 at = 0;
             } catch (Error | RuntimeException unchecked) {
                 throw unchecked;

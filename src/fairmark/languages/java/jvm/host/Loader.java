@@ -1,5 +1,6 @@
 package fairmark.host;
 
+import fairmark.wire.ClassFile;
 import java.io.File;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -17,13 +18,15 @@ final class Loader extends ClassLoader {
 
     volatile boolean reachesFar;
     private final Map<String, byte[]> code;
+    private final Check check;
     private final Submission submission;
     private final Set<String> instructorsNames = new HashSet<>();
 
-    Loader(Submission submission) {
+    Loader(Check check) {
         super(Loader.class.getClassLoader());
+        this.check = check;
+        submission = check.submission;
         code = new HashMap<>(submission.code);
-        this.submission = submission;
     }
 
     /** The instructor's classes share this loader, so that they can reach package-private members. */
@@ -32,6 +35,13 @@ final class Loader extends ClassLoader {
         instructorsNames.addAll(instructors.keySet());
         for (String name : instructors.keySet()) {
             setClassAssertionStatus(name, true);
+        }
+    }
+
+    /** The instructor's code was compiled as if these classes were. */
+    void makePublic(List<Object> names) {
+        for (Object name : names) {
+            code.put((String) name, ClassFile.madePublic(code.get(name)));
         }
     }
 
@@ -50,8 +60,10 @@ final class Loader extends ClassLoader {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-        byte[] bytes = code.get(name);
-        if (bytes == null) {
+        if (check.guard != null && name.replace('.', '/').startsWith(Guard.BARRED)) {
+            throw check.guard.refuse(name.substring(Guard.BARRED.length()));
+        }
+        if (!code.containsKey(name)) {
             throw new ClassNotFoundException(name);
         }
         UNKNOWN_TO_PARENT.add(name);
@@ -59,11 +71,16 @@ final class Loader extends ClassLoader {
             reachesFar = true;
             Host.instance().renounce();
         }
+        byte[] bytes = new Rewriter(code.get(name), isInstructors(name) ? null : check.guard).rewritten();
         return defineClass(name, bytes, 0, bytes.length);
     }
 
     @Override
     protected URL findResource(String name) {
+        // A student's file must not configure JUnit.
+        if (name.equals("junit-platform.properties")) {
+            return null;
+        }
         for (Object folder : submission.resourceFolders) {
             File file = new File(folder + name);
             try {

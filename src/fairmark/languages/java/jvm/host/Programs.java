@@ -13,6 +13,9 @@ final class Programs {
 
     static Object run(Host host, String name, List<Object> arguments, byte[] stdin) throws Throwable {
         Check check = host.check();
+        if (!check.submission.handlesDates()) {
+            check.clock.makeUp();
+        }
         Class<?> type = check.load(name);
         Executable main = mainOf(check, type);
         if (stdin != null) {

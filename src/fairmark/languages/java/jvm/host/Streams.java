@@ -7,7 +7,9 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 
@@ -65,6 +67,11 @@ final class Streams {
         System.setIn(input);
         System.setOut(new PrintStream(new Unclosable(stdout), true, StandardCharsets.UTF_8));
         System.setErr(new PrintStream(new Unclosable(stderr), true, StandardCharsets.UTF_8));
+    }
+
+    /** Even if System.out has been replaced. */
+    PrintWriter standardOutput() {
+        return new PrintWriter(new OutputStreamWriter(new Unclosable(stdout), StandardCharsets.UTF_8), true);
     }
 
     private static final class Unclosable extends OutputStream {

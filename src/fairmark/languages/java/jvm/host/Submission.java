@@ -22,6 +22,7 @@ final class Submission {
     final boolean opensFiles;
     /** Every class that the student wrote, whether or not it compiled. */
     final TreeSet<String> names = new TreeSet<>();
+    private Boolean handlesDates;
 
     Submission(Map<String, Object> message) {
         for (Map.Entry<String, Object> entry : Json.asObject(message.get("code")).entrySet()) {
@@ -43,8 +44,19 @@ final class Submission {
 
     /** Whether some class declares or uses a member of this name. */
     boolean mentions(String member) {
+        return holds("\0" + (char) member.length() + member);
+    }
+
+    boolean handlesDates() {
+        if (handlesDates == null) {
+            handlesDates = holds("java/time/") || holds("java/util/Date") || holds("Calendar") || holds("DateFormat") || holds("java/sql/");
+        }
+        return handlesDates;
+    }
+
+    private boolean holds(String text) {
         for (byte[] bytes : code.values()) {
-            if (new String(bytes, StandardCharsets.ISO_8859_1).contains("\0" + (char) member.length() + member)) {
+            if (new String(bytes, StandardCharsets.ISO_8859_1).contains(text)) {
                 return true;
             }
         }

@@ -2,6 +2,8 @@ package fairmark.host;
 
 import fairmark.host.Host.Verbatim;
 import fairmark.wire.Json;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,15 +20,40 @@ final class Tests {
             framework.run(framework.probe(), "passes", new Framework.Tally());
             frameworks.add(framework);
         }
+        Mocks.warmUp();
     }
 
-    Verbatim list(Check check, String className) throws ClassNotFoundException {
+    Verbatim list(Check check, String className) throws ReflectiveOperationException {
         Class<?> type = check.load(className);
         Map<String, String> titles = new TreeMap<>();
         for (Framework framework : frameworks) {
             titles.putAll(Modifier.isAbstract(type.getModifiers()) ? Map.of() : framework.list(type));
         }
-        return new Verbatim(Json.object("tests", titles));
+        return new Verbatim(Json.object("tests", titles, "graded", gradedTests(type)));
+    }
+
+    /** The values of Gradescope's annotation on each method. Courses keep copies of it in packages of their own. */
+    private static Map<String, Object> gradedTests(Class<?> type) throws ReflectiveOperationException {
+        Map<String, Object> graded = Json.object();
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                for (Annotation annotation : method.getAnnotations()) {
+                    if (annotation.annotationType().getSimpleName().equals("GradedTest")) {
+                        graded.putIfAbsent(method.getName(), valuesOf(annotation));
+                    }
+                }
+            }
+        }
+        return graded;
+    }
+
+    private static Map<String, Object> valuesOf(Annotation annotation) throws ReflectiveOperationException {
+        Map<String, Object> values = Json.object();
+        for (Method element : annotation.annotationType().getDeclaredMethods()) {
+            element.setAccessible(true);
+            values.put(element.getName(), String.valueOf(element.invoke(annotation)));
+        }
+        return values;
     }
 
     /** The judge believes a pass only with its {@code secret}, which no field holds and no failure shows. */
@@ -37,11 +64,17 @@ final class Tests {
         for (Framework framework : frameworks) {
             framework.run(type, method, tally);
         }
+        Mocks.forgetUnfinishedStubbing();
         if (tally.failure() != null) {
             return new Verbatim(describe(check, tally.failure()));
         }
-        boolean passed = tally.finished > 0 && check.fault == null;
-        return new Verbatim(passed ? Json.object("passed", secret, "skips", tally.skipped) : Json.object("skipped", true));
+        if (tally.finished <= 0 || check.fault != null) {
+            return new Verbatim(Json.object("skipped", true));
+        }
+        return new Verbatim(Json.object(
+                "passed", secret, "skips", tally.skipped, "throws", check.witness.throwsOut.get(),
+                "not_entered", tally.finished - check.witness.entries.getOrDefault(method, 0),
+                "reached", check.guard == null ? List.of() : new ArrayList<>(check.guard.reached)));
     }
 
     private Map<String, Object> describe(Check check, Throwable failure) throws Throwable {

@@ -83,9 +83,13 @@ public final class Junit5 implements Framework {
     }
 
     private static LauncherDiscoveryRequestBuilder request(Class<?> type) {
-        return LauncherDiscoveryRequestBuilder.request()
-                .enableImplicitConfigurationParameters(false)
-                .selectors(DiscoverySelectors.selectClass(type));
+        LauncherDiscoveryRequestBuilder builder = LauncherDiscoveryRequestBuilder.request();
+        try {
+            builder.getClass().getMethod("enableImplicitConfigurationParameters", boolean.class).invoke(builder, false);
+        } catch (ReflectiveOperationException beforeVersion57) {
+            // The loader hides a student's junit-platform.properties anyway.
+        }
+        return builder.selectors(DiscoverySelectors.selectClass(type));
     }
 
     /** A nested class's tests are listed under that class, and not twice. */
