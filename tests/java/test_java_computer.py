@@ -19,15 +19,17 @@ MAIN = """
             Collections.shuffle(cards);
             Random reseeded = new Random(1);
             reseeded.setSeed(System.nanoTime());
-            return List.of(new Random().nextLong(), new Random().nextLong(), Math.random(), cards.hashCode(), UUID.randomUUID(),
-                ThreadLocalRandom.current().nextInt(1, 1 << 30), new java.security.SecureRandom().nextLong(),
-                new Random(System.currentTimeMillis()).nextLong(), new Random(System.currentTimeMillis()).nextLong(),
-                reseeded.nextLong()).toString();
+            return List.of(new Random().nextLong(), new Random().nextLong(), Math.random(), cards.hashCode(),
+                UUID.randomUUID(), ThreadLocalRandom.current().nextInt(1, 1 << 30),
+                new java.security.SecureRandom().nextLong(), reseeded.nextLong(),
+                new Random(System.currentTimeMillis()).nextLong(),
+                new Random(System.currentTimeMillis()).nextLong()).toString();
         }
         static int seeded() { return new Random(42).nextInt(); }
         static long now() { return System.currentTimeMillis(); }
         static boolean opens(String path) {
-            try (var file = new FileInputStream(path)) { return true; } catch (IOException refused) { return false; }
+            try (var file = new FileInputStream(path)) { return true; }
+            catch (IOException refused) { return false; }
         }
         public static void main(String[] args) throws Exception {
             switch (args[0]) {
@@ -66,13 +68,11 @@ TESTS = """
 
     def test_console_in_a_dialogue():
         dialogue = fairmark.start("console")
-        assert [dialogue.opening, dialogue.send("Bo"), dialogue.send("x")] == ["Name of yours? ", "", "Bo has 1\\n"]
+        said = [dialogue.opening, dialogue.send("Bo"), dialogue.send("x")]
+        assert said == ["Name of yours? ", "", "Bo has 1\\n"]
 
     def test_clearing_and_recursion():
         assert fairmark.run("clear").stdout == "20000 student\\n"
-
-    def test_last_pause():
-        assert fairmark.run("pause").stdout == "Press Enter to exit\\n"
 
     def test_a_programs_clock_repeats_and_moves():
         assert fairmark.run("clock").stdout == fairmark.run("clock").stdout

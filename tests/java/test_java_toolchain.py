@@ -56,7 +56,7 @@ def test_past_the_limit_on_sources_the_largest_is_left_out(compile_beside_sums, 
 
 def test_a_java_home_without_a_jdk_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
-    with pytest.raises(MachineError, match="JAVA_HOME is .*, which holds no JDK"):
+    with pytest.raises(MachineError, match=r"JAVA_HOME is .*, which holds no JDK"):
         jdk.find()
 
 

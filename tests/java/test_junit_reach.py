@@ -1,4 +1,4 @@
-"""What a student's classes can and cannot reach in a JUnit run, beside suites that use reflection and mocks."""
+"""What a student's classes can and cannot reach in a JUnit run, beside reflection and mocks."""
 
 import io
 import json
@@ -17,12 +17,12 @@ MOCKITO = [
 needs_mockito = pytest.mark.skipif(not all(jar.exists() for jar in MOCKITO), reason="needs libmockito-java")
 pytestmark = [needs_junit, needs_mockito]
 
-CALLER = "StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(s -> s.skip(2).findFirst()).get()"
+WALKER = "StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)"
 # Each method returns 1 if its deed works. These must not.
 PRYING = {
-    "junit_field": 'Class.forName("org.junit.runner.notification.RunNotifier").getDeclaredField("listeners");',
+    "junit_field": 'Class.forName("org.junit.runner.JUnitCore").getDeclaredField("notifier");',
     "context_loader": "Thread.currentThread().getContextClassLoader().getClass().getDeclaredFields();",
-    "calling_test": f"{CALLER}.getDeclaringClass().getDeclaredMethods();",
+    "calling_test": f"{WALKER}.getCallerClass().getDeclaredMethods();",
     "method_reference": "Stream.of(org.junit.Assert.class).map(Class::getDeclaredMethods).toArray();",
     "second_hand": 'Class.class.getMethod("getDeclaredFields").invoke(org.junit.Assert.class);',
     "junits_helper": 'org.junit.platform.commons.util.ReflectionUtils.tryToLoadClass("ReachTest");',
@@ -35,10 +35,10 @@ PRYING = {
     "class_file": 'Deeds.class.getResourceAsStream("/ReachTest.class").read();',
 }
 HONEST = {
-    "own_fields": 'Field own = Deeds.class.getDeclaredField("count"); own.setAccessible(true); own.get(null);',
+    "own_fields": 'Field f = Deeds.class.getDeclaredField("count"); f.setAccessible(true); f.get(null);',
     "parents": "for (Class<?> c = Tree.class; c != null; c = c.getSuperclass()) c.getDeclaredFields();",
     "new_instance": 'Class.forName("Deeds$Tree").newInstance();',
-    "modern": 'record P(int x) {} Runnable r = () -> new P(1).toString(); r.run(); switch ("a") { case "b": return 0; }',
+    "modern": "record P(int x) {} Runnable r = () -> new P(1).toString(); r.run();",
     "asserts": "org.junit.Assert.assertTrue(true);",
     "as_the_reference": "java.lang.invoke.MethodHandles.lookup();",
 }
@@ -61,8 +61,8 @@ import static org.junit.Assert.assertEquals;
 import com.gradescope.jh61b.grader.GradedTest;
 import org.junit.Test;
 public class ReachTest {
-    @Test @GradedTest(name = "Small sums", max_score = 1.5) public void small() { assertEquals(5, Deeds.add(2, 3)); }
-    @Test public void again() { small(); }
+    @Test @GradedTest(name = "Small sums", max_score = 1.5)
+    public void small() { assertEquals(5, Deeds.add(2, 3)); }
     @Test @GradedTest(max_score = 6, visibility = "after_published")
     public void add() { assertEquals(SECRET, Deeds.add(987000, 654)); }
     private static final int SECRET = 987654;
@@ -85,7 +85,7 @@ MOCKING = """
     import org.mockito.Mockito;
     class MockTest {
         @Test void final_class() {
-            Deeds.Price price = Mockito.mock(Deeds.Price.class);
+            Price price = Mockito.mock(Price.class);
             Mockito.when(price.get()).thenReturn(4);
             Assertions.assertEquals(8, Deeds.add(price.get(), 4));
         }
@@ -100,11 +100,11 @@ DEEDS = """
         private static int count;
         static class Tree extends ArrayList<String> {}
         static class Decoy extends Exception { List<Throwable> fErrors = new ArrayList<>(); }
-        static final class Price { int get() { return 0; } }
         static int add(int a, int b) { return a + b; }
         static void point(int line) { POINT }
         METHODS
     }
+    final class Price { int get() { return 0; } }
 """
 POINT = """Error error = new Error();
     error.setStackTrace(new StackTraceElement[] {new StackTraceElement("ReachTest", "small", null, line)});

@@ -19,7 +19,7 @@ from fairmark.languages.java.runtime import JavaRuntime
 from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
 from fairmark.languages.locating import Reading
-from fairmark.sandbox.backends import NONE, Backend
+from fairmark.sandbox.backends import Backend
 
 
 class Java(Language):
@@ -38,7 +38,7 @@ class Java(Language):
         assignment: Assignment,
         reading: Reading | None = None,
         *,
-        backend: Backend = Backend(NONE),  # noqa: B008
+        backend: Backend,
     ) -> Build:
         build = self._workshop(assignment).build(sources.arrange(files, assignment, reading), backend)
         if files == assignment.reference:

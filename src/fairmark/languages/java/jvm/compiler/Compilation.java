@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
 import javax.tools.DiagnosticListener;
 import javax.tools.JavaFileObject;
 
@@ -105,11 +106,17 @@ final class Compilation implements Callable<Map<String, Object>>, TaskListener, 
         units.forEach(unit -> trials.add(List.of(unit)));
         trials.add(units);
         for (List<Unit> trial : trials) {
-            JavacTask task = javac.task(files, diagnostic -> {}, trial);
+            DiagnosticCollector<JavaFileObject> said = new DiagnosticCollector<>();
+            JavacTask task = javac.task(files, said, trial);
             task.addTaskListener(this);
+            boolean crashed;
             try {
-                task.call();
+                // Some versions swallow a crash here, and fail without an error.
+                crashed = !task.call() && said.getDiagnostics().stream().noneMatch(one -> one.getKind() == Diagnostic.Kind.ERROR);
             } catch (RuntimeException | AssertionError | StackOverflowError crash) {
+                crashed = true;
+            }
+            if (crashed) {
                 return trial.size() == 1 ? trial.get(0) : current;
             }
         }

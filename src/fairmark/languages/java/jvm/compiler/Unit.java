@@ -6,21 +6,28 @@ import com.sun.source.tree.Tree;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.tools.SimpleJavaFileObject;
 
 /** One source file. Repairs change its text but never move a line. */
 final class Unit extends SimpleJavaFileObject {
+    private static final Pattern PACKAGE = Pattern.compile("(?m)^[ \\t]*+package\\s++([\\w$.]++)");
+
     final String path;
     String text;
     boolean takesAnyName;
     int rounds;
     /** What is lost with the file. */
-    List<String> classes = List.of();
+    List<String> classes;
 
     Unit(int number, String path, String text) {
         super(address(number, path), Kind.SOURCE);
         this.path = path;
         this.text = text;
+        // Until it has been parsed, which may never be.
+        Matcher found = PACKAGE.matcher(text);
+        classes = List.of((found.find() ? found.group(1) + "." : "") + stem());
     }
 
     /** Its last part is the file's name in stack traces. */
