@@ -169,3 +169,16 @@ def test_a_failure_that_plain_pytest_does_not_see_is_a_doubt(tmp_path):
     assert checks(room.records["a"])["test_shapes.py::test_letters"]["status"] == "pending"
     room.type("id,use\na,pass\nb,fail\n")
     assert room.grade() == {"a": ("graded", 2), "b": ("graded", 1), "wrong": ("graded", 1)}
+
+
+def test_teammates_who_hand_in_different_work(tmp_path):
+    room = Room(tmp_path)
+    roster = write_files(tmp_path, {"roster.csv": "id,team\na,red\nb,red\nc,blue\nd,blue\ne,tan\nf,tan\n"})
+    write_files(room.handins, {f"{name}/shapes.py": HALF if name == "a" else RIGHT for name in "abce"})
+    [held] = [
+        n for n, (state, _) in room.grade("--roster", roster / "roster.csv").items() if state != "graded"
+    ]
+    assert room.answers(held) == {"a": 1, "b": 2, "alone": None}
+    room.type(f"id,use\n{held},alone\n")
+    marks = room.grade("--roster", roster / "roster.csv")
+    assert (marks["a"], marks["b"]) == (("graded", 1), ("graded", 2))

@@ -14,6 +14,7 @@ from fairmark.intake.model import Handin
 from fairmark.results import SubmissionResult
 from fairmark.scoring import doubts
 from fairmark.scoring.policy import Marks, Policy
+from fairmark.scoring.policy.sharing import ALONE
 from fairmark.scoring.totals import Scorer
 from fairmark.text import say
 
@@ -97,6 +98,8 @@ class Marker:
         shown = next((result for _, result in rivals if result.score is not None), likeliest)
         # What is open about one copy is asked once that copy is chosen.
         shown = replace(shown, doubts=())
+        if self._policy and self._policy.can_split(found[0].handin):
+            scores.append((ALONE, None))
         return doubts.held(shown, doubts.which_copy(scores, on_time if len(on_time) < len(rivals) else ()))
 
     def _named(self, found: list[Candidate], marks: Marks) -> Candidate | None:

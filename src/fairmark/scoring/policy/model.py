@@ -30,6 +30,7 @@ class Policy:
     warnings: tuple[str, ...] = ()
     _enrolled: dict[str, Handin] = field(default_factory=dict, init=False)
     _missing: set[str] = field(default_factory=set, init=False)
+    _joined: set[str] = field(default_factory=set, init=False)
     _items: Mapping[str, Fraction] | None = field(default=None, init=False)
     _maximum: Fraction = field(default=Fraction(0), init=False)
     _chose_commits: bool = field(default=False, init=False)
@@ -71,6 +72,8 @@ class Policy:
         found = self.roster.enrol(handins, self._questions) if self.roster else Enrolment(tuple(handins))
         present = self.timing.timed(found.handins, handins, self.marks_path)
         self._enrolled = {handin.id: handin for handin in (*present, *found.missing)}
+        own = {handin.id: len(handin.versions) for handin in handins}
+        self._joined = {h.id for h in present if len(h.members) > 1 and len(h.versions) > own.get(h.id, 0)}
         self._missing = {handin.id for handin in found.missing}
         doubtful = self.timing.check_extensions(present, found.missing, chose_commits=self._chose_commits)
         return Enrolment(tuple(present), found.missing, (*self.warnings, *found.warnings, *doubtful))
@@ -130,6 +133,10 @@ class Policy:
     def own_answers(self, handin: Handin) -> set[str]:
         """The answers in the column `use`, as typed, that the policy took or can do without."""
         return self._questions.taken(handin) | {COUNT}
+
+    def can_split(self, handin: Handin) -> bool:
+        """Whether the roster joined several students' hand-ins into this one."""
+        return handin.id in self._joined
 
     def refuse_answer(self, handin: Handin, answer: str, choices: Iterable[str]) -> CourseError:
         """For an answer in `marks_for(handin).use` that fits nothing."""
