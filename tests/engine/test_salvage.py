@@ -118,6 +118,14 @@ SAMPLES = {
         {"twice"},
         "rest.py, line 4",
     ),
+    "imported-by-a-function": (
+        {
+            **shop("return max(numbers)", "import extra\n    return extra.top(numbers)", then="input()\n"),
+            "extra.py": "1 / 0\ntop = max\n",
+        },
+        set(),
+        "extra.py, line 1",
+    ),
     "imported": (
         {
             "shop.py": "from rest import twice, PRICES\nfrom rest import *\n",
@@ -167,6 +175,8 @@ def test_only_what_needs_the_slip_is_blocked(graded, name):
     record = graded[name]
     assert statuses(record) == dict.fromkeys(blocked, "blocked"), [c["message"] for c in record["checks"]]
     assert not blocked or words in " ".join(check["message"] for check in record["checks"])
+    told = " ".join(note["template"].format(**note["values"]) for note in record["notes"])
+    assert words in told
     assert record["score"] == 6 - len(blocked) - 0.5 * bool(words)
 
 

@@ -1,6 +1,7 @@
 """Python: a warm interpreter waits in the sandbox, and each check gets a fork of it."""
 
 import sys
+import tempfile
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -105,7 +106,12 @@ class _PythonRuntime(Runtime):
     @cached_property
     def _for_probes(self) -> "_PythonRuntime":
         plain = replace(self._assignment, salvage=Salvage(enabled=False))
-        runtime = _PythonRuntime(self._build, plain, self._backend)
+        # While tests run, temporary files go into this submission's scratch folder, which each check empties.
+        tests_folder, tempfile.tempdir = tempfile.tempdir, str(self.sandbox.scratch.root.parent)
+        try:
+            runtime = _PythonRuntime(self._build, plain, self._backend)
+        finally:
+            tempfile.tempdir = tests_folder
         runtime.sandbox.scratch.start_in(self._build.start)
         return runtime
 
