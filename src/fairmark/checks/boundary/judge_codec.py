@@ -72,7 +72,9 @@ class JudgeCodec(Codec):
 
     def unbound(self, values: tuple[object, ...]) -> list[Any]:
         """The proxies that the next message would hold and that this host has not yet been asked for."""
-        pending: list[Any] = [values, *(link.container for link in self._links.values() if link.changed())]
+        self._just_seen = {key for key, link in self._links.items() if not link.changed()}
+        changed = (link.container for key, link in self._links.items() if key not in self._just_seen)
+        pending: list[Any] = [values, *changed]
         seen, found = set(map(id, pending)), []
         for container in pending:
             items = container if type(container) is tuple else plain_types.contents(container)

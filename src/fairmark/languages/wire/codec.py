@@ -56,6 +56,8 @@ class Codec:
         self._last_id = 0
         self._links: dict[int, _Link] = {}
         self._link_ids: dict[int, int] = {}
+        # The links that were found unchanged in preparing the next message, which need no second look.
+        self._just_seen: set[int] = set()
         self._exported: dict[int, Any] = {}
         self._export_ids: dict[int, int] = {}
 
@@ -83,8 +85,9 @@ class Codec:
     def new_message(self) -> dict[str, Any]:
         """Start a message with the news about linked containers. Its values are encoded after this."""
         changed, dropped = [], []
+        unchanged, self._just_seen = self._just_seen, set()
         for key, link in list(self._links.items()):
-            if link.changed():
+            if key not in unchanged and link.changed():
                 changed.append([key, self._encode_items(link.container)])
                 link.seen = contents(link.container)
             if link.references() == _UNUSED:
