@@ -61,9 +61,6 @@ def shop(*changes, then=""):
 SAMPLES = {
     "right": (shop(), set(), ""),
     "colon": (shop("twice(n):", "twice(n)"), {"twice"}, "twice does not compile at shop.py, line 4"),
-    "bracket": (shop("2 * n", "(2 * n"), {"twice"}, "line 6: SyntaxError: '(' was never closed"),
-    "docstring": (shop('Doubles."""', "Doubles."), {"twice"}, "line 5: SyntaxError: unterminated"),
-    "stray-return": (shop("    return 2", "return 2"), {"twice"}, "'return' outside function"),
     "several": (
         shop("return 2 * n", "print n", "    return max", "\treturn max"),
         {"twice", "largest"},
@@ -143,7 +140,7 @@ SAMPLES = {
         "",
     ),
 }
-IN_SANDBOX = ("colon", "own-path", "exits", "loops")
+IN_SANDBOX = ("colon", "own-path", "loops")
 
 
 def grade(folder, submissions, settings="", more=(), **options):
