@@ -73,9 +73,7 @@ class SalvagingHost(PythonHost):
         except Fault as fault:
             if not self._may_start_again(any(frame.function == "<module>" for frame in fault.frames)):
                 raise
-            if self._has_usual_limits and all(
-                m is None or m.get("op") == "import" for m in self._history or ()
-            ):
+            if self._has_usual_limits and self._has_only_imported:
                 self._salvager.note(fault)
             return self._start_again()
         if (
@@ -96,6 +94,12 @@ class SalvagingHost(PythonHost):
     @property
     def _runs_a_program(self) -> bool:
         return self._request.get("op") in ("run", "compile") or "script" in self._request
+
+    @property
+    def _has_only_imported(self) -> bool:
+        """Then the time went into loading. An "extra" before the import only sets the host up."""
+        actions = {message.get("op") for message in self._history or () if message}
+        return self._request.get("op") == "import" and actions <= {"import", "getattr", "extra"}
 
     def _may_start_again(self, was_loading: bool) -> bool:
         """Not once the test has answered a call in this request: it would be called twice."""
