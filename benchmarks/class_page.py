@@ -18,7 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "src"))
 
-from fairmark.results import FORMAT, Call, CheckResult, Difference, Evidence, Header, SubmissionResult
+from fairmark.model.results import FORMAT, Call, CheckResult, Difference, Evidence, Header, SubmissionResult
 
 CHECKS, REPEATS = 50, 5
 ACTIONS = {

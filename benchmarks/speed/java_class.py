@@ -10,7 +10,7 @@ from string import Template
 
 from benchmarks import plain_junit
 
-from fairmark.files import read_tree, write_tree
+from fairmark.model.files import read_tree, write_tree
 
 NAME = "battleship"
 _ROOT = Path(__file__).resolve().parents[2]

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from fairmark.files import read_tree, write_tree
+from fairmark.model.files import read_tree, write_tree
 
 NAME = "stock"
 REFERENCE = Path(__file__).parent / "stock"

@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.speed.python_class import NAME, REFERENCE, unit_checks
 from benchmarks.speed.timing import Scores
 
-from fairmark.files import write_tree
+from fairmark.model.files import write_tree
 
 Peer = Callable[[Path], float]
 

@@ -22,7 +22,7 @@ from benchmarks.speed.timing import (
     verdict,
 )
 
-from fairmark.files import write_tree
+from fairmark.model.files import write_tree
 
 _PEER_TARGETS = {"check50": 6, "otter": 20}
 _BUSY_AT_MOST = "import time\nend = time.time() + 900\nwhile time.time() < end: pass"

@@ -6,18 +6,18 @@ The names in `__all__`, and those of `fairmark.structure`, are for tests to use.
 # Until the command has started, an import would let Ctrl-C print a traceback.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fairmark.checks.generated.declaring import generated
-    from fairmark.checks.programs import Completed, Dialogue, run, start
-    from fairmark.checks.verdict import declared_options, language, pending
+    from fairmark.attempts.programs import Completed, Dialogue, run, start
+    from fairmark.attempts.verdict import declared_options, language, pending
+    from fairmark.kinds.generated.declaring import generated
 
 __version__ = "0.1.0"
 __all__ = ["Completed", "Dialogue", "declared_options", "generated", "language", "pending", "run", "start"]
 
 # Imported on first use, so that the command line starts without them.
 _HOMES = {
-    "generated": "fairmark.checks.generated.declaring",
-    **dict.fromkeys(("Completed", "Dialogue", "run", "start"), "fairmark.checks.programs"),
-    **dict.fromkeys(("declared_options", "language", "pending"), "fairmark.checks.verdict"),
+    "generated": "fairmark.kinds.generated.declaring",
+    **dict.fromkeys(("Completed", "Dialogue", "run", "start"), "fairmark.attempts.programs"),
+    **dict.fromkeys(("declared_options", "language", "pending"), "fairmark.attempts.verdict"),
 }
 
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 import pytest
 
 from cluster.waiting import wait_for
-from fairmark.course.faults import load_faults
 from fairmark.course.loading import load_assignment
-from fairmark.files import write_tree
+from fairmark.course.planted_bugs import load_faults
 from fairmark.grading.cluster_worker import parcel_of
 from fairmark.languages.java.jars import declared
+from fairmark.model.files import write_tree
 from harness import ROOT, fairmark, lost, make_course, records, write_files
 from machine import need_sandbox
 

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from fairmark.checks.comparison import compare_text
-from fairmark.checks.declaration import read_declaration
+from fairmark.attempts.comparison import compare_text
 from fairmark.course.loading import load_assignment
-from fairmark.course.model import Comparison
+from fairmark.judge.declaration import read_declaration
+from fairmark.model.assignment import Comparison
 from harness import make_course
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from fairmark.course.loading import load_assignment
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from harness import fairmark, make_course
 
 FILE = "graders/a/assignment.toml"

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from fairmark.course.model import Assignment
 from fairmark.languages import registry
+from fairmark.languages.finding.readings import MOST_READINGS, readings
 from fairmark.languages.java import sources as java
-from fairmark.languages.locating import MOST_READINGS, readings
 from fairmark.languages.python import layout
 from fairmark.languages.source_files import own_tests
+from fairmark.model.assignment import Assignment
 
 DONE = "def add(a, b):\n    return a + b\ndef half(a):\n    return a / 2\n"
 WRONG = DONE.replace("+", "-")

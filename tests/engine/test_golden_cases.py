@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairmark.checks.comparison import compare_text
-from fairmark.course.model import Comparison
+from fairmark.attempts.comparison import compare_text
+from fairmark.model.assignment import Comparison
 from harness import checks, fairmark, grade_files, lost, make_course
 
 TOLERANT = {"float_tolerance": Fraction("0.01")}

@@ -4,8 +4,8 @@ import itertools
 import random
 from fractions import Fraction
 
-from fairmark.checks.comparison import compare_text
-from fairmark.course.model import Comparison
+from fairmark.attempts.comparison import compare_text
+from fairmark.model.assignment import Comparison
 
 
 def agree(wanted, got, tolerance):

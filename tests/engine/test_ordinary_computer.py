@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from fairmark.course.model import Assignment
-from fairmark.errors import FairmarkError
 from fairmark.languages.python import requirements
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import FairmarkError
 from harness import checks, grade_files, lost, make_course, write_files
 
 ANSWER = "print(2 * int(line))\n"

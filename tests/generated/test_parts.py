@@ -9,11 +9,11 @@ from fractions import Fraction
 import pytest
 
 from fairmark import generated
-from fairmark.checks.generated import recordings, values
-from fairmark.checks.generated.declaring import Generated
-from fairmark.checks.generated.drawing import Drawer
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
+from fairmark.kinds.generated import recordings, values
+from fairmark.kinds.generated.declaring import Generated
+from fairmark.kinds.generated.drawing import Drawer
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError
 from harness import ROOT
 
 

@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from fairmark.cli.export import command
-from fairmark.errors import CourseError
-from fairmark.results import FORMAT, CheckResult, Doubt, Header, SubmissionResult
-from fairmark.text import from_bytes
+from fairmark.model.errors import CourseError
+from fairmark.model.results import FORMAT, CheckResult, Doubt, Header, SubmissionResult
+from fairmark.model.text import from_bytes
 
 CANARY = "CANARY_123"
 CHECKS = (

@@ -5,8 +5,8 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-from fairmark.files import write_tree
 from fairmark.intake import Contents, find_handins
+from fairmark.model.files import write_tree
 
 CODE = b"print(1)\n"
 OTHER = b"print(2)\n"

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 import fairmark
-from fairmark.errors import CourseError
-from fairmark.files import read_tree, write_tree
 from fairmark.intake import find_handins, limits, single_handin
+from fairmark.model.errors import CourseError
+from fairmark.model.files import read_tree, write_tree
 from intake.downloads import CODE, OTHER, Found, found_in, notes, tarred, zipped
 
 LAB = {"lab/main.py": CODE}
@@ -286,7 +286,7 @@ def test_threads_share_one_download_and_leave_it_unchanged(tmp_path, pack):
 
 def test_a_self_check_imports_nothing_heavy(tmp_path):
     script = (
-        "import sys, pathlib, fairmark.intake, fairmark.scoring.policy;"
+        "import sys, pathlib, fairmark.intake, fairmark.policy;"
         "fairmark.intake.single_handin(pathlib.Path(sys.argv[1])).load();"
         "print({'yaml', 'openpyxl', 'charset_normalizer'} & set(sys.modules))"
     )

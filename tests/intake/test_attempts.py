@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from fairmark.errors import CourseError
-from fairmark.files import write_tree
+from fairmark.model.errors import CourseError
+from fairmark.model.files import write_tree
 from intake.downloads import CODE, OTHER, Found, found_in, zipped
 
 MAIN = {"main.py": CODE}

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from fairmark.errors import CourseError
-from fairmark.files import write_tree
 from fairmark.intake import limits
+from fairmark.model.errors import CourseError
+from fairmark.model.files import write_tree
 from intake.downloads import CODE, OTHER, Found, found_in, notes
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from fairmark.errors import MachineError
 from fairmark.languages.java import jars, jdk
+from fairmark.model.errors import MachineError
 from harness import ROOT
 
 

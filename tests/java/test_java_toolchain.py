@@ -5,11 +5,11 @@ import shutil
 
 import pytest
 
-from fairmark.errors import MachineError
 from fairmark.languages.java import compiler, jdk
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
+from fairmark.model.errors import MachineError
 from fairmark.sandbox.backends import Backend, choose
 from java.support import needs_jdk
 

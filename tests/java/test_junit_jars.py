@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from fairmark.errors import MachineError
 from fairmark.languages.java import jars
+from fairmark.model.errors import MachineError
 from harness import fairmark, make_course
 from java.support import needs_junit
 

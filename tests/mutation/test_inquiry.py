@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from fairmark.checks.own_tests import python_files
-from fairmark.checks.own_tests.bench import Bench, Run, StudentTest
-from fairmark.checks.own_tests.disguise import disguised
-from fairmark.checks.own_tests.inquiry import MOST_TESTS, inquire
+from fairmark.kinds.own_tests import python_files
+from fairmark.kinds.own_tests.bench import Bench, Run, StudentTest
+from fairmark.kinds.own_tests.disguise import disguised
+from fairmark.kinds.own_tests.inquiry import MOST_TESTS, inquire
 
 FAULTS = ["a", "b", "c", "d"]
 

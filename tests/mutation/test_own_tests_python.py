@@ -2,9 +2,9 @@
 
 import pytest
 
-from fairmark.course.faults import load_faults
 from fairmark.course.loading import load_assignment
-from fairmark.errors import CourseError
+from fairmark.course.planted_bugs import load_faults
+from fairmark.model.errors import CourseError
 from harness import checks, fairmark, grade_files, lost, make_course, read_files
 from machine import need_sandbox
 from mutation.manual import example

@@ -2,9 +2,9 @@
 
 import pytest
 
-from fairmark.course.faults import load_faults
 from fairmark.course.loading import load_assignment
-from fairmark.errors import CourseError
+from fairmark.course.planted_bugs import load_faults
+from fairmark.model.errors import CourseError
 from fairmark.mutation.exclusions import load_rules
 from fairmark.mutation.planting import mutants_in, planted
 from harness import ROOT, make_course

@@ -1,11 +1,11 @@
 import pytest
 
-from fairmark.checks.model import Job
 from fairmark.cli.options import backend_for
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import Survey
+from fairmark.model.checks import Job
 from fairmark.packs.contents import Chooser
 from fairmark.packs.division import divide
 from harness import ROOT

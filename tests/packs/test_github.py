@@ -7,11 +7,11 @@ from fractions import Fraction
 import pytest
 from markdown_it import MarkdownIt
 
+from fairmark.exports.github import publish
+from fairmark.exports.github.places import Places
 from fairmark.grading.self_check import Minimum, exit_status
-from fairmark.reports.github import publish
-from fairmark.reports.github.places import Places
-from fairmark.results import Call, CheckResult, Evidence, Frame, Header, SubmissionResult
-from fairmark.text import say
+from fairmark.model.results import Call, CheckResult, Evidence, Frame, Header, SubmissionResult
+from fairmark.model.text import say
 from harness import fairmark, make_course, write_files
 from packs.runner import commands_in
 

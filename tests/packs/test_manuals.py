@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from fairmark.course.model import Assignment
+from fairmark.model.assignment import Assignment
 from fairmark.packs import engine, settings
 from harness import ROOT, write_files
 from packs.runner import ACTION

@@ -6,10 +6,10 @@ from textwrap import dedent
 
 import pytest
 
-from fairmark.checks.model import Listed
-from fairmark.course.model import Assignment, Settings, Stage
-from fairmark.errors import CourseError
 from fairmark.grading.survey import Survey
+from fairmark.model.assignment import Assignment, Settings, Stage
+from fairmark.model.checks import Listed
+from fairmark.model.errors import CourseError
 from fairmark.packs.division import divide
 from fairmark.packs.helpers import Helpers
 from harness import fairmark, make_course

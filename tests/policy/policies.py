@@ -3,9 +3,9 @@
 import tomllib
 from fractions import Fraction
 
-from fairmark.files import write_tree
 from fairmark.intake import Contents, Handin
-from fairmark.scoring.policy import Policy, load_policy
+from fairmark.model.files import write_tree
+from fairmark.policy import Policy, load_policy
 
 ITEMS = {"manual::report": Fraction(2), "test_a.py::test_add": Fraction(8)}
 

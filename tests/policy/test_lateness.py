@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from fairmark.errors import CourseError
-from fairmark.intake.model import Contents, Version
+from fairmark.model.errors import CourseError
+from fairmark.model.handins import Contents, Version
 from fairmark.sheets.values import parse_moment
 from policy.policies import doubts_of, handin, marks_of, policy_in
 

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from fairmark.decoding import decode
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.sheets import limits
 from policy.policies import policy_in
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 import openpyxl
 import pytest
 
-from fairmark.errors import CourseError
-from fairmark.scoring.policy import Marks, load_policy
+from fairmark.model.errors import CourseError
+from fairmark.policy import Marks, load_policy
 from policy.policies import doubts_of, handin, marks_of, policy_in
 
 REPORT = "manual::report"

@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from policy.policies import doubts_of, handin, policy_in
 
 ROSTER = "id,name,team\r\na,Estudiante Ñ,1\r\nb,Student B,1\r\nc,Student É,\r\n"

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from fairmark.reports.writer import ClassReport
-from fairmark.results import (
+from fairmark.model.results import (
     FORMAT,
     Adjustment,
     Call,
@@ -17,7 +16,8 @@ from fairmark.results import (
     Step,
     SubmissionResult,
 )
-from fairmark.text import from_bytes, say
+from fairmark.model.text import from_bytes, say
+from fairmark.reports.writer import ClassReport
 
 CANARY = "CANARY_123"
 HEADER = Header(FORMAT, "game", "bubblewrap", "A board game", groups=(GroupSummary("board", "The board", 4),))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import sync_playwright
 
-from fairmark.text import say
+from fairmark.model.text import say
 from reports.made_up import (
     CANARY,
     CLASS,

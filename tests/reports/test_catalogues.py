@@ -3,9 +3,9 @@ from string import Formatter
 
 import pytest
 
+from fairmark.model.text import say
 from fairmark.reports.pages import student_page
 from fairmark.reports.wording import wording
-from fairmark.text import say
 from reports import sentences
 from reports.made_up import HEADER, TROUBLED, check, submission
 

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from fairmark.model.results import Difference
+from fairmark.model.text import from_bytes
 from fairmark.reports.comparison import compare
 from fairmark.reports.visible import PLAIN, Ink, legible, output_lines
-from fairmark.results import Difference
-from fairmark.text import from_bytes
 from reports.made_up import board
 
 

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
+from fairmark.model.results import Evidence, Frame
+from fairmark.model.text import say
 from fairmark.reports.findings import findings, in_group_order, optional_findings, withheld
 from fairmark.reports.patterns import Pattern, find_patterns
 from fairmark.reports.redaction import for_student
 from fairmark.reports.summary import Roll
-from fairmark.results import Evidence, Frame
-from fairmark.text import say
 from reports.made_up import CANARY, CRASH, HEADER, SECRET, check, submission, write_class, wrong_output
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.reports.output_folder import output_folder
 from fairmark.reports.record import read_results
 from fairmark.reports.writer import write_self_check

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
+from fairmark.model.results import SubmissionResult
+from fairmark.model.text import say
 from fairmark.reports import terminal
-from fairmark.results import SubmissionResult
-from fairmark.text import say
 from reports.made_up import (
     CANARY,
     HEADER,

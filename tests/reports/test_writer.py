@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
+from fairmark.model.results import SubmissionResult
 from fairmark.reports.naming import PageNames, folded
 from fairmark.reports.overview import write_overview
 from fairmark.reports.record import read_results
 from fairmark.reports.writer import ClassReport, page_name, write_self_check
-from fairmark.results import SubmissionResult
 from reports.made_up import CANARY, CLASS, HEADER, PERFECT, TROUBLED, check, submission, write_class
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from fairmark.course.model import Limits
+from fairmark.model.assignment import Limits
 from fairmark.sandbox.backends import CONFINING, Backend
 from fairmark.sandbox.base import Launch
 from harness import ROOT, checks, grade_files, lost, make_course, records, write_files

@@ -8,9 +8,9 @@ import time
 
 import pytest
 
-from fairmark.course.model import Limits
-from fairmark.run_folder import run_folder
+from fairmark.model.assignment import Limits
 from fairmark.sandbox import shortages
+from fairmark.sandbox.run_folder import run_folder
 from fairmark.sandbox.scratch import Scratch
 from harness import ROOT, fairmark, make_course, records, write_files
 from machine import need_sandbox, processes_in

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from fairmark.files import read_tree
 from fairmark.intake import Contents, Handin
+from fairmark.model.files import read_tree
 from fairmark.similarity.cohort import clusters, rank
 from fairmark.similarity.scores import score_pairs
 from harness import ROOT

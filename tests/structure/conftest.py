@@ -4,10 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from fairmark import structure
-from fairmark.checks import context
-from fairmark.course.model import Limits
-from fairmark.languages.faults import Fault
-from fairmark.results import Frame
+from fairmark.attempts import context
+from fairmark.model.assignment import Limits
+from fairmark.model.faults import Fault
+from fairmark.model.results import Frame
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 
 JAVA = {
     "src/Craft.java": """\

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fairmark.checks.client import JudgeClient
 from fairmark.cli import options
-from fairmark.text import say
+from fairmark.judge.client import JudgeClient
+from fairmark.model.text import say
 
 if TYPE_CHECKING:
     from fairmark.grading.self_check import Checked, Minimum
@@ -102,7 +102,7 @@ def _report(checked: "Checked", path: Path, out: Path | None, minimum: "Minimum 
         write_self_check(out, header, result)
         terminal.print_line(f"Report: {(out / 'index.html').resolve()}")
     if github:
-        from fairmark.reports.github import publish
+        from fairmark.exports.github import publish
 
         publish(header, result, verdict, path, checked.files)
     return status

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from fairmark.checks.client import JudgeClient
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import bundled_course
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError, MachineError
 from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.intake import find_handins
+from fairmark.judge.client import JudgeClient
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError, MachineError
+from fairmark.policy import load_policy
 from fairmark.reports import terminal
 from fairmark.reports.output_folder import output_folder
 from fairmark.sandbox.backends import NONE
-from fairmark.scoring.policy import load_policy
 
 _MOST_MOVES, _MOST_NAMES = 50, 8
 

@@ -7,7 +7,7 @@ import sys
 import click
 
 from fairmark import __version__
-from fairmark.errors import FairmarkError, MachineError
+from fairmark.model.errors import FairmarkError, MachineError
 
 _COMMANDS = (
     "demo",
@@ -44,7 +44,7 @@ class _Commands(click.Group):
 @click.pass_context
 def _fairmark(context: click.Context) -> None:
     """Grade programming assignments in Python and Java, and explain every lost point."""
-    from fairmark.run_folder import run_folder
+    from fairmark.sandbox.run_folder import run_folder
 
     _allow_open_files()
     context.with_resource(run_folder())

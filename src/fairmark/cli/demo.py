@@ -9,15 +9,15 @@ from fairmark.cli import options
 from fairmark.cli.class_run import show
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names, bundled_course
-from fairmark.errors import CourseError, MachineError
 from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import LocalJudges
 from fairmark.intake import find_handins
+from fairmark.model.errors import CourseError, MachineError
+from fairmark.policy import load_policy
 from fairmark.reports import terminal
 from fairmark.reports.output_folder import output_folder
 from fairmark.reports.overview import write_overview
 from fairmark.sandbox.backends import Backend
-from fairmark.scoring.policy import load_policy
 
 
 @click.command()

@@ -11,10 +11,10 @@ from fairmark import __version__
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names, cache_folder
-from fairmark.course.model import Assignment
-from fairmark.errors import FairmarkError
 from fairmark.languages import registry
 from fairmark.languages.java import jars
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import FairmarkError
 from fairmark.reports.terminal import print_line
 from fairmark.sandbox import backends
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fairmark.errors import CourseError, MachineError
+from fairmark.model.errors import CourseError, MachineError
 
 if TYPE_CHECKING:
-    from fairmark.reports.gradebook.entries import Export
+    from fairmark.exports.entries import Export
 
 _FILE_NAMES = {
     "moodle": "moodle-worksheet.csv",
@@ -30,7 +30,7 @@ def command(folder: Path, target: str, sheet: Path | None, column: str | None, o
 
     FOLDER is the output folder of `grade`.
     """
-    from fairmark.files import write_whole
+    from fairmark.model.files import write_whole
     from fairmark.reports.terminal import print_line
 
     record, out = folder / "results.json", out or folder / _FILE_NAMES[target]
@@ -49,7 +49,7 @@ def command(folder: Path, target: str, sheet: Path | None, column: str | None, o
 
 
 def _export(record: Path, target: str, sheet: Path | None, column: str | None) -> "Export":
-    from fairmark.reports.gradebook import canvas, feedback_zip, junit, moodle
+    from fairmark.exports import canvas, feedback_zip, junit, moodle
     from fairmark.reports.record import read_results
 
     header, results = read_results(record)

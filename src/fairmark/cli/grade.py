@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from fairmark.checks.client import JudgeClient
 from fairmark.cli import options
+from fairmark.judge.client import JudgeClient
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 from fairmark.cli.options import course_option, open_course
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.reports.terminal import print_error, print_line
 
 

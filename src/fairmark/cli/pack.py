@@ -6,10 +6,10 @@ import click
 
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
-from fairmark.files import write_whole
 from fairmark.grading.recording import require_reference
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError
+from fairmark.model.files import write_whole
 from fairmark.reports.terminal import print_line
 from fairmark.reports.wording import figure
 from fairmark.sandbox.backends import Backend

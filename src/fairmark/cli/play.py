@@ -10,9 +10,9 @@ import click
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment, reference_language
 from fairmark.course.location import find_course
-from fairmark.files import write_tree
 from fairmark.grading.recording import require_reference
 from fairmark.languages import registry
+from fairmark.model.files import write_tree
 from fairmark.sandbox.backends import NONE, Backend
 
 

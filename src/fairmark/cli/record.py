@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from fairmark.checks.generated.declaring import may_have_generated_checks
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.recording import record
+from fairmark.kinds.generated.declaring import may_have_generated_checks
 from fairmark.reports.terminal import print_line
 
 

@@ -7,8 +7,8 @@ import click
 
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
-from fairmark.errors import CourseError
 from fairmark.intake import find_handins
+from fairmark.model.errors import CourseError
 from fairmark.reports.terminal import print_line
 
 if TYPE_CHECKING:

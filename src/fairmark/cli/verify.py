@@ -8,13 +8,13 @@ import click
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment, with_profile
 from fairmark.course.location import assignment_names
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError, FairmarkError
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.grading.verification import verify
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError, FairmarkError
+from fairmark.policy import load_policy
 from fairmark.reports.terminal import print_error, print_failure, print_line, progress
-from fairmark.scoring.policy import load_policy
 
 if TYPE_CHECKING:
     from fairmark.mutation.measurement import Measurement

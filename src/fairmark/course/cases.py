@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fairmark.course.model import Case, Comparison, Output, Settings
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, is_pattern, matches, read_settings
 from fairmark.course.table import Table
-from fairmark.errors import CourseError
-from fairmark.files import read_tree, write_whole
+from fairmark.model.assignment import Case, Comparison, Output, Settings
+from fairmark.model.errors import CourseError
+from fairmark.model.files import read_tree, write_whole
 from fairmark.spelling import suggestion
 
 _FLAGS = ("ignore_trailing_space", "ignore_colour", "ignore_line_order", "strict_line_ends")

@@ -9,11 +9,20 @@ from typing import Any
 
 from fairmark.course.cases import read_cases
 from fairmark.course.location import assignment_names, bundled_course
-from fairmark.course.model import LANGUAGES, RECORDINGS, Assignment, Group, Limits, Salvage, Settings, Stage
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
 from fairmark.course.table import Table
-from fairmark.errors import CourseError
-from fairmark.files import Files, read_tree
+from fairmark.model.assignment import (
+    LANGUAGES,
+    RECORDINGS,
+    Assignment,
+    Group,
+    Limits,
+    Salvage,
+    Settings,
+    Stage,
+)
+from fairmark.model.errors import CourseError
+from fairmark.model.files import Files, read_tree
 from fairmark.spelling import folded, suggestion
 
 PACK_FILE = "pack.json"

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from fairmark.errors import CourseError
-from fairmark.files import read_tree, write_tree
+from fairmark.model.errors import CourseError
+from fairmark.model.files import read_tree, write_tree
 
 _TEMPLATE = Path(__file__).parent / "template"
 _GIT_FILES = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from fairmark.decoding import decode
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.spelling import suggestion
 
 _SYNTAX_ADVICE = (

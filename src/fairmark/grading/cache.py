@@ -16,12 +16,12 @@ from typing import Any, TypeVar
 import msgspec
 
 import fairmark
-from fairmark.checks.model import Order
-from fairmark.course.faults import other_solutions
 from fairmark.course.location import cache_folder
-from fairmark.course.model import Assignment, Settings
-from fairmark.files import Files, fingerprint, read_tree, write_whole
+from fairmark.course.planted_bugs import other_solutions
 from fairmark.grading.packages import installed_digest
+from fairmark.model.assignment import Assignment, Settings
+from fairmark.model.checks import Order
+from fairmark.model.files import Files, fingerprint, read_tree, write_whole
 
 T = TypeVar("T")
 _KEPT_SECONDS = 180 * 86_400

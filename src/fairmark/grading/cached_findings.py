@@ -3,12 +3,12 @@
 import functools
 from dataclasses import dataclass, replace
 
-from fairmark.checks import file_use
-from fairmark.checks.model import Findings, Job, Plan
-from fairmark.files import Files, fingerprint
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
-from fairmark.languages.locating import Reading
+from fairmark.judge import file_use
+from fairmark.languages.finding.readings import Reading
+from fairmark.model.checks import Findings, Job, Plan
+from fairmark.model.files import Files, fingerprint
 
 
 @dataclass(frozen=True)

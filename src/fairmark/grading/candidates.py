@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.course.model import Assignment
-from fairmark.files import fingerprint
-from fairmark.intake.model import Contents, Handin, Version
-from fairmark.languages.locating import Reading, readings
+from fairmark.languages.finding.readings import Reading, readings
+from fairmark.model.assignment import Assignment
+from fairmark.model.files import fingerprint
+from fairmark.model.handins import Contents, Handin, Version
 
 _FINGERPRINT_LENGTH = 16
 

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fairmark.results import SubmissionResult
+from fairmark.model.results import SubmissionResult
 
 _MOST_NAMED = 3
 

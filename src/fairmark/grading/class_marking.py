@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from fairmark.grading.judges import Judges
 from fairmark.grading.marker import Marked
-from fairmark.intake.model import Handin
+from fairmark.model.handins import Handin
 
 # This many results may wait behind a slow one, which bounds the memory used.
 _WAITING_PER_JOB = 64

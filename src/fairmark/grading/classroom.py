@@ -8,9 +8,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
-from fairmark.checks.model import Plan
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError, MachineError
 from fairmark.grading import cache
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.changes import Changes
@@ -21,16 +18,19 @@ from fairmark.grading.partial_regrade import Rules
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.grading.typed_marks import TypedMarks
-from fairmark.intake.model import Download, Handin
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Plan
+from fairmark.model.errors import CourseError, MachineError
+from fairmark.model.handins import Download, Handin
+from fairmark.model.results import Header, SubmissionResult
+from fairmark.model.text import say
+from fairmark.policy import Marks, Policy
 from fairmark.reports.output_folder import Earlier
 from fairmark.reports.writer import ClassReport, ClassSummary
-from fairmark.results import Header, SubmissionResult
 from fairmark.scoring import doubts
-from fairmark.scoring.policy import Marks, Policy
 from fairmark.scoring.totals import Scorer
 from fairmark.sheets.matching import aliases
 from fairmark.spelling import suggestion
-from fairmark.text import say
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 

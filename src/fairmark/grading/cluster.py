@@ -14,13 +14,13 @@ import dask.config
 import distributed
 from distributed.comm.core import connect
 
-from fairmark.checks.model import Findings, Job
 from fairmark.course.loading import reference_language
-from fairmark.course.model import Assignment
-from fairmark.errors import FairmarkError, MachineError
 from fairmark.grading import cluster_worker
 from fairmark.grading.cluster_crew import Crew, mismatch
-from fairmark.languages.locating import readings
+from fairmark.languages.finding.readings import readings
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Findings, Job
+from fairmark.model.errors import FairmarkError, MachineError
 
 # Workers may join later, so there are more waiting threads than the first ones could use.
 _LEAST_SIZE = 128

@@ -12,9 +12,9 @@ from typing import Any
 import dask.config
 from dask.utils import parse_timedelta
 
-from fairmark.errors import CourseError, MachineError
 from fairmark.grading import cluster_worker
 from fairmark.grading.cluster_worker import Kit, Parcel
+from fairmark.model.errors import CourseError, MachineError
 
 _ROLL_CALL_SECONDS = 0.5
 _PATIENCE_KEY, _PATIENCE = "distributed.scheduler.no-workers-timeout", "10 minutes"

@@ -13,14 +13,14 @@ from typing import Any
 import distributed
 
 import fairmark
-from fairmark.course.faults import has_faults, load_faults
 from fairmark.course.loading import reference_language
 from fairmark.course.location import bundled_course, cache_folder
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError, FairmarkError, MachineError
-from fairmark.files import Files, fingerprint, read_tree, write_tree
+from fairmark.course.planted_bugs import has_faults, load_faults
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.packages import installed_digest
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError, FairmarkError, MachineError
+from fairmark.model.files import Files, fingerprint, read_tree, write_tree
 from fairmark.sandbox.backends import NONE, Backend, choose
 
 _FOLDERS = ("graders", "reference", "fixtures", "expected_output")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairmark.checks.model import Findings
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
-from fairmark.files import write_whole
 from fairmark.grading.judges import Judges
 from fairmark.grading.survey import reference_jobs, run_all
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Findings
+from fairmark.model.errors import CourseError
+from fairmark.model.files import write_whole
 
 
 def write_recordings(
@@ -31,7 +31,7 @@ def write_recordings(
 
 def freshness(assignment: Assignment, judges: Judges) -> tuple[str, bool, bool]:
     """For a reference that gives the recorded answers: a claim, whether it holds, and whether it warns."""
-    from fairmark.checks.generated.recordings import parse
+    from fairmark.kinds.generated.recordings import parse
 
     stored = {path: parse(data) for path, data in assignment.recordings.items()}
     stages = {recording.stage for recording in stored.values() if recording}
@@ -59,7 +59,7 @@ def _made(runs: list[Findings]) -> dict[str, bytes]:
 def _changes(assignment: Assignment, made: dict[str, bytes]) -> dict[str, str]:
     changes = {path: "removed" for path in assignment.recordings if path.endswith(".jsonl")}
     for path, data in made.items():
-        from fairmark.checks.generated.recordings import parse
+        from fairmark.kinds.generated.recordings import parse
 
         old, new = parse(assignment.recordings.get(path, b"")), parse(data)
         is_alike = old and new and old.is_like(new)

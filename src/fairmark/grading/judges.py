@@ -3,10 +3,10 @@
 import queue
 from typing import Protocol, Self
 
-from fairmark.checks.client import JudgeClient, JudgeDied
-from fairmark.checks.model import Findings, Job
-from fairmark.course.model import Assignment
-from fairmark.errors import MachineError
+from fairmark.judge.client import JudgeClient, JudgeDied
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Findings, Job
+from fairmark.model.errors import MachineError
 from fairmark.sandbox.backends import Backend
 
 

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from fairmark.checks.model import Findings
-from fairmark.course.model import Assignment
-from fairmark.errors import InternalError, MachineError
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.candidates import Candidate, candidates, work_fingerprint
 from fairmark.grading.typed_marks import TypedMarks, without
-from fairmark.intake.model import Handin
-from fairmark.results import SubmissionResult
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Findings
+from fairmark.model.errors import InternalError, MachineError
+from fairmark.model.handins import Handin
+from fairmark.model.results import SubmissionResult
+from fairmark.model.text import say
+from fairmark.policy import Marks, Policy
+from fairmark.policy.sharing import ALONE
 from fairmark.scoring import doubts
-from fairmark.scoring.policy import Marks, Policy
-from fairmark.scoring.policy.sharing import ALONE
 from fairmark.scoring.totals import Scorer
-from fairmark.text import say
 
 
 @dataclass(frozen=True)

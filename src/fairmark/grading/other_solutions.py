@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairmark.checks import own_tests
-from fairmark.checks.model import Findings, Job, Plan
-from fairmark.course.faults import load_faults
-from fairmark.course.model import Assignment
+from fairmark.course.planted_bugs import load_faults
 from fairmark.grading.judges import Judges
+from fairmark.kinds import own_tests
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Findings, Job, Plan
 
 
 def grade_other_solutions(

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from fairmark.checks.model import Plan
-from fairmark.course.model import Assignment
 from fairmark.grading import cache
 from fairmark.grading.candidates import candidates, work_fingerprint
-from fairmark.intake.model import Contents, Handin
-from fairmark.results import SubmissionResult
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Plan
+from fairmark.model.handins import Contents, Handin
+from fairmark.model.results import SubmissionResult
+from fairmark.policy import Policy
 from fairmark.scoring import doubts
-from fairmark.scoring.policy import Policy
 
 
 class Rules:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairmark.checks.golden import problems
-from fairmark.checks.model import Findings
 from fairmark.course.cases import write_expected
-from fairmark.course.model import Assignment, Output
-from fairmark.errors import CourseError
 from fairmark.grading.generated_cases import write_recordings
 from fairmark.grading.judges import Judges
 from fairmark.grading.survey import reference_jobs, run_all
+from fairmark.kinds.golden.kind import problems
+from fairmark.model.assignment import Assignment, Output
+from fairmark.model.checks import Findings
+from fairmark.model.errors import CourseError
+from fairmark.model.text import in_english
 from fairmark.spelling import suggestion
-from fairmark.text import in_english
 
 
 def require_reference(assignment: Assignment) -> None:

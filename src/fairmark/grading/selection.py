@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from fairmark.checks.model import Plan
-from fairmark.errors import CourseError
-from fairmark.text import say
+from fairmark.model.checks import Plan
+from fairmark.model.errors import CourseError
+from fairmark.model.text import say
 
 
 def select(plan: Plan, expression: str | None) -> Plan:

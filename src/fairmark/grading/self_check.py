@@ -4,9 +4,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from fairmark.course.model import Assignment
-from fairmark.errors import InternalError, MachineError
-from fairmark.files import Files
 from fairmark.grading.cache import Cache
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.judges import Judges
@@ -14,8 +11,11 @@ from fairmark.grading.marker import Marker
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.intake import single_handin
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import InternalError, MachineError
+from fairmark.model.files import Files
+from fairmark.model.results import Header, SubmissionResult
 from fairmark.reports.findings import findings
-from fairmark.results import Header, SubmissionResult
 from fairmark.scoring.totals import Scorer, rounded
 
 _COURSE_FOLDERS = ("graders", "reference", "fixtures", "expected_output", "submissions", "marks")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.checks import junit, own_tests, suite
-from fairmark.checks.model import Findings, Job, Listed, Outcome, Plan
-from fairmark.checks.planning import make_checks, settle
 from fairmark.course.loading import reference_language
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
-from fairmark.text import in_english
+from fairmark.judge.planning import make_checks, settle
+from fairmark.kinds import junit, own_tests, pytest
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Findings, Job, Listed, Outcome, Plan
+from fairmark.model.errors import CourseError
+from fairmark.model.text import in_english
 
 _MOST_NAMED = 5
 
@@ -32,7 +32,7 @@ class Survey:
         if any(check.order and check.order.kind == own_tests.KIND for check in checks):
             caveats.append(own_tests.caveat())
         if assignment.tests_in_sandbox:
-            caveats.append(suite.caveat())
+            caveats.append(pytest.caveat())
         return Plan(
             checks, self.import_allowances, caveats=tuple(caveats), outside=cache.outside_digest(self.outside)
         )

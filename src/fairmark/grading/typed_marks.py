@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from fairmark.errors import CourseError
-from fairmark.files import write_whole
+from fairmark.model.errors import CourseError
+from fairmark.model.files import write_whole
+from fairmark.policy import Marks
 from fairmark.scoring import doubts
-from fairmark.scoring.policy import Marks
 
 # By student, and then by cell: what was typed, and the fingerprint of the work.
 _Ledger = dict[str, dict[str, tuple[str, str]]]

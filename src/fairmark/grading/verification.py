@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.checks.model import Findings, Job, Outcome, Plan
 from fairmark.course.loading import reference_language
-from fairmark.course.model import LANGUAGES, Assignment
 from fairmark.grading.generated_cases import freshness
 from fairmark.grading.judges import Judges
 from fairmark.grading.other_solutions import grade_other_solutions
 from fairmark.grading.recording import require_reference
 from fairmark.grading.survey import reference_jobs, run_all, take_survey, unrecorded
-from fairmark.results import CheckResult
+from fairmark.model.assignment import LANGUAGES, Assignment
+from fairmark.model.checks import Findings, Job, Outcome, Plan
+from fairmark.model.results import CheckResult
+from fairmark.model.text import in_english
 from fairmark.scoring.totals import Scorer, rounded
-from fairmark.text import in_english
 
 
 @dataclass(frozen=True)

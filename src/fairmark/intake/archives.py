@@ -13,10 +13,10 @@ from functools import partial
 from typing import IO
 
 from fairmark.intake.limits import MB
-from fairmark.intake.model import Refusal, UnreadableArchive
 from fairmark.intake.names import repaired
 from fairmark.intake.nodes import Kind, Node, tree
-from fairmark.text import say
+from fairmark.model.handins import Refusal, UnreadableArchive
+from fairmark.model.text import say
 
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x28\xb5\x2f\xfd": "Zstandard"}

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from fairmark.errors import CourseError
-from fairmark.intake import limits, names, rivals, strays
+from fairmark.intake import limits, names, strays, versions
 from fairmark.intake.archives import Allowance, open_archive
 from fairmark.intake.layouts import (
     blackboard,
@@ -23,9 +22,10 @@ from fairmark.intake.layouts import (
 )
 from fairmark.intake.layouts import pattern as pattern_layout
 from fairmark.intake.layouts.sorting import Sorting, opened
-from fairmark.intake.model import Download, Handin, Refusal
 from fairmark.intake.nodes import Node, disk_node, file_names
 from fairmark.intake.unpacking import unpack
+from fairmark.model.errors import CourseError
+from fairmark.model.handins import Download, Handin, Refusal
 
 _MOST_WRAPPERS = 4
 # One student may well hand in two copies of the work.
@@ -52,7 +52,7 @@ def find_handins(
         sorting = _sorted(_named_by_user(path), expected_files, pattern, git_deadline, resources)
         warnings = strays.place(sorting)
         return Download(
-            sorting.layout, rivals.settle(sorting.candidates), tuple(warnings), resources.pop_all()
+            sorting.layout, versions.settle(sorting.candidates), tuple(warnings), resources.pop_all()
         )
 
 

@@ -19,10 +19,10 @@ from typing import IO, Self
 
 from fairmark.intake import limits
 from fairmark.intake.archives import Allowance
-from fairmark.intake.model import Refusal
 from fairmark.intake.names import repaired
 from fairmark.intake.nodes import Node, disk_node, tree
-from fairmark.text import say
+from fairmark.model.handins import Refusal
+from fairmark.model.text import say
 
 _LAST_YEAR = datetime(3000, 1, 1, tzinfo=UTC).timestamp()
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import yaml
 
-from fairmark.errors import CourseError
 from fairmark.intake import limits
-from fairmark.intake.model import Refusal
 from fairmark.intake.nodes import Node
+from fairmark.model.errors import CourseError
+from fairmark.model.handins import Refusal
 
 _UNUSED = (":results", ":history")
 

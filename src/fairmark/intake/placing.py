@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
-from fairmark.files import Files
 from fairmark.intake import names
+from fairmark.model.files import Files
 
 
 def work_names(paths: Iterable[str]) -> set[str]:

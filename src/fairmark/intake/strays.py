@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from fairmark.intake import names
 from fairmark.intake.layouts.sorting import Sorting, opened, refused
-from fairmark.intake.model import Handin
 from fairmark.intake.nodes import Node, file_names
+from fairmark.model.handins import Handin
+from fairmark.model.text import say
 from fairmark.sheets.sheet import plain
-from fairmark.text import say
 
 
 def place(sorting: Sorting) -> list[str]:

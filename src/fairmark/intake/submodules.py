@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from fairmark.intake import limits, names
-from fairmark.intake.model import Refusal
 from fairmark.intake.nodes import Node
+from fairmark.model.handins import Refusal
 
 _DECLARED = re.compile(rb"^[ \t]*+path[ \t]*+=[ \t]*+([^\r\n]+)", re.MULTILINE)
 # One that an IDE made is only in the index: its mode, 34 bytes of other fields, and its path.

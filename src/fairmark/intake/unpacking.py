@@ -7,12 +7,12 @@ from contextlib import ExitStack, suppress
 from fairmark.intake import limits, names
 from fairmark.intake.archives import Allowance, open_archive
 from fairmark.intake.environments import without_environment
-from fairmark.intake.model import Contents, Refusal, UnreadableArchive
 from fairmark.intake.nodes import Node, file_names
 from fairmark.intake.placing import named_files, placed, work_names
 from fairmark.intake.student_packs import without_packs
 from fairmark.intake.submodules import submodule_paths
-from fairmark.text import Text, say, shortened
+from fairmark.model.handins import Contents, Refusal, UnreadableArchive
+from fairmark.model.text import Text, say, shortened
 
 _MOST_NOTES = 20
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from fairmark.course.model import Assignment, Limits
-from fairmark.errors import CourseError
-from fairmark.files import Files
-from fairmark.languages.faults import Fault
+from fairmark.languages.finding.readings import Reading
 from fairmark.languages.host import Host
-from fairmark.languages.locating import Reading
+from fairmark.model.assignment import Assignment, Limits
+from fairmark.model.errors import CourseError
+from fairmark.model.faults import Fault
+from fairmark.model.files import Files
+from fairmark.model.text import Text
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Sandbox
-from fairmark.text import Text
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ import os
 import time
 from typing import Any
 
-from fairmark.course.model import Limits
-from fairmark.languages import faults
-from fairmark.languages.faults import Fault
 from fairmark.languages.overhead import Overhead
 from fairmark.languages.wire import frames
-from fairmark.results import Frame
+from fairmark.model import faults
+from fairmark.model.assignment import Limits
+from fairmark.model.faults import Fault
+from fairmark.model.results import Frame
+from fairmark.model.text import say
 from fairmark.sandbox.base import MEGABYTE, Process, Usage
 from fairmark.sandbox.scratch import Scratch
-from fairmark.text import say
 
 _TICK = 0.025
 _PAUSE = 0.25

@@ -3,8 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from fairmark.files import Files
 from fairmark.languages.source_files import SourceFile
+from fairmark.model.files import Files
 
 if TYPE_CHECKING:
     from fairmark.languages.base import Language

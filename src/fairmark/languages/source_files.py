@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from fairmark.course.model import LANGUAGES, Assignment
 from fairmark.decoding import decode
-from fairmark.languages.folders import common_folder
+from fairmark.languages.finding.folders import common_folder
+from fairmark.model.assignment import LANGUAGES, Assignment
 from fairmark.spelling import folded
 
 # No more of a file is read to tell what it is.

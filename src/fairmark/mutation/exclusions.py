@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from fairmark.course.model import Assignment
 from fairmark.course.settings import inside_path, matches
 from fairmark.course.table import Table
-from fairmark.errors import CourseError
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError
 from fairmark.mutation.model import Mutant
 from fairmark.spelling import suggestion
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from fairmark.checks.model import Job, Plan
-from fairmark.course.model import Assignment
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Job, Plan
 from fairmark.mutation.model import Fate, Mutant
 from fairmark.mutation.planting import planted
 from fairmark.mutation.trials import Trial

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from importlib.util import decode_source
 
-from fairmark.course.model import Assignment
+from fairmark.model.assignment import Assignment
 from fairmark.mutation.exclusions import load_rules
 from fairmark.mutation.model import Mutant
 from fairmark.mutation.planting import sources_of

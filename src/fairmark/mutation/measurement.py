@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 
-from fairmark.course.model import Assignment
 from fairmark.course.settings import matches
-from fairmark.errors import CourseError
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.grading.recording import require_reference
 from fairmark.grading.survey import plan_for
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError
 from fairmark.mutation.exclusions import Exclusion, load_rules
 from fairmark.mutation.hunting import Hunt
 from fairmark.mutation.model import Mutant

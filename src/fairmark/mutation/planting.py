@@ -12,10 +12,10 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from fairmark.course.loading import reference_language
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
-from fairmark.files import Files, fingerprint, read_tree
 from fairmark.grading import cache
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError
+from fairmark.model.files import Files, fingerprint, read_tree
 from fairmark.mutation.model import Mutant
 
 

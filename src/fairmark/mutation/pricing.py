@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from fairmark.checks.model import Findings, Job, Outcome, Plan
-from fairmark.course.model import Assignment
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.grading.survey import plan_for
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Findings, Job, Outcome, Plan
 from fairmark.mutation.knockouts import find_knockouts
 from fairmark.mutation.model import Mutant
 from fairmark.mutation.planting import planted

@@ -3,12 +3,12 @@
 from fractions import Fraction
 from textwrap import dedent
 
+from fairmark.model.text import shortened
 from fairmark.mutation.model import Mutant
 from fairmark.mutation.pricing import Price
 from fairmark.mutation.tally import Tally
 from fairmark.reports.screen import Screen
 from fairmark.scoring.totals import rounded
-from fairmark.text import shortened
 
 
 def print_tally(tally: Tally, at_least: Fraction | None) -> None:

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.checks import own_tests
-from fairmark.checks.model import Check, Job, Order, Plan
 from fairmark.course.loading import reference_language
-from fairmark.course.model import Assignment
-from fairmark.files import fingerprint, read_tree
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
+from fairmark.kinds import own_tests
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Check, Job, Order, Plan
+from fairmark.model.files import fingerprint, read_tree
 
 
 @dataclass(frozen=True)

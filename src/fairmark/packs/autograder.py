@@ -6,15 +6,16 @@ from pathlib import Path
 
 from fairmark.cli.options import backend_for
 from fairmark.course.loading import load_assignment
-from fairmark.errors import FairmarkError, MachineError
-from fairmark.files import write_whole
+from fairmark.exports import gradescope
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.self_check import SelfCheck
-from fairmark.reports import gradescope, terminal
+from fairmark.model.errors import FairmarkError, MachineError
+from fairmark.model.files import write_whole
+from fairmark.model.results import Header, SubmissionResult
+from fairmark.model.text import in_english
+from fairmark.reports import terminal
 from fairmark.reports.findings import FAULTS, outcome
-from fairmark.results import Header, SubmissionResult
 from fairmark.sandbox import backends
-from fairmark.text import in_english
 
 SETTINGS_FILE = "autograder.json"
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")

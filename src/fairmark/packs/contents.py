@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from fairmark.checks.generated.recordings import path_for
-from fairmark.course import faults
-from fairmark.course.model import Assignment, Case
+from fairmark.course import planted_bugs
 from fairmark.course.settings import matches
-from fairmark.errors import CourseError
-from fairmark.files import Files, read_tree
 from fairmark.grading.judges import Judges
+from fairmark.kinds.generated.recordings import path_for
+from fairmark.model.assignment import Assignment, Case
+from fairmark.model.errors import CourseError
+from fairmark.model.files import Files, read_tree
 from fairmark.packs import settings
 from fairmark.packs.division import Division
 from fairmark.packs.helpers import Helpers
@@ -61,7 +61,7 @@ class Chooser:
         self._secret |= recorded - replayed
         # These quote the reference.
         self._secret |= {
-            p for p in self._all if p.startswith((f"{home}{faults.FOLDER}/", f"{home}mutants.toml"))
+            p for p in self._all if p.startswith((f"{home}{planted_bugs.FOLDER}/", f"{home}mutants.toml"))
         }
         self._cleared = _cleared(assignment, self._all) - self._secret
         graders = {path.removeprefix(home): data for path, data in self._all.items() if path.startswith(home)}

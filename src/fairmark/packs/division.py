@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from fairmark.checks import junit, own_tests
-from fairmark.checks.model import Check, Plan
-from fairmark.checks.planning import settle
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
 from fairmark.grading.survey import Survey
+from fairmark.judge.planning import settle
+from fairmark.kinds import junit, own_tests
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Check, Plan
+from fairmark.model.errors import CourseError
 
 _IN_TEST_FILES = ("pytest", junit.KIND)
 # A check of any other kind needs the reference, which a pack does not have.

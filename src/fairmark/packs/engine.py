@@ -10,7 +10,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 import fairmark
-from fairmark.files import Files, read_tree
+from fairmark.model.files import Files, read_tree
 
 WHEEL = f"fairmark-{fairmark.__version__}-py3-none-any.whl"
 _PACKAGE = Path(fairmark.__file__).resolve().parent

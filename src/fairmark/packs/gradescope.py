@@ -7,15 +7,15 @@ import re
 import shlex
 from pathlib import Path
 
-from fairmark.checks.model import Plan
-from fairmark.course.faults import has_faults, load_faults
 from fairmark.course.loading import reference_language
-from fairmark.course.model import Assignment
-from fairmark.files import read_tree
+from fairmark.course.planted_bugs import has_faults, load_faults
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import plan_for
 from fairmark.languages.java import jars, sources
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Plan
+from fairmark.model.files import read_tree
 from fairmark.packs import engine, settings
 from fairmark.packs.autograder import SETTINGS_FILE
 from fairmark.packs.contents import FOLDERS, own_files

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
-from fairmark.checks.suite.loader import NOT_TESTS
-from fairmark.course.model import Assignment
-from fairmark.files import Files
+from fairmark.kinds.pytest.loader import NOT_TESTS
+from fairmark.model.assignment import Assignment
+from fairmark.model.files import Files
 from fairmark.packs.outline import UNNAMED, outline
 from fairmark.spelling import folded
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import tomlkit
 
-from fairmark.course.model import Assignment, Case, Comparison
 from fairmark.course.table import Table, plain_key
 from fairmark.languages.java import jars
+from fairmark.model.assignment import Assignment, Case, Comparison
 
 _JARS = "jars"
 

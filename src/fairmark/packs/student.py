@@ -7,16 +7,16 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairmark.checks.judge import reference_modules
-from fairmark.checks.model import Plan
 from fairmark.course.loading import PACK_FILE, PACK_FORMAT, reference_language
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
-from fairmark.files import Files, write_tree
 from fairmark.grading import cache
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import survey_for
+from fairmark.judge.server import reference_modules
 from fairmark.languages import registry
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Plan
+from fairmark.model.errors import CourseError
+from fairmark.model.files import Files, write_tree
 from fairmark.packs import settings
 from fairmark.packs.contents import FOLDERS, Chooser, Contents
 from fairmark.packs.division import divide

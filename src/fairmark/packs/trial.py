@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fairmark.checks.model import Job, Plan
 from fairmark.course.loading import load_assignment
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
-from fairmark.files import Files, write_tree
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.grading.survey import plan_for, reference_jobs, run_all
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Job, Plan
+from fairmark.model.errors import CourseError
+from fairmark.model.files import Files, write_tree
+from fairmark.model.text import in_english
 from fairmark.sandbox.backends import Backend
-from fairmark.text import in_english
 
 _MOST_NAMED = 5
 

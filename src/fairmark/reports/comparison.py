@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
+from fairmark.model.results import Difference
+from fairmark.model.text import Text, say
 from fairmark.reports.visible import (
     PLAIN,
     Cell,
@@ -17,8 +19,6 @@ from fairmark.reports.visible import (
     plain_line,
     split_lines,
 )
-from fairmark.results import Difference
-from fairmark.text import Text, say
 
 # An output this short is shown whole, so that a board is never cut.
 _WHOLE_LINES = 40

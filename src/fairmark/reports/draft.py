@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 
 RECORD, SHEET = "results.json", "grades.csv"
 _LOCK, _DRAFT, _WHOLE = ".fairmark.lock", ".fairmark-draft", ".fairmark-whole"

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from fairmark.results import CheckResult, Header, SubmissionResult
-from fairmark.text import Text, in_english, say
+from fairmark.model.results import CheckResult, Header, SubmissionResult
+from fairmark.model.text import Text, in_english, say
 
 Outcome = Literal["passed", "failed", "crashed", "limit", "blocked", "pending", "neutral"]
 FAULTS: frozenset[Outcome] = frozenset({"failed", "crashed", "limit", "blocked"})

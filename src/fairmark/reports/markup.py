@@ -11,12 +11,12 @@ from html import escape
 
 from markupsafe import Markup
 
+from fairmark.model.results import Call, CheckResult, Difference, Frame
+from fairmark.model.text import Text, say
 from fairmark.reports.comparison import Comparison, Row, Side, compare
 from fairmark.reports.findings import outcome
 from fairmark.reports.visible import PLAIN, Ink, Line, Span, legible, output_lines
 from fairmark.reports.wording import Wording
-from fairmark.results import Call, CheckResult, Difference, Frame
-from fairmark.text import Text, say
 
 # Symbols such as chess pieces come from a fallback font, whose widths would bend a board's columns.
 _SYMBOL = re.compile("[\u2190-\u24ff\u25a0-\u2bff\U0001f000-\U0001faff]")

@@ -1,9 +1,9 @@
 """What a student must know before reading the checks: the same words on the page and in the terminal."""
 
+from fairmark.model.results import Header, SubmissionResult
+from fairmark.model.text import Text, say
 from fairmark.reports.findings import FAULTS, outcome
 from fairmark.reports.wording import Wording
-from fairmark.results import Header, SubmissionResult
-from fairmark.text import Text, say
 
 
 def notices(header: Header, result: SubmissionResult, words: Wording) -> list[Text]:

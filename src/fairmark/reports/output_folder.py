@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
+from fairmark.model.results import Header, SubmissionResult
 from fairmark.reports.draft import RECORD, locked
 from fairmark.reports.record import DamagedRecord, read_results
-from fairmark.results import Header, SubmissionResult
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
+from fairmark.model.results import Header
 from fairmark.reports.pages import render
 from fairmark.reports.summary import ClassSummary
 from fairmark.reports.writer import write_page
-from fairmark.results import Header
 
 
 def write_overview(out: Path, classes: Iterable[tuple[Header, ClassSummary, str | PurePath]]) -> None:

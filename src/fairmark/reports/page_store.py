@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from fairmark.model.results import Header, SubmissionResult
 from fairmark.reports.draft import Draft
 from fairmark.reports.naming import PageNames, folded
 from fairmark.reports.pages import details_page, student_page
-from fairmark.results import Header, SubmissionResult
 
 FOLDERS = ("students", "details")
 _STAMP_WITHIN_BYTES = 400

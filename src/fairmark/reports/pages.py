@@ -12,11 +12,11 @@ import jinja2
 from markupsafe import Markup
 
 from fairmark.course.location import cache_folder
+from fairmark.model.results import Evidence, Header, SubmissionResult
 from fairmark.reports import findings, markup, notices
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import wording
-from fairmark.results import Evidence, Header, SubmissionResult
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fairmark.results import CheckResult
+from fairmark.model.results import CheckResult
 
 _MOST_PATTERNS = 8
 # Two groups that share this much of their students tell one story.

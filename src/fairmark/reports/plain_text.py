@@ -4,11 +4,11 @@ import io
 
 from rich.console import Console
 
+from fairmark.model.text import shortened
 from fairmark.reports.findings import Finding
 from fairmark.reports.screen import Screen
 from fairmark.reports.terminal import show_finding
 from fairmark.reports.wording import Wording
-from fairmark.text import shortened
 
 
 class _Sheet(Screen):

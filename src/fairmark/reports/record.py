@@ -6,10 +6,10 @@ from typing import Any, BinaryIO, cast
 
 import msgspec
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
+from fairmark.model.results import FORMAT, Header, SubmissionResult
+from fairmark.model.text import storable
 from fairmark.reports.draft import recover
-from fairmark.results import FORMAT, Header, SubmissionResult
-from fairmark.text import storable
 
 _OPENING = b',"submissions":['
 _CLOSING = b"]}"

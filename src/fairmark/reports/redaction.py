@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fairmark.results import CheckResult, Doubt, SubmissionResult
+from fairmark.model.results import CheckResult, Doubt, SubmissionResult
 
 # A question may name other students, and its scores may tell of hidden checks.
 _UNSPECIFIED = Doubt("The instructor has a question to settle.", column=None)

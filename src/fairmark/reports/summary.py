@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from fairmark.model.results import Doubt, State, SubmissionResult
 from fairmark.reports.findings import FAULTS, Outcome, is_ruled, outcome
 from fairmark.reports.patterns import signature
-from fairmark.results import Doubt, State, SubmissionResult
 
 # One letter a check keeps a row small; class.js reads the same letters.
 LETTERS: dict[Outcome, str] = {

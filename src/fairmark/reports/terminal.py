@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from fairmark.model.results import CheckResult, Header, SubmissionResult
+from fairmark.model.text import say, shortened
 from fairmark.reports.findings import Finding, findings, in_group_order, optional_findings, withheld
 from fairmark.reports.notices import notices, tally
 from fairmark.reports.redaction import for_student
@@ -13,8 +15,6 @@ from fairmark.reports.screen import Screen
 from fairmark.reports.terminal_evidence import EvidencePrinter
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import Wording, figure, wording
-from fairmark.results import CheckResult, Header, SubmissionResult
-from fairmark.text import say, shortened
 
 if TYPE_CHECKING:
     from fairmark.reports.summary import ClassSummary, Row

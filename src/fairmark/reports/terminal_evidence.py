@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from fairmark.model.results import Difference, Evidence
+from fairmark.model.text import Text as Sentence
+from fairmark.model.text import say
 from fairmark.reports.comparison import Row, Side, compare
 from fairmark.reports.screen import Screen
 from fairmark.reports.visible import Ink, Line, Span, output_lines
 from fairmark.reports.wording import Wording
-from fairmark.results import Difference, Evidence
-from fairmark.text import Text as Sentence
-from fairmark.text import say
 
 _INDENT = 4
 _EXPECTED, _ACTUAL = "green", "red"

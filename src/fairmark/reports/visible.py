@@ -6,7 +6,7 @@ from collections.abc import Container
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from fairmark.text import BAD_BYTE_BASE
+from fairmark.model.text import BAD_BYTE_BASE
 
 _COLOUR_CODE = re.compile(r"\x1b\[([0-9;]{0,60})m")
 _NAMED = {"\r": "\\r", "\n": "\\n", "\t": "\\t", "\x1b": "\\e"}

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from fairmark.model.results import Adjustment, CheckResult, Status
+from fairmark.model.text import Text, say
 from fairmark.reports.findings import is_partly_marked
-from fairmark.results import Adjustment, CheckResult, Status
-from fairmark.text import Text, say
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 _DECIMAL_COMMA = ("es", "ca")

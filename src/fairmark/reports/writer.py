@@ -7,8 +7,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Self
 
-from fairmark.errors import CourseError
-from fairmark.files import replacing
+from fairmark.model.errors import CourseError
+from fairmark.model.files import replacing
+from fairmark.model.results import CheckResult, Header, SubmissionResult
 from fairmark.reports.draft import RECORD, SHEET, Draft, locked
 from fairmark.reports.findings import in_group_order
 from fairmark.reports.naming import page_name
@@ -19,7 +20,6 @@ from fairmark.reports.record import DamagedRecord, RecordWriter, encoded, read_a
 from fairmark.reports.redaction import for_student
 from fairmark.reports.spreadsheet import grades_csv
 from fairmark.reports.summary import LETTERS, ClassSummary, Roll, tenth
-from fairmark.results import CheckResult, Header, SubmissionResult
 
 __all__ = ["ClassReport", "ClassSummary", "page_name", "write_page", "write_self_check"]
 

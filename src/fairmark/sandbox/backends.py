@@ -8,9 +8,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairmark import run_folder
-from fairmark.course.model import Limits
-from fairmark.errors import CourseError, MachineError
+from fairmark.model.assignment import Limits
+from fairmark.model.errors import CourseError, MachineError
+from fairmark.sandbox import run_folder
 from fairmark.sandbox.base import Launch, Sandbox
 from fairmark.sandbox.view import View, system_view
 from fairmark.spelling import suggestion

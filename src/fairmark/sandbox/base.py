@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
-from fairmark.course.model import Limits
+from fairmark.model.assignment import Limits
 from fairmark.sandbox.furnishing import USER
 from fairmark.sandbox.lacks import Lack
 from fairmark.sandbox.scratch import Scratch

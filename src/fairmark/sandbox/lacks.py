@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from fairmark.text import Text, say
+from fairmark.model.text import Text, say
 
 _IN_TMP = re.compile(rb"""["'](/(?:var/)?tmp)(?:/([^"'/\\\0\s]*)(/?)|["'])""")
 _PROCESSES = re.compile(rb"(?:import|from)\b.*\bmultiprocessing\b")

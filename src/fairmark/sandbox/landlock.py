@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from fairmark.errors import MachineError
+from fairmark.model.errors import MachineError
 from fairmark.sandbox.view import View
 
 # Before this version a program could truncate any file that its user owns.

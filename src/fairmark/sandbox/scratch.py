@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from fairmark.files import Files
+from fairmark.model.files import Files
 from fairmark.sandbox.furnishing import furnish
 from fairmark.sandbox.removal import empty, remove, unlock
 

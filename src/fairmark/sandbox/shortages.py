@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from fairmark.course.model import Limits
+from fairmark.model.assignment import Limits
 from fairmark.sandbox.scratch import Scratch
 
 MEGABYTE = 1024 * 1024

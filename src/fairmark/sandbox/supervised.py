@@ -8,7 +8,7 @@ import select
 import socket
 import subprocess
 
-from fairmark.errors import MachineError
+from fairmark.model.errors import MachineError
 from fairmark.sandbox.base import Capture, Process, Usage
 from fairmark.sandbox.guest import family, kernel
 from fairmark.sandbox.guest.supervisor import ANSWER

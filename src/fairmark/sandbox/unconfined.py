@@ -18,7 +18,7 @@ from typing import IO
 from fairmark.sandbox.base import Capture, Launch, Process, Sandbox, Usage, boot, environment
 from fairmark.sandbox.scratch import Scratch
 from fairmark.sandbox.shortages import Shortages
-from fairmark.watchdog import ProcessWatchdog
+from fairmark.sandbox.watchdog import ProcessWatchdog
 
 _PIECES_IN_FLIGHT = 64
 _SIGKILL = 9

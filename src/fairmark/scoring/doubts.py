@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from fairmark.results import Answer, Doubt, SubmissionResult
+from fairmark.model.results import Answer, Doubt, SubmissionResult
 
 ZERO, MISSING, IGNORE = "zero", "missing", "ignore"
 PASS, FAIL = "pass", "fail"

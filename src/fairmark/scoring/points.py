@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from fairmark.checks.model import Check, Findings, Outcome
-from fairmark.course.model import Assignment, Group
-from fairmark.text import Text, say
+from fairmark.model.assignment import Assignment, Group
+from fairmark.model.checks import Check, Findings, Outcome
+from fairmark.model.text import Text, say
 
 NOTHING = Fraction(0)
 _WAITING = Outcome("pending", (say("A person will mark this."),))

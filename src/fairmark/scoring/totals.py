@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from fairmark.checks.model import Check, Findings, Outcome, Plan
-from fairmark.course.model import Assignment
-from fairmark.intake.model import Handin
-from fairmark.results import (
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Check, Findings, Outcome, Plan
+from fairmark.model.handins import Handin
+from fairmark.model.results import (
     FORMAT,
     Adjustment,
     AdjustmentKind,
@@ -19,10 +19,10 @@ from fairmark.results import (
     Status,
     SubmissionResult,
 )
+from fairmark.model.text import Text, in_english, say
+from fairmark.policy import Marks, Policy
 from fairmark.scoring import doubts
 from fairmark.scoring.points import NOTHING, Line, best_lines
-from fairmark.scoring.policy import Marks, Policy
-from fairmark.text import Text, in_english, say
 
 # A check's share of a group can be small, so it keeps more places than a total.
 _TOTAL_PLACES, _CHECK_PLACES = 2, 4

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from fairmark.decoding import decode
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.sheets import limits
 from fairmark.sheets.sheet import MOST_TITLE_ROWS, Changes, HeaderTest, Sheet, find_header
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 
 MOST_BYTES = 50_000_000
 # Blank ones included, as in a spreadsheet.

@@ -9,7 +9,7 @@ from itertools import compress, count, pairwise
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.sheets.guard import unguarded
 from fairmark.sheets.limits import MOST_FILLED_ROWS, refuse_past
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.sheets.delimited import BOM, as_text, changed_rows, read_delimited
 from fairmark.sheets.limits import MOST_BYTES, refuse_past
 from fairmark.sheets.sheet import Changes, HeaderTest, Sheet

@@ -12,7 +12,7 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import range_boundaries
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
 from fairmark.sheets import limits
 from fairmark.sheets.sheet import CannotRewrite, Changes, HeaderTest, Sheet, find_header
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairmark.course.model import LANGUAGES
-from fairmark.files import Files, fingerprint
 from fairmark.intake import Handin
+from fairmark.model.assignment import LANGUAGES
+from fairmark.model.files import Files, fingerprint
+from fairmark.model.text import storable
 from fairmark.similarity.fingerprints import Hashes, Indexes, fingerprints
 from fairmark.similarity.scores import Numbers, Rarity, score_pairs
 from fairmark.structure.sources import source_texts
-from fairmark.text import storable
 
 # Shown as 1, and listed before the other pairs that score 1.
 _IDENTICAL = 2

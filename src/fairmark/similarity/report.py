@@ -11,10 +11,10 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError
-from fairmark.files import Files, read_tree, replacing
 from fairmark.intake import Handin, find_handins, single_handin
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError
+from fairmark.model.files import Files, read_tree, replacing
 from fairmark.reports.pages import TEMPLATES
 from fairmark.reports.visible import legible
 from fairmark.sheets.guard import inert

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NoReturn
 
-from fairmark.checks import context, verdict
-from fairmark.results import Frame
+from fairmark.attempts import context, verdict
+from fairmark.model.results import Frame
+from fairmark.model.text import say, shortened
 from fairmark.structure.model import Declaration, Field, Kind, Method, Unit
 from fairmark.structure.program import Lineage, Program
 from fairmark.structure.python_members import ANY_ARGUMENTS
 from fairmark.structure.signatures import override_key
-from fairmark.text import say, shortened
 
 _BASES_WITHOUT_CONSTRUCTOR = {"ABC", "Generic", "Protocol"}
 

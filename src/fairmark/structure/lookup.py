@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from fairmark.checks import context, verdict
+from fairmark.attempts import context, verdict
+from fairmark.model.text import Text, say
 from fairmark.spelling import closest
 from fairmark.structure.inheritance import require_read
 from fairmark.structure.program import Program
 from fairmark.structure.requirements import Type
-from fairmark.text import Text, say
 
 
 def types() -> tuple[Type, ...]:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.files import Files
-from fairmark.languages.folders import common_folder, under
-from fairmark.languages.rivals import set_aside_words
+from fairmark.languages.finding.folders import common_folder, under
+from fairmark.languages.finding.ranking import set_aside_words
+from fairmark.model.files import Files
 from fairmark.spelling import folded
 from fairmark.structure.model import Declaration, Unit, dotted
 from fairmark.structure.sources import source_texts

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NoReturn
 
-from fairmark.checks import context, verdict
-from fairmark.checks.credit import PartialCredit
+from fairmark.attempts import context, verdict
+from fairmark.attempts.credit import PartialCredit
+from fairmark.model.text import Text, say, shortened
 from fairmark.spelling import closest
 from fairmark.structure import signatures
 from fairmark.structure.inheritance import TypeView, frame_at
 from fairmark.structure.method_rules import MethodRules
 from fairmark.structure.model import Declaration, Field, Method
 from fairmark.structure.signatures import Choices, choices, listed, same_name, visibilities
-from fairmark.text import Text, say, shortened
 
 _MOST_LISTED = 8
 Member = Declaration | Method | Field

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import get_args
 
-from fairmark.errors import CourseError
+from fairmark.model.errors import CourseError
+from fairmark.model.text import Text, say
 from fairmark.spelling import suggestion
 from fairmark.structure.model import Method, Parameter, Visibility
 from fairmark.structure.python_members import is_special
-from fairmark.text import Text, say
 
 Choices = str | Sequence[str]
 

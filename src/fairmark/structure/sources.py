@@ -4,9 +4,9 @@ import time
 from functools import cache
 from typing import TYPE_CHECKING
 
-from fairmark.files import Files
 from fairmark.languages import registry
 from fairmark.languages.source_files import own_tests, source_text
+from fairmark.model.files import Files
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Tree

@@ -10,11 +10,11 @@ from datetime import datetime
 
 from fairmark.intake.layouts.sorting import Sorting, refused
 from fairmark.intake.limits import MB, RECEIPT_MB
-from fairmark.intake.model import Contents, Handin, Refusal, Version
 from fairmark.intake.names import parts_of, repaired
 from fairmark.intake.nodes import Node
-from fairmark.intake.rivals import of_attempts
-from fairmark.text import say
+from fairmark.intake.versions import of_attempts
+from fairmark.model.handins import Contents, Handin, Refusal, Version
+from fairmark.model.text import say
 
 _ENTRY = re.compile(r"(?P<prefix>.+?_.+?)_[^\W\d_]+_(?P<stamp>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 # A receipt's labels are translated, so only their shape is matched.

@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import datetime
 
 from fairmark.intake.layouts.sorting import Sorting, opened
-from fairmark.intake.model import Contents, Handin, Version
 from fairmark.intake.nodes import Node
-from fairmark.intake.rivals import of_attempts
+from fairmark.intake.versions import of_attempts
+from fairmark.model.handins import Contents, Handin, Version
 from fairmark.sheets.values import parse_moment
 
 # A site may put the login before the name. The date is in the language of whoever downloaded it.

@@ -10,9 +10,9 @@ from functools import partial
 
 from fairmark.intake.layouts.sorting import Sorting
 from fairmark.intake.limits import MB
-from fairmark.intake.model import Contents, Handin, Refusal, Version
 from fairmark.intake.names import is_archive, may_hold_work
 from fairmark.intake.nodes import Node
+from fairmark.model.handins import Contents, Handin, Refusal, Version
 from fairmark.spelling import folded
 
 _FILE = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"

@@ -8,16 +8,16 @@ from datetime import datetime
 from functools import cache, partial
 from typing import TypeAlias
 
-from fairmark.errors import CourseError, MachineError
 from fairmark.intake import names
 from fairmark.intake.git import Commit, Repository
 from fairmark.intake.layouts.sorting import Sorting, refused
-from fairmark.intake.model import Contents, Handin, Refusal, Version
 from fairmark.intake.nodes import Node
 from fairmark.intake.placing import named_files
-from fairmark.intake.rivals import with_versions
 from fairmark.intake.unpacking import unpack
-from fairmark.text import Text, say
+from fairmark.intake.versions import with_versions
+from fairmark.model.errors import CourseError, MachineError
+from fairmark.model.handins import Contents, Handin, Refusal, Version
+from fairmark.model.text import Text, say
 
 Deadlines: TypeAlias = Callable[[str], datetime | None]
 

@@ -7,10 +7,10 @@ from datetime import datetime
 from typing import Any
 
 from fairmark.intake.layouts.sorting import Sorting, opened, refused
-from fairmark.intake.model import Contents, Handin
 from fairmark.intake.nodes import Node
+from fairmark.model.handins import Contents, Handin
+from fairmark.model.text import say
 from fairmark.sheets.values import parse_moment
-from fairmark.text import say
 
 _METADATA = "submission_metadata.yml"
 

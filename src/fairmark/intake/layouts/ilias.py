@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from fairmark.intake.layouts.sorting import Sorting
-from fairmark.intake.model import Contents, Handin, Version
 from fairmark.intake.names import is_junk, last_part
 from fairmark.intake.nodes import Node
+from fairmark.model.handins import Contents, Handin, Version
 
 FOLDER_NAMES = ("Submissions", "Abgaben")
 _PERSON = re.compile(r"(?P<surname>[^_]*)_(?P<given>[^_]*)_(?P<login>.+)_(?P<number>\d+)")

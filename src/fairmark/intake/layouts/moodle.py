@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from fairmark.intake.layouts.sorting import Sorting, opened
-from fairmark.intake.model import Handin
 from fairmark.intake.names import is_archive
 from fairmark.intake.nodes import Node
+from fairmark.model.handins import Handin
 
 # Until 4.0 a group's work is there once for each member, as `Team A-Student A_1001`.
 # The default group has no number. A student's folder may have been zipped again on its own.

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
-from fairmark.errors import CourseError
 from fairmark.intake.layouts.sorting import Sorting, opened
-from fairmark.intake.model import Handin
 from fairmark.intake.names import is_archive, without_archive_extension
 from fairmark.intake.nodes import Node
+from fairmark.model.errors import CourseError
+from fairmark.model.handins import Handin
 
 _PIECES = {"{id}": "(?P<id>.+?)", "{file}": "(?P<file>.+?)", "*": ".*?"}
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from fairmark.errors import CourseError
 from fairmark.intake.layouts.sorting import Sorting, opened, refused
-from fairmark.intake.model import Contents, Handin, Refusal
 from fairmark.intake.nodes import Node
-from fairmark.text import say
+from fairmark.model.errors import CourseError
+from fairmark.model.handins import Contents, Handin, Refusal
+from fairmark.model.text import say
 
 _SUBMITTED, _FEEDBACK = "Submission attachment(s)", "Feedback Attachment(s)"
 _TIMESTAMP, _TEXT = "timestamp.txt", "_submissionText.html"

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from fairmark.intake.model import Contents, Handin, Version
 from fairmark.intake.nodes import Node
-from fairmark.intake.rivals import with_versions
 from fairmark.intake.unpacking import unpack
-from fairmark.text import Text, say
+from fairmark.intake.versions import with_versions
+from fairmark.model.handins import Contents, Handin, Version
+from fairmark.model.text import Text, say
 
 TEXT_LEFT_OUT = say("Only files are graded. The text or link that you entered was left out.")
 

@@ -5,14 +5,14 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from fairmark.course.model import Limits
-from fairmark.errors import MachineError
-from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
 from fairmark.languages.java import options, shadows
 from fairmark.languages.java.compiled import Compiled, CompiledClass, Problem
 from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
+from fairmark.model.assignment import Limits
+from fairmark.model.errors import MachineError
+from fairmark.model.faults import Fault
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import MEGABYTE, Launch, Process, Sandbox
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from fairmark.languages import faults
-from fairmark.languages.faults import Fault
 from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled, Problem
 from fairmark.languages.java.sources import Source
-from fairmark.results import Frame
+from fairmark.model import faults
+from fairmark.model.faults import Fault
+from fairmark.model.results import Frame
+from fairmark.model.text import Text, say, shortened, storable
 from fairmark.spelling import folded
-from fairmark.text import Text, say, shortened, storable
 
 _MOST_NOTES = 5
 _LONGEST_QUOTE = 200

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError, MachineError
 from fairmark.languages.java.sources import Source
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError, MachineError
 
 SYSTEM_JARS = Path("/usr/share/java")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from fairmark.errors import MachineError
+from fairmark.model.errors import MachineError
 
 OLDEST = 17
 INSTALL = {

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from fairmark.languages.folders import folder_of
+from fairmark.languages.finding.folders import folder_of
 from fairmark.languages.java.source_file import PACKAGE, code_in
 
 if TYPE_CHECKING:

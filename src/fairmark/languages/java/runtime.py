@@ -6,17 +6,17 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairmark.course.model import Limits
-from fairmark.errors import MachineError
-from fairmark.languages import faults
 from fairmark.languages.base import Runtime
-from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
 from fairmark.languages.java import diagnostics, footprint
 from fairmark.languages.java.build import JavaBuild, class_name
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.options import SERVICE_THREADS
-from fairmark.results import Frame
+from fairmark.model import faults
+from fairmark.model.assignment import Limits
+from fairmark.model.errors import MachineError
+from fairmark.model.faults import Fault
+from fairmark.model.results import Frame
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Process, Usage
 from fairmark.spelling import folded

@@ -7,8 +7,8 @@ then break every test, and an `Assert` or a `Math` would decide its verdict.
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from fairmark.files import Files
 from fairmark.languages.java.sources import Source, read_sources
+from fairmark.model.files import Files
 from fairmark.spelling import folded
 
 _WILDCARD = re.compile(r"\bimport\s+([\w.]+)\.\*")

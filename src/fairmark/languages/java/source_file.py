@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from fairmark.course.model import Assignment
-from fairmark.languages.folders import SOURCE_FOLDER, common_folder, folder_of, leading_to
+from fairmark.languages.finding.folders import SOURCE_FOLDER, common_folder, folder_of, leading_to
 from fairmark.languages.source_files import Module, SourceFile
+from fairmark.model.assignment import Assignment
 from fairmark.spelling import folded
 
 _NOT_CODE = re.compile(

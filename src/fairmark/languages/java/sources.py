@@ -5,17 +5,18 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fairmark.course.model import Assignment
-from fairmark.files import Files
-from fairmark.languages import registry, working_folder
-from fairmark.languages.folders import SOURCE_FOLDER, common_folder
+from fairmark.languages import registry
+from fairmark.languages.finding import working_folder
+from fairmark.languages.finding.folders import SOURCE_FOLDER, common_folder
+from fairmark.languages.finding.ranking import set_aside_words
+from fairmark.languages.finding.readings import Reading, likeliest
 from fairmark.languages.java import packages
 from fairmark.languages.java.source_file import code_in, holds_tests, package_in, package_root
-from fairmark.languages.locating import Reading, likeliest
-from fairmark.languages.rivals import set_aside_words
 from fairmark.languages.source_files import asked_stems, own_tests, source_text, unused
+from fairmark.model.assignment import Assignment
+from fairmark.model.files import Files
+from fairmark.model.text import Text
 from fairmark.spelling import folded
-from fairmark.text import Text
 
 _STANDARD_INPUT = r"[ \t]*\([ \t]*(?:java\.io\.)?FileDescriptor\.in[ \t]*\)"
 # Descriptor 0 is the wire, and an exit that really ends the JVM makes the next check wait for a new one.

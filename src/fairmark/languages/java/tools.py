@@ -12,11 +12,11 @@ from functools import cached_property
 from pathlib import Path
 
 from fairmark.course.location import cache_folder
-from fairmark.errors import MachineError
-from fairmark.files import fingerprint, read_tree, replacing, write_whole
 from fairmark.languages.java import options, rehearsal
 from fairmark.languages.java.jars import Framework, holds
 from fairmark.languages.java.jdk import Jdk, clean_environment
+from fairmark.model.errors import MachineError
+from fairmark.model.files import fingerprint, read_tree, replacing, write_whole
 
 _SOURCES = Path(__file__).with_name("jvm")
 _COMPILER, _HOST = "fairmark.compiler.Server", "fairmark.host.Host"

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from fairmark.course.model import Limits
-from fairmark.languages import faults
-from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.languages.python.salvage import Salvager
-from fairmark.results import Frame
+from fairmark.model import faults
+from fairmark.model.assignment import Limits
+from fairmark.model.faults import Fault
+from fairmark.model.results import Frame
 from fairmark.sandbox.base import Process
 from fairmark.sandbox.scratch import Scratch
 

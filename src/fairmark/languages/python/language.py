@@ -6,21 +6,21 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from fairmark.course.model import Assignment, Limits, Salvage
-from fairmark.errors import CourseError, MachineError
-from fairmark.files import Files
-from fairmark.languages import faults
 from fairmark.languages.base import Build, Language, Runtime
-from fairmark.languages.faults import Fault
+from fairmark.languages.finding.readings import Reading
 from fairmark.languages.host import Host
-from fairmark.languages.locating import Reading
 from fairmark.languages.python import layout, requirements, salvage, warming
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.languages.python.hosts import PythonHost, SalvagingHost
+from fairmark.model import faults
+from fairmark.model.assignment import Assignment, Limits, Salvage
+from fairmark.model.errors import CourseError, MachineError
+from fairmark.model.faults import Fault
+from fairmark.model.files import Files
+from fairmark.model.text import Text
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Process, compiled
 from fairmark.sandbox.view import library_folders
-from fairmark.text import Text
 
 _WIRE, _GUEST = "fairmark.languages.wire", "fairmark.languages.python.guest"
 RESIDENT = (

@@ -6,16 +6,16 @@ import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from fairmark.course.model import Assignment
 from fairmark.decoding import decode
-from fairmark.files import Files
-from fairmark.languages import working_folder
 from fairmark.languages.base import Build
-from fairmark.languages.folders import folder_of, leading_to, under
-from fairmark.languages.locating import Reading, likeliest
+from fairmark.languages.finding import working_folder
+from fairmark.languages.finding.folders import folder_of, leading_to, under
+from fairmark.languages.finding.ranking import set_aside_words
+from fairmark.languages.finding.readings import Reading, likeliest
 from fairmark.languages.python.requirements import import_names
 from fairmark.languages.python.source_file import top_level_names
-from fairmark.languages.rivals import set_aside_words
+from fairmark.model.assignment import Assignment
+from fairmark.model.files import Files
 from fairmark.spelling import folded
 
 __all__ = ["PythonBuild", "arrange", "top_level_names"]

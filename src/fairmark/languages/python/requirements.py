@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from fairmark.course.model import Assignment
-from fairmark.errors import CourseError, MachineError
+from fairmark.model.assignment import Assignment
+from fairmark.model.errors import CourseError, MachineError
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution

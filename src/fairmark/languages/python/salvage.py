@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Any
 
-from fairmark.languages import faults
-from fairmark.languages.faults import Fault
 from fairmark.languages.host import Host, Stalled
-from fairmark.text import Text
+from fairmark.model import faults
+from fairmark.model.faults import Fault
+from fairmark.model.text import Text
 
 PACKAGE = "fairmark.languages.python.guest.salvage"
 _PARTS = ("blocks", "syntax", "effects", "outline", "damage", "traps", "loading")

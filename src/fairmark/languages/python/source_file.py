@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from fairmark.course.model import Assignment
 from fairmark.languages.source_files import Module, SourceFile
+from fairmark.model.assignment import Assignment
 from fairmark.spelling import folded
 
 _NOT_CODE = re.compile(r'''#[^\n]*|("""|\'\'\')(?s:.*?)(?:\1|\Z)|("[^"\n]*+"|'[^'\n]*+')''')

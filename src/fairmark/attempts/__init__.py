@@ -1,0 +1,1 @@
+"""One run of one check: its context, what it saw, and how it ends."""

@@ -1,0 +1,233 @@
+"""Requests to one host, with the callbacks that it makes meanwhile."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from fairmark.attempts.context import Attempt
+from fairmark.attempts.verdict import unsupported
+from fairmark.boundary import callers, side_effects
+from fairmark.boundary.backflow import Backflow
+from fairmark.boundary.callbacks import Callbacks
+from fairmark.boundary.judge_codec import JudgeCodec, TooManyHandles
+from fairmark.boundary.lasting_proxies import StandIns
+from fairmark.boundary.mirroring import Mirror
+from fairmark.boundary.output import Output, tests_stream
+from fairmark.boundary.surroundings import Scene
+from fairmark.languages.wire.frames import HOSTS_ROOM, JUDGES_ROOM, RoomToNest
+from fairmark.model import faults
+from fairmark.model.faults import Fault
+from fairmark.model.results import Frame
+from fairmark.model.text import say
+from fairmark.sandbox.base import compiled
+
+_GUEST = "fairmark.languages.python.guest"
+# A host's own stack overflows before this many calls and callbacks are inside each other.
+_DEEPEST = 250
+_FRAMES_PER_CALLBACK = 30
+_MARGIN = 1000
+_SCRIPT_INPUTS = frozenset({("builtins", "", "input"), ("sys", "", "argv"), ("getpass", "", "getpass")})
+
+
+class Missing(Fault):
+    """A name is not there. The session decides whether the test needed it, or only asked."""
+
+
+def _uncrossable() -> Fault:
+    return unsupported("a value that is too large or nested too deeply")
+
+
+class Conversation:
+    def __init__(self, attempt: Attempt, stand_ins: StandIns, bind: Callable[[Any], None]) -> None:
+        is_python = self._is_python = attempt.language == "python"
+        self.attempt = attempt
+        self.codec = JudgeCodec(stand_ins, attempt.examination.assignment.graders, is_python)
+        self.host = attempt.start_host()
+        self.is_decoding = False
+        # How many callbacks are running.
+        self.depth = 0
+        # Where each exception that the student's code raised came from, by the exception's id.
+        self.origins: dict[int, tuple[Frame, ...]] = {}
+        # What an exit or the like costs, by its id, should the test name it and yet not catch it.
+        self.crashes: dict[int, Fault] = {}
+        self._bind = bind
+        self._surroundings = stand_ins.surroundings
+        self.callbacks = Callbacks(self.codec, attempt.examination)
+        # Quietly, so that what the test changed does not come back as the student's doing.
+        tell = partial(self.request, "extra", quiet=True)
+        self._mirror = Mirror(tell, self._surroundings.needs, self.host.scratch, is_python)
+        self.backflow = Backflow(attempt, self._surroundings, self._mirror, self.host.scratch)
+        self._exits: list[SystemExit] = []
+        self._extras: set[object] = set()
+        self._events: list[side_effects.Event] = []
+        self._output = Output(self.host, self._mirror)
+
+    def request(self, action: str, *args: object, quiet: bool = False, scene: Scene | None = None) -> Any:
+        """`quiet` keeps what is printed from the test, as plain pytest does with prints at import.
+
+        Without a `scene`, the host's surroundings stay as they are.
+        """
+        self._get_ready(args, scene)
+        if action == "extra":
+            args = self._with_code(*args)
+        try:
+            self._send(
+                "args", args, op=action, **({"script": True} if self._runs_a_script(quiet, scene) else {})
+            )
+            while "op" in (message := self.host.receive()):
+                self._output.pass_on(message, quiet)
+                self._answer(message, scene)
+        except BaseException as ending:
+            # The host is left in the middle of a call, so it can answer no other.
+            self.host.abort(ending if isinstance(ending, Fault) else faults.garbled())
+            raise
+        self._output.pass_on(message, quiet)
+        return self._result(message, quiet)
+
+    def _runs_a_script(self, quiet: bool, scene: Scene | None) -> bool:
+        """The test gives input or arguments, or expects an exit: what it imports then is not salvaged."""
+        is_fed = tests_stream("stdin") is not sys.__stdin__ or "exit" in self.attempt.allowances
+        is_patched = scene is not None and not _SCRIPT_INPUTS.isdisjoint(scene.patches)
+        return self._is_python and (is_patched or (is_fed and (self.attempt.importing or not quiet)))
+
+    def _get_ready(self, values: tuple[object, ...], scene: Scene | None) -> None:
+        if scene and scene.patches:
+            values = (*values, *scene.patches.values())
+        for proxy in self.codec.unbound(values):
+            self._bind(proxy)
+        if scene:
+            self._mirror.catch_up(scene)
+
+    def _with_code(self, module: object, *rest: object) -> tuple[object, ...]:
+        name = f"{_GUEST}.{module}"
+        code = None if name in self._extras else compiled(name)
+        self._extras.add(name)
+        return name, code, *rest
+
+    def _send(self, field: str, values: tuple[object, ...], **more: object) -> None:
+        self.host.scratch.share_temporary_files()
+        try:
+            # Less than the host has, so that it can read whatever is sent.
+            with RoomToNest(HOSTS_ROOM - _MARGIN):
+                message = self.codec.new_message()
+                trees = [self.codec.encode(value) for value in values]
+                self.host.send({**message, **more, field: trees if field == "args" else trees[0]})
+        except (RecursionError, OverflowError):
+            raise _uncrossable() from None
+
+    def _decode(self, message: dict[str, Any], field: str) -> Any:
+        if message.get("fault") == "uncrossable":
+            raise self.host.abort(_uncrossable())
+        self.is_decoding = True
+        try:
+            with RoomToNest(JUDGES_ROOM):
+                return self._read(message, field), faults.read_frames(message)
+        except (RecursionError, TooManyHandles):
+            raise self.host.abort(_uncrossable()) from None
+        except Exception:
+            raise self.host.abort(faults.garbled()) from None
+        finally:
+            self.is_decoding = False
+
+    def _read(self, message: dict[str, Any], field: str) -> Any:
+        if field not in message and "fault" not in message:
+            raise ValueError("no value")
+        if "events" not in message and "about" not in message:
+            return self.codec.read_message(message, field)
+        tree = ["tuple", message[field]] if field == "args" else message.get(field)
+        trees = [message.get("events"), tree, message.get("about")]
+        events, value, about = self.codec.read_message({**message, "args": trees}, "args")
+        self._events += side_effects.read_events(events or (), self.backflow)
+        side_effects.complete_errors(about or (), lambda error: id(error) in self.codec.messages)
+        return value
+
+    def _result(self, message: dict[str, Any], quiet: bool) -> Any:
+        value, frames = self._decode(message, "raise" if "raise" in message else "return")
+        if "fault" in message:
+            raise self._fault(message)
+        if self._events:
+            events, self._events = self._events, []
+            # What a module does as it is imported happened before the test, for plain pytest.
+            for happen, lasts in events:
+                if not quiet or (lasts and self.attempt.importing):
+                    happen()
+        if "raise" in message:
+            raise self._error(value, frames)
+        return value
+
+    def _error(self, value: Any, frames: tuple[Frame, ...]) -> BaseException:
+        kind = type(value)
+        self.origins[id(value)] = frames
+        error: BaseException = value
+        if crash := self._crash_for(value, frames):
+            self.crashes[id(value)] = crash
+            deed = {SystemExit: "exit", RecursionError: "recursion"}.get(kind)
+            return error if (deed and self.attempt.allows(deed)) or self._is_expected(kind) else crash
+        examination = self.attempt.examination
+        if examination.is_reference and kind in (FileNotFoundError, PermissionError):
+            path = str(value.filename)
+            if path.startswith(str(examination.assignment.course)) and os.path.exists(path):
+                return unsupported(
+                    f"a file of the course ({os.path.basename(path)}) that is not in 'provided'"
+                )
+        return error
+
+    def _crash_for(self, error: Any, frames: tuple[Frame, ...]) -> Fault | None:
+        kind = type(error)
+        if kind is SystemExit:
+            status = error.code if type(error.code) is int else int(error.code is not None)
+            return self._crash(faults.ended(status & 0xFF).reason, frames)
+        if issubclass(kind, RecursionError):
+            return self._overflow(frames)
+        if not issubclass(kind, Exception):
+            sentence = say("Your code raised {error}, which would stop any program.", error=kind.__name__)
+            return self._crash((sentence,), frames)
+        return None
+
+    def _is_expected(self, kind: type) -> bool:
+        return kind in (SystemExit, KeyboardInterrupt, RecursionError) and callers.is_named_by_the_test(kind)
+
+    def _overflow(self, frames: tuple[Frame, ...]) -> Fault:
+        return self._crash((say("Your code calls itself without end, until the stack overflows."),), frames)
+
+    def _crash(self, reason: Any, frames: tuple[Frame, ...]) -> Fault:
+        return Fault("crashed", *reason, *faults.where(frames), frames=frames)
+
+    def _fault(self, message: dict[str, Any]) -> BaseException:
+        try:
+            fault = faults.read_fault(message, self.host.limits.memory_mb)
+            if message["fault"] == "exit" and (
+                "exit" in self.attempt.allowances or self._is_expected(SystemExit)
+            ):
+                status = str(message["detail"])
+                leaving = SystemExit(int(status) if status.removeprefix("-").isdecimal() else status)
+                self.crashes[id(leaving)] = fault
+                self._exits.append(leaving)
+                return leaving
+        except Exception:
+            return self.host.abort(faults.garbled())
+        if message["fault"] == "missing":
+            return Missing(fault.status, *fault.reason, frames=fault.frames)
+        if message["fault"] == "unsupported" and self.attempt.language == "python":
+            return self.host.abort(faults.garbled())
+        return fault
+
+    def _answer(self, message: dict[str, Any], scene: Scene | None) -> None:
+        args, frames = self._decode(message, "args")
+        if self.depth >= _DEEPEST:
+            raise self._overflow(frames)
+        self.depth += 1
+        sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_PER_CALLBACK)
+        try:
+            serve = partial(self.callbacks.serve, message["op"], args, frames)
+            field, value = "return", self._surroundings.run(serve, patched=True)
+        # A test's double may well play Ctrl-C, or `sys.exit`.
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            field, value = "raise", error
+        finally:
+            self.depth -= 1
+            sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_PER_CALLBACK)
+        self._get_ready((value,), scene)
+        self._send(field, (value,))

@@ -1,0 +1,200 @@
+"""Library calls that would give a test a wrong answer in the judge: each crosses, or is refused by name."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fairmark.attempts.context import current
+from fairmark.attempts.verdict import unsupported
+from fairmark.boundary import introspection
+from fairmark.boundary.failed_imports import Spoilt
+from fairmark.boundary.remote import is_remote, session_now
+from fairmark.sandbox.base import environment
+from fairmark.sandbox.view import interpreter
+
+
+class Call:
+    """A call that a test is making to a library."""
+
+    def __init__(
+        self, module: str, name: str, real: Any, args: tuple[Any, ...], named: dict[str, Any]
+    ) -> None:
+        self.module, self.name, self.real = module, name, real
+        self.args, self.named = args, named
+
+    def here(self) -> Any:
+        return self.real(*self.args, **self.named)
+
+    def there(self) -> Any:
+        return session_now().in_library(self.module, self.name, self.args, self.named)
+
+    def refuse(self) -> Any:
+        raise unsupported(f"{self.module}.{self.name}".removeprefix("builtins."))
+
+    @property
+    def is_about_the_submission(self) -> bool:
+        return any(is_remote(first) or type(first) is Spoilt for first in self.args[:1])
+
+
+def _follow_subject(call: Call) -> Any:
+    return call.there() if call.is_about_the_submission else call.here()
+
+
+def _as_json(call: Call) -> Any:
+    try:
+        return _follow_subject(call)
+    except TypeError:
+        # One of the student's objects may lie deeper inside.
+        if call.is_about_the_submission or not session_now().is_python:
+            raise
+        return call.there()
+
+
+def _refuse_subject(call: Call) -> Any:
+    return call.refuse() if call.is_about_the_submission else call.here()
+
+
+def _signature(call: Call) -> Any:
+    return introspection.signature(call.args[0]) if call.is_about_the_submission else call.here()
+
+
+def _reload(call: Call) -> Any:
+    if not call.is_about_the_submission:
+        return call.here()
+    session_now().extra("reflection", "reload", call.args[0])
+    return call.args[0]
+
+
+def _run_as_script(call: Call) -> Any:
+    return session_now().extra("reflection", "run_as_script", call.name, call.args, call.named)
+
+
+def _start_process(call: Call) -> Any:
+    """Whatever it starts may be the student's, so it starts in the sandbox."""
+
+    def in_sandbox(word: Any) -> Any:
+        if type(word) in (list, tuple):
+            return [in_sandbox(part) for part in word]
+        return word.replace(sys.executable, interpreter()) if type(word) is str else word
+
+    call.args = tuple(map(in_sandbox, call.args))
+    if call.named.get("env"):
+        own = session_now().surroundings.own_environment
+        added = {name: value for name, value in call.named["env"].items() if own.get(name) != value}
+        call.named["env"] = {**environment(current().examination.runtime.sandbox.scratch), **added}
+    return call.there()
+
+
+def _only_course_files(call: Call) -> Any:
+    """It runs what it reads, in the judge."""
+    course = current().examination.assignment.course
+    given = [getattr(value, "name", value) if hasattr(value, "read") else value for value in call.args]
+    source = given[-1:] if call.module.startswith("importlib") else given[:1]
+    paths = [Path(value).resolve() for value in source if isinstance(value, str | os.PathLike)]
+    own = paths and paths[0].is_relative_to(course / "graders") and "location" not in call.named
+    return call.here() if own else call.refuse()
+
+
+def _seed(call: Call) -> Any:
+    session_now().surroundings.seeded(call.module)
+    return call.here()
+
+
+def _in_a_python_host(call: Call) -> Any:
+    """It reads or resets the state of a library, and the student's code uses the host's copy of that."""
+    session = session_now()
+    is_used = call.module != "matplotlib.pyplot" or session.mentions(b"plot")
+    return call.there() if session.is_python and is_used and not session.attempt.importing else call.here()
+
+
+def _refuse_if_mentioned(word: bytes) -> "Handler":
+    """It reads the state of the judge's own copy, which is right unless the submission changes its copy."""
+    return lambda call: call.refuse() if session_now().mentions(word) else call.here()
+
+
+def _read_a_clock(call: Call) -> Any:
+    session_now().has_read_a_clock = True
+    return call.here()
+
+
+def _load_arrays(call: Call) -> Any:
+    unpickles = call.named.get("allow_pickle", call.args[2:3] and call.args[2])
+    return _only_course_files(call) if unpickles else call.here()
+
+
+def _change_member(call: Call) -> Any:
+    session_now().surroundings.watch(*call.args[:2])
+    return call.here()
+
+
+def _set_recursion_limit(call: Call) -> None:
+    limit = session_now().surroundings.recursion_limit = int(call.args[0])
+    # A low one would break the judge.
+    sys.setrecursionlimit(max(limit, sys.getrecursionlimit()))
+
+
+Handler = Callable[[Call], Any]
+_RULES: list[tuple[Handler, dict[str, str]]] = [
+    (_follow_subject, {
+        "inspect": """isfunction ismethod isroutine isbuiltin isgenerator isgeneratorfunction iscoroutine
+            iscoroutinefunction isasyncgen isasyncgenfunction isawaitable isabstract isdatadescriptor getdoc
+            getsource getsourcelines getsourcefile getfile getmodule getmembers getattr_static getfullargspec
+            getmro get_annotations getgeneratorstate unwrap""",
+        "asyncio": "iscoroutinefunction", "dataclasses": "is_dataclass fields asdict astuple replace",
+        "typing": "get_type_hints", "sys": "getsizeof", "doctest": "testmod",
+        "dis": "get_instructions Bytecode",
+    }),
+    (_as_json, {"json": "dumps"}),
+    (_signature, {"inspect": "signature"}),
+    (_reload, {"importlib": "reload"}),
+    (_run_as_script, {"runpy": "run_module run_path"}),
+    (_start_process, {
+        "subprocess": "run call check_call check_output getoutput getstatusoutput Popen",
+        "os": "system popen",
+    }),
+    (Call.there, {"numpy": "shares_memory may_share_memory"}),
+    (_seed, {"random": "seed setstate", "numpy.random": "seed set_state"}),
+    (_change_member, {"builtins": "setattr delattr"}),
+    (_set_recursion_limit, {"sys": "setrecursionlimit"}),
+    (_only_course_files, {
+        "importlib.util": "spec_from_file_location", "importlib.machinery": "SourceFileLoader",
+        "pickle": "load Unpickler", "pandas": "read_pickle", "joblib": "load", "dill": "load",
+        "torch": "load", "cloudpickle": "load", "shelve": "open", "marshal": "load", "yaml": "unsafe_load",
+    }),
+    (_load_arrays, {"numpy": "load"}),
+    (_in_a_python_host, {
+        "sys": "getrecursionlimit", "threading": "active_count", "gc": "isenabled", "locale": "getlocale",
+        "matplotlib.pyplot": "gcf gca gci get_fignums fignum_exists figure subplots close clf cla",
+    }),
+    (_refuse_if_mentioned(b"context"), {"decimal": "getcontext"}),
+    (_refuse_if_mentioned(b"signal"), {"signal": "getsignal"}),
+    (_refuse_if_mentioned(b"umask"), {"os": "umask"}),
+    (_refuse_if_mentioned(b"thread"), {"threading": "enumerate"}),
+    (_refuse_if_mentioned(b"seterr"), {"numpy": "geterr"}),
+    (_refuse_if_mentioned(b"printoptions"), {"numpy": "get_printoptions"}),
+    (_read_a_clock, {
+        "time": "time time_ns perf_counter perf_counter_ns monotonic monotonic_ns",
+        "timeit": "timeit repeat default_timer Timer",
+    }),
+    (Call.refuse, {"inspect": "stack currentframe", "sys": "_getframe", "traceback": "extract_stack"}),
+    (_refuse_subject, {
+        "weakref": "ref finalize", "gc": "get_referrers get_referents", "sys": "getrefcount",
+        "unittest.mock": "create_autospec",
+    }),
+    (Call.refuse, {
+        "builtins": "exec eval", "pickle": "loads", "dill": "loads", "marshal": "loads",
+        "sys": "settrace setprofile", "tracemalloc": "start",
+        "cProfile": "Profile run runctx", "time": "process_time process_time_ns", "resource": "getrusage",
+        "os": "fork execv execl execvp execlp spawnv spawnl spawnvp spawnlp posix_spawn posix_spawnp",
+        "multiprocessing": "Process Pool", "concurrent.futures": "ProcessPoolExecutor", "pty": "spawn",
+        "asyncio": "create_subprocess_exec create_subprocess_shell", "pexpect": "spawn run",
+        "doctest": "testfile", "freezegun": "freeze_time", "time_machine": "travel",
+    }),
+]  # fmt: skip
+BY_NAME: dict[str, list[tuple[str, Handler]]] = {}
+for _handler, _members in _RULES:
+    for _module, _names in _members.items():
+        for _name in _names.split():
+            BY_NAME.setdefault(_name, []).append((_module, _handler))

@@ -1,1 +1,0 @@
-"""Runs an assignment's checks against one submission."""

@@ -1,0 +1,166 @@
+"""Reads graders/NAME/faulty: the faulty versions that a student's own tests should catch."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairmark.course.loading import reference_language
+from fairmark.course.settings import inside_path, read_settings
+from fairmark.course.table import Table, decode_saved_text
+from fairmark.model.assignment import LANGUAGES, Assignment, Settings
+from fairmark.model.errors import CourseError
+from fairmark.model.files import Files, read_tree
+from fairmark.spelling import suggestion
+
+FOLDER = "faulty"
+_FORGIVEN = 3
+
+
+@dataclass(frozen=True)
+class Edit:
+    file: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class PlantedFault:
+    name: str
+    settings: Settings
+    edits: dict[str, tuple[Edit, ...]]
+
+
+@dataclass(frozen=True)
+class Faults:
+    assignment: Assignment
+    planted: tuple[PlantedFault, ...]
+    # The folder of a correct solution in each language that the reference is not in.
+    solutions: dict[str, Path]
+    # How many wrong tests cost no catch any of its points.
+    forgiven: int
+
+    @property
+    def file(self) -> Path:
+        return _file(self.assignment)
+
+    def model_tests(self, language: str) -> Files:
+        """The instructor's own answer: it stands in for a student's tests when the reference is graded."""
+        others = tuple(suffix for name, suffix in LANGUAGES.items() if name != language)
+        folder = self.file.with_name("tests")
+        tests = {path: data for path, data in read_tree(folder).items() if not path.endswith(others)}
+        if not any(path.endswith(LANGUAGES[language]) for path in tests):
+            raise CourseError(
+                f"{folder}: it holds no {language.capitalize()} tests. Put tests there that catch every "
+                "fault, as a student's should: they show that full marks can be had."
+            )
+        return tests
+
+    def correct(self, language: str) -> Files:
+        if language not in self.solutions:
+            return self.assignment.reference
+        files = read_tree(self.solutions[language])
+        if reference_language(tuple(files)) != language:
+            raise CourseError(
+                f"{self.file}: key 'correct.{language}' names {self.solutions[language]}, which holds no "
+                f"{language.capitalize()} solution. Give a path from the top of the course."
+            )
+        return files
+
+    def versions(self, language: str) -> dict[str | None, Files]:
+        """The correct version under None, and each faulty one under its name."""
+        correct = self.correct(language)
+        return {
+            None: correct,
+            **{fault.name: self._edited(correct, fault, language) for fault in self.planted},
+        }
+
+    def _edited(self, correct: Files, fault: PlantedFault, language: str) -> Files:
+        files = dict(correct)
+        place = f"{self.file}: key 'faults.{fault.name}.{language}'"
+        suffix, provided = LANGUAGES[language], self.assignment.provided
+        sources = [path for path in files if path.endswith(suffix) and path not in provided]
+        for edit in fault.edits[language]:
+            if edit.file not in sources:
+                problem = f"'{edit.file}' is no source file of the correct solution, or is a provided one."
+                raise CourseError(f"{place}: {problem} {suggestion(edit.file, sources)}")
+            text = decode_saved_text(files[edit.file])
+            if (count := text.count(edit.old)) != 1:
+                fix = "Add some of the code around it." if count else "Copy it from the file as it is now."
+                raise CourseError(f"{place}: its 'old' text is in {edit.file} {count} times, not once. {fix}")
+            files[edit.file] = text.replace(edit.old, edit.new).encode()
+        return files
+
+
+def _file(assignment: Assignment) -> Path:
+    return assignment.graders / FOLDER / "faults.toml"
+
+
+def has_faults(assignment: Assignment) -> bool:
+    return _file(assignment).parent.is_dir()
+
+
+def load_faults(assignment: Assignment) -> Faults:
+    file = _file(assignment)
+    try:
+        config = Table.parse(file.read_bytes(), file)
+    except OSError as error:
+        raise CourseError(
+            f"{file}: it cannot be read: {error.strerror}. The folder {FOLDER} is for the faults that "
+            "students' own tests should catch, and this file lists them (see docs/student-tests.md)."
+        ) from None
+    own = reference_language(assignment.reference_paths) or ""
+    languages = list(dict.fromkeys([own, *assignment.languages]))
+    forgiven = config.number("forgiven")
+    if forgiven is not None and forgiven.denominator != 1:
+        raise config.error("forgiven", "counts tests, so it must be a whole number.")
+    solutions = dict(_solutions(config.table("correct"), languages[1:], assignment.course))
+    planted = tuple(_fault(name, table, languages) for name, table in config.named_tables("faults"))
+    config.finish()
+    if not planted:
+        raise config.error("faults", "is missing. Add a table [faults.NAME] for each faulty version.")
+    return Faults(assignment, planted, solutions, _FORGIVEN if forgiven is None else int(forgiven))
+
+
+def other_solutions(assignment: Assignment) -> list[Files]:
+    """They may lie outside the grader's folder, yet decide marks."""
+    return list(map(read_tree, load_faults(assignment).solutions.values())) if has_faults(assignment) else []
+
+
+def _solutions(table: Table, languages: list[str], course: Path) -> Iterator[tuple[str, Path]]:
+    folders = {language: table.text(language) for language in languages}
+    table.finish(["forgiven"])
+    for language, folder in folders.items():
+        if not folder:
+            raise table.error(
+                language,
+                f"is missing. Tests in {language.capitalize()} need a correct solution in that language. "
+                f'Name its folder in the course: correct.{language} = "solutions/{language}"',
+            )
+        yield language, course / inside_path(table, language, folder)
+
+
+def _fault(name: str, table: Table, languages: list[str]) -> PlantedFault:
+    settings = read_settings(table)
+    edits = {language: tuple(map(_edit, _edit_tables(table, language))) for language in languages}
+    table.finish(["forgiven", "correct"])
+    for language in languages:
+        if not edits[language]:
+            example = f'{language} = {{ file = "…{LANGUAGES[language]}", old = "a < b", new = "a <= b" }}'
+            raise table.error(language, f"is missing. Say how to plant the fault: {example}")
+    return PlantedFault(name, settings, edits)
+
+
+def _edit_tables(table: Table, language: str) -> list[Table]:
+    is_one = isinstance(table.value(language), dict)
+    return [table.table(language)] if is_one else list(table.listed_tables(language))
+
+
+def _edit(table: Table) -> Edit:
+    file, old, new = (table.text(key) for key in ("file", "old", "new"))
+    table.finish()
+    if not file or not old or new is None:
+        missing = "file" if not file else "old" if not old else "new"
+        raise table.error(missing, "is missing. An edit needs the 'file', its 'old' text and the 'new' one.")
+    if old == new:
+        raise table.error("new", "is the same as 'old', so it plants no fault.")
+    return Edit(inside_path(table, "file", file), old, new)

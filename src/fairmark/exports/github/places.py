@@ -1,0 +1,65 @@
+"""The line of the repository that a failure is about."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from fairmark.attempts.evidence import source_text
+from fairmark.model.files import Files
+from fairmark.model.results import Evidence
+from fairmark.spelling import folded
+
+_CALL = re.compile(r"(?:\w+ = )?(?:new )?(?:(\w+)\.)*(\w+)\(")
+_PYTHON_DEFINITION = re.compile(r"[ \t]*(?:def|class) +(\w+)")
+_JAVA_DEFINITION = re.compile(
+    r"[ \t]*(?!return\b|new\b|else\b|throw\b)(?:[\w.<>\[\],?]+[ \t]+){1,8}(\w+)[ \t]*\([^;]*?(?:\{|$)"
+)
+_LONGEST_LINE = 300
+
+
+class Places:
+    def __init__(self, sources: Mapping[str, str], files: Files, path: Path, workspace: Path) -> None:
+        """`sources` have lost the wrapper folders that `files`, read from `path`, still have."""
+        self._sources = sources
+        self._paths: dict[str, str] = {}
+        path, workspace = path.resolve(), workspace.resolve()
+        root = path if path.is_dir() else path.parent
+        for name, text in sources.items() if root.is_relative_to(workspace) else ():
+            alike = [
+                file
+                for file, data in files.items()
+                if f"/{file}".endswith(f"/{name}") and source_text(data).startswith(text.removesuffix("…"))
+            ]
+            # What came out of an archive has no lines in the repository.
+            if alike and (file := root / min(alike, key=len)).is_file() and (root == path or file == path):
+                self._paths[name] = file.relative_to(workspace).as_posix()
+
+    def of(self, evidence: Evidence | None) -> tuple[str, int] | None:
+        """Where it went wrong or else, for a wrong answer, where the function that gave it is defined."""
+        if evidence is None:
+            return None
+        for frame in reversed(evidence.frames):
+            if frame.file in self._paths:
+                return self._paths[frame.file], max(frame.line, 1)
+        call = _CALL.match(evidence.calls[-1].text) if evidence.calls else None
+        return self._definition(call[2], call[1] or "") if call else None
+
+    def _definition(self, name: str, owner: str) -> tuple[str, int] | None:
+        found = [
+            (path, number)
+            for source, path in self._paths.items()
+            for number, line in enumerate(self._sources[source].split("\n"), 1)
+            if folded(_defined_in(line, source)) == folded(name)
+        ]
+        if len({path for path, _ in found}) > 1:
+            # In a report, an object is named after its class: board1.
+            found = [
+                place for place in found if folded(Path(place[0]).stem) == folded(owner.rstrip("0123456789"))
+            ]
+        return found[0] if len(found) == 1 else None
+
+
+def _defined_in(line: str, source: str) -> str:
+    pattern = _JAVA_DEFINITION if source.endswith(".java") else _PYTHON_DEFINITION
+    match = pattern.match(line[:_LONGEST_LINE])
+    return match[1] if match else ""

@@ -1,0 +1,1 @@
+"""The trusted process that runs the kinds of check over one submission."""

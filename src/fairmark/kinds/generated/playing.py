@@ -1,0 +1,125 @@
+"""Plays one case on fresh state: to take the reference's answers, or to hold a submission to them."""
+
+import contextlib
+import random
+import signal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from fairmark.attempts import evidence
+from fairmark.attempts.context import Attempt, Examination, attempting
+from fairmark.boundary.withholding import ASK_EVERYTHING, must_run_again
+from fairmark.kinds.generated import values, wording
+from fairmark.kinds.generated.declaring import Generated
+from fairmark.kinds.generated.recordings import Case
+from fairmark.kinds.pytest.failures import explain
+from fairmark.languages.host import Stalled, is_busy
+from fairmark.model.checks import Order, Outcome
+from fairmark.model.errors import CourseError, FairmarkError
+from fairmark.model.faults import Fault
+from fairmark.model.text import say
+
+_MOST_ANSWERS = 10_000
+# CPU seconds for the test's own code in one case, besides ten times what the student's code may use.
+_PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Played:
+    outcome: Outcome
+    attempt: Attempt
+    # The answers that the reference gave, or those that a submission got right.
+    answers: list[Any]
+
+
+@dataclass(frozen=True)
+class Player:
+    check: Generated
+    order: Order
+    examination: Examination
+    allowances: set[str]
+
+    @property
+    def test(self) -> str:
+        return self.order.key.rpartition("#")[0]
+
+    def ask(self, inputs: dict[str, Any]) -> Played:
+        def take(given: Iterator[object], answers: list[Any]) -> Outcome:
+            try:
+                answers.extend(values.encode(one, answer=True) for one in islice(given, _MOST_ANSWERS))
+            except values.NotData as error:
+                raise CourseError(
+                    f"{self.check.place}: it yields a {error}, which cannot be recorded. "
+                    "Yield what you can read from it, such as its text."
+                ) from None
+            if len(answers) == _MOST_ANSWERS:
+                raise CourseError(
+                    f"{self.check.place}: one case yields {_MOST_ANSWERS} answers. Yield fewer."
+                )
+            return Outcome("passed")
+
+        return self._play(inputs, take)
+
+    def hold_to(self, case: Case) -> Played:
+        def compare(given: Iterator[object], answers: list[Any]) -> Outcome:
+            for actual in given:
+                if len(answers) == len(case.answers):
+                    return wording.other_course()
+                if not values.matches(expected := values.decode(case.answers[len(answers)]), actual):
+                    return wording.mismatch(expected, actual)
+                answers.append(case.answers[len(answers)])
+            return Outcome("passed") if len(answers) == len(case.answers) else wording.other_course()
+
+        return self._play(case.inputs, compare)
+
+    def _play(
+        self,
+        inputs: dict[str, Any],
+        judge: Callable[[Iterator[object], list[Any]], Outcome],
+        may_retry: bool = True,
+        asking: bool = False,
+    ) -> Played:
+        outcome = Outcome("not_graded")
+        answers: list[Any] = []
+        allowances = {*self.allowances, ASK_EVERYTHING} if asking else self.allowances
+        with attempting(self.examination, self.order.limits, allowances) as attempt:
+            random.seed(0)
+            try:
+                arguments = {name: values.decode(tree) for name, tree in inputs.items()}
+                with (
+                    _patience(_PATIENCE + 10 * attempt.limits.seconds),
+                    contextlib.closing(
+                        self.check.script(**arguments)  # type: ignore[type-var]
+                    ) as given,
+                ):
+                    outcome = judge(given, answers)
+            except (FairmarkError, Fault):
+                raise
+            except BaseException as error:
+                outcome = explain(error)
+            finally:
+                if attempt.session:
+                    attempt.session.surroundings.reset()
+        if may_retry and isinstance(attempt.fault, Stalled) and is_busy():
+            return self._play(inputs, judge, may_retry=False, asking=asking)
+        if outcome.status == "passed" and must_run_again(attempt) and not self.examination.is_reference:
+            return self._play(inputs, judge, asking=True)
+        return Played(replace(evidence.completed(outcome, attempt), skipped=False), attempt, answers)
+
+
+@contextlib.contextmanager
+def _patience(seconds: float) -> Iterator[None]:
+    def ring(*_: object) -> None:
+        raise Fault("timeout", say("The test never finished with what your code gave it."))
+
+    if not hasattr(signal, "SIGPROF"):
+        yield
+        return
+    signal.signal(signal.SIGPROF, ring)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

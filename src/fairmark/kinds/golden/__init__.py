@@ -1,0 +1,1 @@
+"""Golden cases: a program against its recorded output."""

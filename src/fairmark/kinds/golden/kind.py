@@ -1,0 +1,100 @@
+"""Golden cases: a program's stdout, stderr, exit status and files, each against what was recorded."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fairmark.attempts.comparison import compare_text, first_different_line
+from fairmark.attempts.context import Attempt, Examination
+from fairmark.attempts.programs import Program
+from fairmark.kinds.base import Kind
+from fairmark.model import faults
+from fairmark.model.assignment import Assignment, Case, Output, Settings
+from fairmark.model.checks import Listed, Order, Outcome
+from fairmark.model.results import Difference, Evidence
+from fairmark.model.text import Text, say
+from fairmark.sandbox.base import MEGABYTE
+
+
+class GoldenCases(Kind):
+    name = "golden"
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._cases = {case.id: case for case in assignment.cases}
+
+    def list_checks(self, examination: Examination) -> list[Listed]:
+        return [Listed(key, self.name, key, Settings(title=case.name)) for key, case in self._cases.items()]
+
+    def run(self, order: Order, attempt: Attempt) -> Outcome:
+        case = self._cases[order.key]
+        actual = _run(case, attempt)
+        if attempt.examination.recording:
+            attempt.examination.recorded[case.name] = actual
+        expected = actual if attempt.examination.recording else case.expected
+        assert expected is not None, "a survey refuses cases that are not recorded"
+        found = list(problems(case, expected, actual))
+        if not found:
+            return Outcome("passed")
+        differences = tuple(difference for _, difference in found if difference)
+        return Outcome("failed", tuple(reason for reason, _ in found), Evidence(differences=differences))
+
+
+def _run(case: Case, attempt: Attempt) -> Output:
+    scratch = attempt.examination.runtime.sandbox.scratch
+    # A copy of an output file that came with the submission is not the program's work.
+    outputs = set(case.outputs) - attempt.examination.assignment.provided.keys()
+    if stale := {attempt.examination.build.start + path for path in outputs} & attempt.files.keys():
+        scratch.reset({path: data for path, data in attempt.files.items() if path not in stale})
+    scratch.add(case.inputs, given=True)
+    program = Program(attempt, case.args, case.stdin, case.main, case.driver)
+    if program.exit_status is None:
+        raise faults.garbled()
+    written = {path: scratch.read(path, int(attempt.limits.disk_mb * MEGABYTE)) for path in case.outputs}
+    files = {path: data for path, data in written.items() if data is not None}
+    return Output(bytes(program.host.stdout), bytes(program.host.stderr), program.exit_status, files)
+
+
+def problems(case: Case, expected: Output, actual: Output) -> Iterator[tuple[Text, Difference | None]]:
+    options = case.comparison
+    if difference := compare_text(expected.stdout, actual.stdout, options):
+        yield _stdout_reason(difference, actual), difference
+    if options.stderr == "nonempty" and not actual.stderr:
+        yield say("Your program must write an error message to stderr here, but it wrote none."), None
+    if options.stderr == "exact" and (difference := compare_text(expected.stderr, actual.stderr, options)):
+        reason = say("What your program wrote to stderr differs at line {line}.", line=_line(difference))
+        yield reason, replace(difference, subject="stderr")
+    if options.exit_status == "exact" and actual.exit_status != expected.exit_status:
+        wanted, got = str(expected.exit_status), str(actual.exit_status)
+        reason = say("Your program's exit status was {actual}, not {expected}.", actual=got, expected=wanted)
+        yield reason, Difference("exit_status", wanted, got)
+    for path in case.outputs:
+        if path not in actual.files:
+            yield say("Your program did not write the file {file}.", file=path), None
+        elif difference := compare_text(expected.files[path], actual.files[path], options):
+            reason = say("The file {file} differs at line {line}.", file=path, line=_line(difference))
+            yield reason, replace(difference, subject="file", file=path)
+
+
+def _stdout_reason(difference: Difference, actual: Output) -> Text:
+    if not actual.stdout:
+        return say(
+            "Your program exited (status {status}) without printing anything.", status=actual.exit_status
+        )
+    try:
+        actual.stdout.decode()
+    except UnicodeDecodeError as error:
+        return say(
+            "Your output holds the byte {byte}, which is not UTF-8, at line {line}.",
+            byte=f"\\x{actual.stdout[error.start]:02x}",
+            line=actual.stdout.count(b"\n", 0, error.start) + 1,
+        )
+    lines = iter(difference.actual.split("\n"))
+    if difference.expected and all(line in lines for line in difference.expected.split("\n")):
+        return say(
+            "Your output has extra lines, from line {line}. Did you leave a debug print in?",
+            line=_line(difference),
+        )
+    return say("Your output differs from the expected output at line {line}.", line=_line(difference))
+
+
+def _line(difference: Difference) -> int:
+    return difference.first_line + first_different_line(difference)

@@ -1,0 +1,83 @@
+"""The checks on a student's own tests: that they pass, and one for each faulty version."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from fairmark.attempts.context import Attempt, Examination
+from fairmark.course.planted_bugs import Faults, load_faults
+from fairmark.kinds.base import Kind
+from fairmark.kinds.own_tests import KIND, outcomes
+from fairmark.kinds.own_tests.bench import Bench
+from fairmark.kinds.own_tests.inquiry import inquire
+from fairmark.languages.base import Language
+from fairmark.model.assignment import Assignment, Limits, Settings
+from fairmark.model.checks import Job, Listed, Order, Outcome
+from fairmark.model.files import Files
+from fairmark.sandbox.backends import Backend
+
+if TYPE_CHECKING:
+    from fairmark.kinds.own_tests.java_bench import JavaVersions
+
+_PASS, _CATCH = f"{KIND}::pass", f"{KIND}::catch::"
+
+
+class OwnTests(Kind):
+    """They run in a sandbox of their own, without the student's solution, so its bugs cost nothing here."""
+
+    name = KIND
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._java: JavaVersions | None = None
+        self._open_bench: Callable[[Limits], Bench]
+        self._outcomes: dict[Limits, dict[str, Outcome]] = {}
+
+    @cached_property
+    def _faults(self) -> Faults:
+        return load_faults(self._assignment)
+
+    def build(self, job: Job, name: str, language: Language, backend: Backend) -> None:
+        if job.recording or (job.orders is not None and all(order.kind != KIND for order in job.orders)):
+            return
+        is_ours = job.orders is None or (job.from_the_course and job.files in self._solutions(name))
+        files = self._faults.model_tests(name) if is_ours else job.files
+        self._outcomes = {}
+        if name == "java":
+            from fairmark.kinds.own_tests.java_bench import JavaBench, JavaVersions
+
+            self._java = self._java or JavaVersions(self._faults, language)
+            self._open_bench = partial(JavaBench, self._java, self._java.with_tests(files), backend)
+        else:
+            from fairmark.kinds.own_tests.python_bench import PythonBench
+
+            self._open_bench = partial(PythonBench, self._faults, files, backend)
+
+    def _solutions(self, language: str) -> list[Files]:
+        stages = [self._assignment.reference_at(stage.name) for stage in self._assignment.stages]
+        return [self._faults.correct(language), *stages]
+
+    def list_checks(self, examination: Examination) -> list[Listed]:
+        settings = {_PASS: Settings(title="Your tests pass on a correct solution")}
+        for number, fault in enumerate(self._faults.planted, 1):
+            untitled = Settings(title=f"Your tests catch faulty version {number}")
+            settings[_CATCH + fault.name] = untitled.under(fault.settings)
+        return [Listed(key, KIND, key, found) for key, found in settings.items()]
+
+    def run(self, order: Order, attempt: Attempt) -> Outcome:
+        if attempt.examination.is_reference and not self._outcomes:
+            # A stale edit is reported before anyone is graded, whatever its language.
+            for language in self._faults.solutions:
+                self._faults.versions(language)
+        if order.limits not in self._outcomes:
+            self._outcomes[order.limits] = self._examine(order.limits, attempt.language)
+        return self._outcomes[order.limits][order.key]
+
+    def _examine(self, limits: Limits, language: str) -> dict[str, Outcome]:
+        names = [fault.name for fault in self._faults.planted]
+        with closing(self._open_bench(limits)) as bench:
+            inquiry = inquire(bench, names)
+        forgiven = self._faults.forgiven
+        catches = {_CATCH + name: outcomes.of_catching(inquiry, name, forgiven, language) for name in names}
+        return {_PASS: outcomes.of_passing(inquiry, bench.files, language), **catches}

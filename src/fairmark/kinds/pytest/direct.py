@@ -1,0 +1,63 @@
+"""Calls a plain test function by itself. For such a test, pytest's hooks add nothing but time."""
+
+import contextlib
+import inspect
+import signal
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pytest
+
+from fairmark.attempts.context import current
+from fairmark.languages.host import Stalled
+from fairmark.languages.python.guest.describing import MARKERS
+from fairmark.model.text import say
+
+_IDLE_MARKERS = frozenset((*MARKERS, "parametrize"))
+
+
+def plain_call(item: pytest.Item) -> Callable[[], object] | None:
+    """None if it has a fixture, a class or a marker that pytest acts on. The caller rules out plugins."""
+    if type(item) is not pytest.Function or type(item.parent) is not pytest.Module:
+        return None
+    function, parameters = item.obj, _parameters(item)
+    if (
+        not hasattr(signal, "setitimer")
+        or not inspect.isfunction(function)
+        or function.__code__.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
+        or hasattr(function, "__wrapped__")
+        or type(item.parent.parent) is pytest.Package
+        or set(item.fixturenames) != parameters.keys()
+        or any(mark.name not in _IDLE_MARKERS for mark in item.iter_markers())
+    ):
+        return None
+    return lambda: function(**parameters)
+
+
+def _parameters(item: pytest.Function) -> dict[str, Any]:
+    """Those that `parametrize` gives as they are, and not through a fixture."""
+    given = item.callspec.params if hasattr(item, "callspec") else {}
+    definitions = item._fixtureinfo.name2fixturedefs
+    return {
+        name: value
+        for name, value in given.items()
+        if name in definitions and definitions[name][-1].func.__name__ == "get_direct_param_fixture_func"
+    }
+
+
+@contextlib.contextmanager
+def guarded(seconds: float) -> Iterator[None]:
+    """What pytest would do around the call: forget its warning filters, and end it if it hangs."""
+
+    def ring(*_: object) -> None:
+        raise current().keep(Stalled("timeout", say("The test never finished with what your code gave it.")))
+
+    before = signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        with warnings.catch_warnings(record=True):
+            yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)

@@ -1,0 +1,1 @@
+"""Frozen data that every stage shares. It imports nothing else of ours."""

@@ -1,0 +1,110 @@
+"""What people decided about each hand-in, gathered from all the marks sheets."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from fairmark.policy.marks_sheet import HANDED_IN, USE, MarksSheet
+from fairmark.sheets.matching import MERGED_IDS, Identified
+from fairmark.sheets.people import is_blank
+from fairmark.sheets.sheet import Cell, plain
+from fairmark.sheets.values import DateOrder, Moment, parse_moment, parse_number
+
+ON_TIME: Literal["on time"] = "on time"
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a person decided about one hand-in."""
+
+    # By check id: the points of a pending check, or those that replace a verdict.
+    checks: Mapping[str, Fraction] = field(default_factory=dict)
+    # Replaces the final score, after caps and penalties.
+    total: Fraction | None = None
+    comment: str = ""
+    # By check id, or "total".
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    # The answers to doubts, as typed in the column `use`, where semicolons part them.
+    use: tuple[str, ...] = ()
+
+
+class MarksSheets:
+    def __init__(self, paths: Iterable[Path] = (), date_order: DateOrder | None = None) -> None:
+        self._sheets = [MarksSheet(path) for path in paths]
+        self._parse_moment = partial(parse_moment, order=date_order)
+
+    def validate(
+        self, owners: Collection[Identified], items: Mapping[str, Fraction], maximum: Fraction
+    ) -> None:
+        for sheet in self._sheets:
+            sheet.validate(owners, items, maximum)
+        for owner in owners:
+            self.marks(owner, items)
+            self.deadline(owner)
+            self.arrival(owner)
+
+    def has_column(self, name: str) -> bool:
+        return any(name in sheet.columns for sheet in self._sheets)
+
+    def cells(self, owner: Identified, name: str) -> list[Cell]:
+        """In the column of this check, or with this name of ours. Blank ones too."""
+        return [cell for sheet in self._sheets for cell in sheet.cells(owner, name)]
+
+    def typed(self, owner: Identified, name: str) -> list[Cell]:
+        cells = self.cells(owner, name)
+        # A folder may be called `none`.
+        return [cell for cell in cells if (answers_in(cell.text) if name == USE else not is_blank(cell.text))]
+
+    def deadline(self, owner: Identified) -> Moment | None:
+        return self._agreed(owner, "deadline", self._parse_moment)
+
+    def arrival(self, owner: Identified) -> Moment | Literal["on time"] | None:
+        return self._agreed(owner, HANDED_IN, self._parse_arrival)
+
+    def answers(self, owner: Identified) -> tuple[str, ...]:
+        self._agreed(owner, USE, lambda text: set(answers_in(text)))
+        return next((answers_in(cell.text) for cell in self.typed(owner, USE)), ())
+
+    def marks(self, owner: Identified, check_ids: Iterable[str]) -> Marks:
+        present = [name for name in (*check_ids, "total") if self.has_column(name)]
+        scores = {
+            name: points
+            for name in present
+            if (points := self._agreed(owner, name, parse_number)) is not None
+        }
+        reasons = {
+            name: reason
+            for name in scores
+            for sheet in reversed(self._sheets)
+            for cell in reversed(sheet.cells(owner, name))
+            if not is_blank(cell.text) and (reason := sheet.reason(cell))
+        }
+        comment = "\n".join(dict.fromkeys(cell.text for cell in self.typed(owner, "comment")))
+        total = scores.pop("total", None)
+        return Marks(scores, total, comment, reasons, self.answers(owner))
+
+    def _parse_arrival(self, text: str) -> Moment | Literal["on time"]:
+        return ON_TIME if plain(text) in ("ontime", "atiempo", "atemps") else self._parse_moment(text)
+
+    def _agreed(self, owner: Identified, name: str, parse: Callable[[str], _Value]) -> _Value | None:
+        cells = self.typed(owner, name)
+        values = [cell.parsed(parse) for cell in cells]
+        for cell, value in zip(cells, values, strict=True):
+            if value != values[0]:
+                first = cells[0]
+                place = f"row {first.row + 1}" if first.sheet is cell.sheet else first.place
+                apart = " To mark each member's own hand-in, write 'alone' under 'use'."
+                raise cell.error(
+                    f"'{cell.text}' differs from {place}, which says '{first.text}' for {owner.id}. Keep one."
+                    + apart * (MERGED_IDS in owner.lms_ids)
+                )
+        return values[0] if values else None
+
+
+def answers_in(text: str) -> tuple[str, ...]:
+    return tuple(answer for part in text.split(";") if (answer := part.strip()).strip("?"))
