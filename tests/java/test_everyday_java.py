@@ -106,7 +106,7 @@ def test_an_empty_container_is_false_and_a_python_package_is_no_wrapper(tmp_path
 
 
 @needs_junit
-def test_a_wrong_package_and_a_broken_class_are_named_as_the_cause(tmp_path):
+def test_another_package_line_passes_and_a_broken_class_is_named_as_the_cause(tmp_path):
     pile = "package piles; public class Pile { }"
     test = "package piles; public class PileTest { @org.junit.Test public void made() { new Pile(); } }"
     main = "class Main { public static void main(String[] a) throws Exception { "
@@ -118,7 +118,7 @@ def test_a_wrong_package_and_a_broken_class_are_named_as_the_cause(tmp_path):
         "broken": {"Pile.java": pile.removesuffix("}"), "Main.java": main},
     }
     graded = grade_files(course, "p", students, tmp_path)
-    assert "Check the package line of Pile.java" in by_name(graded["moved"])["made"]["message"]
+    assert by_name(graded["moved"])["made"]["status"] == "passed"
     assert "does not compile" in by_name(graded["broken"])["a"]["message"]
 
 

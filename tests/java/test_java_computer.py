@@ -43,8 +43,13 @@ MAIN = """
                     System.out.println(depth(20_000) + " " + System.getProperty("user.name"));
                 }
                 case "pause" -> {
+                    if (!isStudent()) return;
                     System.out.println("Press Enter to exit");
                     new Scanner(System.in).nextLine();
+                }
+                case "key" -> {
+                    System.out.println("Bye");
+                    if (isStudent()) { System.out.print("Press any key..."); System.in.read(); }
                 }
                 case "clock" -> System.out.println(System.currentTimeMillis());
                 default -> {
@@ -73,6 +78,9 @@ TESTS = """
 
     def test_clearing_and_recursion():
         assert fairmark.run("clear").stdout == "20000 student\\n"
+
+    def test_last_pause():
+        assert (fairmark.run("pause").stdout, fairmark.run("key").stdout) == ("", "Bye\\n")
 
     def test_a_programs_clock_repeats_and_moves():
         assert fairmark.run("clock").stdout == fairmark.run("clock").stdout

@@ -22,6 +22,8 @@ from fairmark.model.text import say, shortened
 from fairmark.sandbox.backends import Backend
 
 _LISTING = Limits(seconds=30)
+# The plan in an older student pack does not say what the reference threw or reached.
+_WATCHED = "watched"
 _REACHES = "reaches "
 _MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
 
@@ -116,11 +118,11 @@ def _verdict(reply: Mapping[str, Any], attempt: Attempt) -> Outcome:
     """JUnit saw no failure. A case may be skipped, or end in an exception, only as on the reference."""
 
     def as_on_the_reference(deed: str) -> bool:
-        return all(attempt.allows(f"{deed} {number}") for number in range(reply[deed]))
+        return all(attempt.allows(f"{deed} {number}") for number in range(reply[f"{deed}s"]))
 
-    if reply.get("skipped") or not as_on_the_reference("skips"):
+    if reply.get("skipped") or not as_on_the_reference("skip"):
         return Outcome("failed", (say("JUnit skipped this test on your code."),), skipped=True)
-    if not (as_on_the_reference("not_entered") and as_on_the_reference("throws")):
+    if attempt.allows(_WATCHED) and not (as_on_the_reference("omission") and as_on_the_reference("throw")):
         return Outcome("failed", (say("The test did not run to its end on your code."),))
     for name in reply["reached"]:
         attempt.allows(f"{_REACHES}{name}")
@@ -131,7 +133,7 @@ def _ask(attempt: Attempt, build: JavaBuild, action: str, name: str, *more: str)
     host = attempt.start_host()
     assert isinstance(host, JavaHost)
     allowed = [deed.removeprefix(_REACHES) for deed in attempt.allowances if deed.startswith(_REACHES)]
-    guard = {"reference": attempt.examination.is_reference, "allowed": allowed}
+    guard = {"free": not attempt.allows(_WATCHED) or attempt.examination.is_reference, "allowed": allowed}
     host.send(host.along_with(build.tests, name, {"op": action, "args": [name, *more]}, guard=guard))
     reply = host.receive()
     if reply.get("op") == "read":

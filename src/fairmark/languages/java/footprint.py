@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fairmark.languages.java.compiled import Compiled
 
 _RESETTABLE = re.compile(
-    r"fairmark\.host\.(?:Broken|Exit|RawInput|RawReader)"
+    r"fairmark\.host\.(?:Broken|RawInput|RawReader)"
     r"|java\.(?:io|lang(?:\.annotation|\.invoke|\.runtime)?|math|nio(?:\.charset|\.file)?|text|time[a-z.]*"
     r"|util(?:\.concurrent(?:\.atomic|\.locks)?|\.function|\.random|\.regex|\.stream)?)\.[A-Z][\w$]*"
 )

@@ -19,11 +19,10 @@ from fairmark.model.text import Text
 from fairmark.spelling import folded
 
 _STANDARD_INPUT = r"[ \t]*\([ \t]*(?:java\.io\.)?FileDescriptor\.in[ \t]*\)"
-# Descriptor 0 is the wire, and an exit that really ends the JVM makes the next check wait for a new one.
+# Descriptor 0 is the wire.
 _STAND_INS = {
     rf"new[ \t]+(?:java\.io\.)?FileInputStream{_STANDARD_INPUT}": "new fairmark.host.RawInput()",
     rf"new[ \t]+(?:java\.io\.)?FileReader{_STANDARD_INPUT}": "new fairmark.host.RawReader()",
-    r"System\.exit(?=\()": "fairmark.host.Exit.exit",
 }
 _REPLACED = re.compile(r"(?<![\w$.])(?:" + "|".join(f"({pattern})" for pattern in _STAND_INS) + ")")
 _RESERVED = ("fairmark.", "java.", "junit.", "org.junit.", "org.hamcrest.", "org.opentest4j.")

@@ -29,7 +29,7 @@ final class Javac {
             "-XDshould-stop.ifError=FLOW");
     /** Repaired sources refer to these. */
     private static final List<String> SUPPORT =
-            List.of("fairmark.host.Broken", "fairmark.host.Exit", "fairmark.host.RawInput", "fairmark.host.RawReader", "fairmark.host.Witness");
+            List.of("fairmark.host.Broken", "fairmark.host.RawInput", "fairmark.host.RawReader", "fairmark.host.Witness");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final Map<List<Object>, StandardJavaFileManager> disks = new HashMap<>();

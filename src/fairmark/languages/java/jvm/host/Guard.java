@@ -29,7 +29,7 @@ public final class Guard {
             "java/lang/invoke/MethodHandles", "java/lang/ModuleLayer", "java/net/URLClassLoader",
             "java/security/SecureClassLoader", "java/nio/channels/spi/", "java/util/spi/", "java/util/ServiceLoader");
     private static final List<String> HARMLESS = List.of(
-            "fairmark/host/Broken", "fairmark/host/Exit", "fairmark/host/Raw", "org/junit/Assert", "junit/framework/Assert",
+            "fairmark/host/Broken", "fairmark/host/Raw", "org/junit/Assert", "junit/framework/Assert",
             "org/junit/jupiter/api/Assertions", "com/sun/net/httpserver/", "java/beans/PropertyChange", "java/beans/PropertyVeto",
             "java/beans/Vetoable");
     private static final Set<String> MEMBERS_ROUND = Set.of(
@@ -47,11 +47,11 @@ public final class Guard {
     /** What the reference reached. It is refused nothing, and nobody else is refused the same. */
     final Set<Object> reached = ConcurrentHashMap.newKeySet();
     private final Check check;
-    private final boolean isReference;
+    private final boolean isFree;
 
     Guard(Check check, Map<String, Object> rules) {
         this.check = check;
-        isReference = rules.get("reference") == Boolean.TRUE;
+        isFree = rules.get("free") == Boolean.TRUE;
         reached.addAll(Json.asArray(rules.get("allowed")));
     }
 
@@ -73,7 +73,7 @@ public final class Guard {
     }
 
     private boolean allows(String name) {
-        if (isReference) {
+        if (isFree) {
             reached.add(name);
         }
         return reached.contains(name);

@@ -2,7 +2,9 @@ package fairmark.host;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * System.in as a terminal gives it, a line for each read. A Scanner then buffers only the line that it needs, so
@@ -16,6 +18,8 @@ final class LineInput extends InputStream {
     private boolean complete;
     private boolean closed;
     private Boolean polls;
+    private final Set<Integer> answeredPrompts = new HashSet<>();
+    private Integer unansweredPrompt;
 
     LineInput(Host host) {
         this.host = host;
@@ -69,6 +73,11 @@ final class LineInput extends InputStream {
         closed = true;
     }
 
+    /** Whether the program's last words were a prompt of their own, for which no input was left. */
+    synchronized boolean endedOnAPause() {
+        return unansweredPrompt != null && unansweredPrompt == host.streams.prompt && !answeredPrompts.contains(unansweredPrompt);
+    }
+
     private boolean hasMore() throws IOException {
         Exit.haltIfPending();
         if (closed) {
@@ -85,6 +94,11 @@ final class LineInput extends InputStream {
             } catch (Throwable checked) {
                 throw new IOException(checked);
             }
+        }
+        if (at == data.length) {
+            unansweredPrompt = host.streams.prompt;
+        } else if (at == 0 || data[at - 1] == '\n') {
+            answeredPrompts.add(host.streams.prompt);
         }
         return at < data.length;
     }

@@ -28,6 +28,10 @@ final class Programs {
             Thread.interrupted();
             other.join();
         }
+        if (host.streams.input.endedOnAPause()) {
+            // The judge leaves a last "Press Enter to exit" out of the output.
+            host.ask("pause", "");
+        }
         if (check.loader.reachesFar) {
             // The program may have left work to a shutdown hook.
             System.exit(0);

@@ -11,15 +11,19 @@ import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /** Keeps the wire apart from the student's System.in, System.out and System.err. */
 final class Streams {
     /** Set for a submission that uses FileDescriptor, whose constants must then stop leading to the wire. */
     private static final boolean GUARD_DESCRIPTORS = Boolean.getBoolean("fairmark.descriptors");
+    private static final int PROMPT_BYTES = 80;
 
     final Channel wire;
     LineInput input;
+    /** A hash of the last words on stdout, which tells one prompt from another. */
+    volatile int prompt;
     private final Host host;
     private final OutputStream stdout;
     private final OutputStream stderr = new FileOutputStream(FileDescriptor.err);
@@ -74,7 +78,7 @@ final class Streams {
         return new PrintWriter(new OutputStreamWriter(new Unclosable(stdout), StandardCharsets.UTF_8), true);
     }
 
-    private static final class Unclosable extends OutputStream {
+    private final class Unclosable extends OutputStream {
         private final OutputStream file;
 
         Unclosable(OutputStream file) {
@@ -91,6 +95,9 @@ final class Streams {
         public void write(byte[] data, int offset, int length) throws IOException {
             Exit.haltIfPending();
             file.write(data, offset, length);
+            if (file == stdout && length > 1) {
+                prompt = ByteBuffer.wrap(data, offset, Math.min(length, PROMPT_BYTES)).hashCode();
+            }
         }
     }
 }

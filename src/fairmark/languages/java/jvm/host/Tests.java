@@ -73,7 +73,7 @@ final class Tests {
         }
         return new Verbatim(Json.object(
                 "passed", secret, "skips", tally.skipped, "throws", check.witness.throwsOut.get(),
-                "not_entered", tally.finished - check.witness.entries.getOrDefault(method, 0),
+                "omissions", tally.finished - check.witness.entries.getOrDefault(method, 0),
                 "reached", check.guard == null ? List.of() : new ArrayList<>(check.guard.reached)));
     }
 
