@@ -28,6 +28,9 @@ COMPILER = (f"-Xmx{COMPILER_HEAP_MB}m", "-Xms128m", "-Xmn64m")
 HOST = (
     # As deep as a main thread's stack usually is on Linux.
     "-Xss8m",
+    # Inlined, our stand-ins would enlarge the student's frames, and a deep recursion would overflow sooner.
+    "-XX:CompileCommand=quiet",
+    *(f"-XX:CompileCommand=dontinline,fairmark.host.{name}*::*" for name in ("Chance", "Clock", "Guard")),
     "-XX:+DisableAttachMechanism",
     "-Djava.awt.headless=true",
     "-Duser.name=student",
