@@ -109,7 +109,7 @@ def grade_class(
         return replace(marked, result=doubts.held(result, doubts.SOME_CHECKS) if is_part else result)
 
     warnings = [*download.warnings, *enrolment.warnings]
-    header = scorer.header(judges.sandbox, warnings)
+    header = scorer.header(judges.sandbox, warnings, is_selection=bool(request.expression))
     others = (r for r in (request.earlier.results() if request.only else ()) if r.id not in chosen_ids)
     kept = map(Marked, rules.kept(others, present))
     with progress(len(chosen)) as advance, closing(in_order(mark, chosen, judges, advance)) as fresh:

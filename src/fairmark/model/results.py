@@ -204,8 +204,5 @@ class Header:
     caveats: tuple[Text, ...] = ()
     # For the instructor only: files that belong to nobody, rival hand-ins, and the like.
     warnings: tuple[str, ...] = ()
-
-    @property
-    def is_partial(self) -> bool:
-        """Whether `-k`, or a pack without its hidden checks, left some out."""
-        return bool(self.uncounted_checks) or any("not the whole mark" in c.template for c in self.caveats)
+    # Whether `-k`, or a pack without its hidden checks, left some out.
+    is_partial: bool = False

@@ -1,6 +1,7 @@
 """Writes and reads results.json. It is plain JSON, laid out one submission a line so that it can stream."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -14,6 +15,8 @@ from fairmark.reports.draft import recover
 _OPENING = b',"submissions":['
 _CLOSING = b"]}"
 _POINTS = ("raw_score", "pending_points", "score", "max_score", "points", "uncounted_points")
+# All that tells of `-k` in a record that has no `is_partial`.
+_STORED_SELECTION = "Only {some} of {all} checks were run, so this is not the whole mark."
 
 
 class DamagedRecord(CourseError):
@@ -76,6 +79,7 @@ def _parts(path: Path) -> Iterator[Header | SubmissionResult]:
 
 class _Version(msgspec.Struct):
     format: int
+    is_partial: bool | None = None
 
 
 class _Submissions(msgspec.Struct):
@@ -84,12 +88,16 @@ class _Submissions(msgspec.Struct):
 
 def _header(path: Path, data: bytes) -> Header:
     # The version first: a newer record may differ in every other way.
-    version = msgspec.json.decode(data, type=_Version).format
-    if version > FORMAT:
+    stored = msgspec.json.decode(data, type=_Version)
+    if (version := stored.format) > FORMAT:
         raise CourseError(
             f"{path} is in format {version}, and this fairmark reads up to format {FORMAT}. Upgrade fairmark."
         )
-    return msgspec.json.decode(data, type=Header)
+    header = msgspec.json.decode(data, type=Header)
+    if stored.is_partial is None:
+        is_selected = any(caveat.template == _STORED_SELECTION for caveat in header.caveats)
+        return replace(header, is_partial=is_selected or bool(header.uncounted_checks))
+    return header
 
 
 def _streamed(stream: BinaryIO) -> Iterator[SubmissionResult]:

@@ -49,7 +49,8 @@ class Scorer:
         """By check id, as the record has them."""
         return {check.id: self._maxima[check.key] for check in self._plan.checks}
 
-    def header(self, sandbox: str, warnings: Sequence[str] = ()) -> Header:
+    def header(self, sandbox: str, warnings: Sequence[str] = (), *, is_selection: bool = False) -> Header:
+        """`is_selection` says that `-k` chose the checks."""
         assignment, plan = self._assignment, self._plan
         groups = tuple(
             GroupSummary(
@@ -75,6 +76,7 @@ class Scorer:
             uncounted_points=rounded(plan.uncounted_points),
             caveats=caveats,
             warnings=tuple(warnings),
+            is_partial=is_selection or bool(plan.uncounted_checks),
         )
 
     def score(
