@@ -8,14 +8,13 @@ from typing import Any
 from fairmark.attempts.context import Attempt, current
 from fairmark.course.loading import find_driver
 from fairmark.languages.host import Ended
-from fairmark.languages.python.guest.console import asks_for_a_key
+from fairmark.languages.wire.pauses import asks_for_a_key
 from fairmark.model import faults
 from fairmark.model.faults import Fault
 from fairmark.model.results import Frame, Step
 from fairmark.model.text import from_bytes, say, shortened, storable
 
 Main = str | Sequence[str] | None
-_NO_LINE = ("NoSuchElementException", "No line found")
 
 
 class Program:
@@ -89,10 +88,11 @@ class Program:
                 raise faults.read_fault(reply, self.host.limits.memory_mb)
             if "raise" in reply:
                 name, message = _error(reply)
-                # The Java host cannot tell beforehand that a read is the last.
-                if (name, message) == _NO_LINE and self._skips_pause([""]):
+                notation = self._attempt.transcript.notation
+                lacks_input = notation.is_end_of_input(name, message)
+                if lacks_input and not notation.foresees_last_read and self._skips_pause([""]):
                     return 0
-                raise _crash(name, message, faults.read_frames(reply))
+                raise _crash(name, message, faults.read_frames(reply), lacks_input)
             if type(reply["return"]) is int:
                 return reply["return"]
         except (LookupError, TypeError, ValueError, OverflowError):
@@ -105,10 +105,10 @@ def _error(reply: dict[str, Any]) -> tuple[str, object]:
     return str(kind[1] if kind[0] == "type" else kind[3] if len(kind) > 3 else "Exception"), message
 
 
-def _crash(name: str, message: object, frames: tuple[Frame, ...]) -> Fault:
+def _crash(name: str, message: object, frames: tuple[Frame, ...], lacks_input: bool) -> Fault:
     error = storable(shortened(f"{name}: {message}" if message else name, 500))
     reason = [say("Your program crashed with {error}.", error=error.rstrip(".")), *faults.where(frames)]
-    if name == "EOFError" or (name, message) == _NO_LINE:
+    if lacks_input:
         reason.append(say("It asks for more input than this check gives it."))
     return Fault("crashed", *reason, frames=frames)
 

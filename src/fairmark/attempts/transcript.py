@@ -4,7 +4,7 @@ import re
 from collections import Counter, deque
 from dataclasses import dataclass
 
-from fairmark.languages.python.guest.names import camel_case, snake_case
+from fairmark.languages.capabilities.calls import calls_in
 from fairmark.model.results import Call
 from fairmark.model.text import shortened, storable
 
@@ -25,13 +25,14 @@ class _Entry:
 
 class Transcript:
     def __init__(self, language: str) -> None:
+        self.notation = calls_in(language)
         self.java = language == "java"
         self._entries: deque[_Entry] = deque(maxlen=_KEPT)
         self._count = 0
         self._classes: list[str] = []
 
     def spell(self, member: str) -> str:
-        return camel_case(member) if self.java and not member.isupper() else member
+        return self.notation.member(member)
 
     def mention(self, class_name: str) -> str:
         """A placeholder for a new object."""
@@ -57,16 +58,15 @@ class Transcript:
         def name(match: re.Match[str]) -> str:
             number = int(match[1])
             if number not in names:
-                stem = snake_case(self._classes[number]).lstrip("_") if number < len(self._classes) else "x"
-                stem = re.sub(r"(?<=[0-9])_", "", stem)
+                stem = _variable_for(self._classes[number]) if number < len(self._classes) else "x"
                 per_class[stem] += 1
-                names[number] = f"{self.spell(stem)}{per_class[stem]}"
+                names[number] = f"{self.notation.member(stem)}{per_class[stem]}"
             return names[number]
 
         calls = []
         for entry in entries:
             text = _MENTION.sub(name, entry.text)
-            if entry.made is not None and uses[entry.made] == 1 and _is_short_construction(text):
+            if entry.made is not None and uses[entry.made] == 1 and self._is_short_construction(text):
                 names[entry.made] = text
                 continue
             if entry.made is not None and uses[entry.made]:
@@ -76,6 +76,10 @@ class Transcript:
         shown = _KEPT if everything else _SHOWN
         return tuple(calls[-shown:]), max(0, len(calls) - shown) + max(0, self._count - _KEPT)
 
+    def _is_short_construction(self, text: str) -> bool:
+        return len(text) <= 60 and text.removeprefix(self.notation.new)[:1].isupper()
 
-def _is_short_construction(text: str) -> bool:
-    return len(text) <= 60 and text.removeprefix("new ")[:1].isupper()
+
+def _variable_for(class_name: str) -> str:
+    words = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in class_name)
+    return re.sub(r"^_+|(?<=[0-9])_", "", words)

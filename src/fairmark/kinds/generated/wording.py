@@ -6,7 +6,6 @@ from fairmark.attempts.comparison import first_different_line, focused
 from fairmark.attempts.showing import show
 from fairmark.boundary.remote import session_now
 from fairmark.kinds.generated.values import Raised, error_classes
-from fairmark.languages.java.exception_names import in_java
 from fairmark.model.checks import Outcome
 from fairmark.model.faults import where
 from fairmark.model.results import Difference, Evidence
@@ -56,7 +55,7 @@ def _raised(expected: object, error: Any) -> Outcome:
 
 
 def _named(error: Raised) -> str:
-    return in_java(error.name) if session_now().attempt.language == "java" else error.name
+    return session_now().attempt.transcript.notation.exceptions(error.name)
 
 
 def _shown(value: object) -> str:
