@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from harness import ROOT, records
+from harness import ROOT, records, write_files
 
 ASSIGNMENTS = ["battleship-p2", "battleship-p3", "chess", "pacman", "pacman-crc"]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -75,3 +75,18 @@ def test_the_demo_from_a_wheel_on_a_machine_without_a_jdk(installed):
         assert f"{name}/index.html" in index
         graded = records(installed / "fairmark-demo" / name).values()
         assert {(r["language"], r["score"] is None) for r in graded} == {("python", False), ("java", True)}
+
+
+def test_a_plain_install_checks_and_names_what_it_lacks(installed):
+    extra = ("libcst", "mutmut", "numpy", "openpyxl", "tomlkit", "yaml")
+    absent = f"import sys\nsys.modules.update(dict.fromkeys({extra}))"
+    folders = [write_files(installed / "plain", {"sitecustomize.py": absent}), installed / "wheel"]
+    plain = {"PYTHONPATH": os.pathsep.join(map(str, folders))}
+    bundled = installed / "wheel/fairmark/bundled"
+    assert run(installed, "wheel", "--help", **plain).returncode == 0
+    assert run(installed, "wheel", "check", "chess", bundled / "reference/chess", **plain).returncode == 0
+    done = run(
+        installed, "wheel", "similarity", "chess", bundled / "submissions/chess", "--out", "o", **plain
+    )
+    assert done.returncode == 2
+    assert "[instructor]" in done.stderr and '-m pip install "libcst' in done.stderr

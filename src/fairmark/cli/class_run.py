@@ -44,6 +44,10 @@ class Call:
 
 def grade(call: Call, started: JudgeClient | None) -> int:
     out, path = call.out, call.path
+    if call.similarity:
+        # Now, so that a missing library is named before the class is graded.
+        from fairmark.cli.similarity import show_alike
+        from fairmark.similarity.report import write_similarity
     assignment = load_assignment(options.open_course(call.course), call.name, call.profile)
     policy = load_policy(assignment.policy, assignment.file, roster=call.roster, marks=call.marks)
     policy.require_outside(out)
@@ -73,9 +77,6 @@ def grade(call: Call, started: JudgeClient | None) -> int:
             graded = grade_class(assignment, download, policy, judges, request, progress)
         show(graded)
         if call.similarity:
-            from fairmark.cli.similarity import show_alike
-            from fairmark.similarity.report import write_similarity
-
             # As enrolled, so that the ids are those of the class page.
             handins = policy.enrol(download.handins).handins
             show_alike(write_similarity(assignment, handins, out), "Similarity")

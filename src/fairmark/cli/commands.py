@@ -75,6 +75,12 @@ def run() -> int:
         raise KeyboardInterrupt from None
     except FairmarkError as error:
         return _stop(error)
+    except ModuleNotFoundError as error:
+        from fairmark.cli.extras import advice_for
+
+        if advice := advice_for(error):
+            return _stop(advice)
+        raise
     except OSError as error:
         return _refused(f"{error.filename}: " * bool(error.filename) + str(error.strerror or error))
     except MemoryError:

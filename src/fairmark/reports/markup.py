@@ -15,6 +15,7 @@ from fairmark.model.results import Call, CheckResult, Difference, Frame
 from fairmark.model.text import Text, say
 from fairmark.reports.comparison import Comparison, Row, Side, compare
 from fairmark.reports.findings import outcome
+from fairmark.reports.highlighting import highlighted_lines
 from fairmark.reports.visible import PLAIN, Ink, Line, Span, legible, output_lines
 from fairmark.reports.wording import Wording
 
@@ -125,9 +126,9 @@ def anchor(check_id: str) -> str:
     return "c" + hashlib.sha256(check_id.encode("utf-8", "replace")).hexdigest()[:10]
 
 
-def listing(text: str, prefix: str) -> Markup:
+def listing(file: str, text: str, prefix: str) -> Markup:
     """A whole file, each line with an address."""
-    lines = enumerate(_text("\n".join(_source_lines(text))).split("\n"), 1)
+    lines = enumerate(highlighted_lines(file, "\n".join(_source_lines(text))), 1)
     return Markup("".join([f'<div id="{prefix}-{number}">{line}</div>' for number, line in lines]))
 
 
