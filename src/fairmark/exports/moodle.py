@@ -16,10 +16,10 @@ from fairmark.reports.notices import tally
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import Wording, wording
-from fairmark.sheets.guard import inert
 from fairmark.sheets.sheet import Sheet, plain
 from fairmark.sheets.storage import read_sheet
 from fairmark.sheets.values import parse_moment
+from fairmark.spreadsheet_cells import inert
 
 _IDENTIFIER = {"identifier", "identificador"}
 _GRADE = {"grade", "calificacion", "qualificacio"}

@@ -6,10 +6,10 @@ from pathlib import Path
 from fairmark.intake import Handin
 from fairmark.model.files import write_whole
 from fairmark.policy.marks_sheet import MarksSheet
-from fairmark.sheets.guard import inert
 from fairmark.sheets.people import id_column, name_column
 from fairmark.sheets.sheet import CannotRewrite, Changes
 from fairmark.sheets.storage import new_sheet
+from fairmark.spreadsheet_cells import inert
 
 _WAITING = "?"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from fairmark.reports.summary import Row
 from fairmark.reports.wording import figure
-from fairmark.sheets.guard import inert
+from fairmark.spreadsheet_cells import inert
 
 _COLUMNS = "id name members state score max_score raw_score adjustments pending_points late stage language"
 

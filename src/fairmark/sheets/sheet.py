@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from fairmark.model.errors import CourseError
-from fairmark.sheets.guard import unguarded
 from fairmark.sheets.limits import MOST_FILLED_ROWS, refuse_past
+from fairmark.spreadsheet_cells import unguarded
 
 Grid: TypeAlias = Sequence[Sequence[str]]
 # How much a row looks like the header; 0 or False if it cannot be.

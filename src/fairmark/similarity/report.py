@@ -17,9 +17,9 @@ from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree, replacing
 from fairmark.reports.pages import TEMPLATES
 from fairmark.reports.visible import legible
-from fairmark.sheets.guard import inert
 from fairmark.similarity.cohort import Ranking, clusters, rank
 from fairmark.similarity.passages import Block, Excerpt, blocks_of, passages
+from fairmark.spreadsheet_cells import inert
 
 PAGE, SHEET = "similarity.html", "similarity.csv"
 THRESHOLD = 0.5
