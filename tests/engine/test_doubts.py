@@ -182,3 +182,34 @@ def test_teammates_who_hand_in_different_work(tmp_path):
     room.type(f"id,use\n{held},alone\n")
     marks = room.grade("--roster", roster / "roster.csv")
     assert (marks["a"], marks["b"]) == (("graded", 1), ("graded", 2))
+
+
+def test_what_a_person_typed_hides_no_other_doubt(tmp_path):
+    room = Room(tmp_path, f"[manual.report]\npoints = 2\n{LATE_RULE}")
+    files = {
+        "essay/report.pdf": "words",
+        "untimed/shapes.py": HALF,
+        "went_on/lab/shapes.py": HALF,
+        "went_on/lab - Copy/shapes.py": RIGHT,
+        "kept_a_copy/shapes.py": RIGHT,
+        "kept_a_copy/shapes copy.py": HALF,
+        "broke_it/shapes.py": HALF,
+        "broke_it/old/shapes.py": RIGHT,
+        "cases/Lab/shapes.py": HALF,
+        "cases/lab/shapes.py": RIGHT,
+    }
+    write_files(room.handins, files)
+    sheet = "id,report,total,handed in,use\nessay,2\nwent_on,0\nkept_a_copy,0\nbroke_it,0\ncases,0,,,lab/\n"
+    room.type(sheet + "untimed,,1,?\n")
+    marks = room.grade()
+    assert room.answers("essay") == {"zero": 2, "missing": None}
+    assert room.answers("went_on") == {"lab/": 1, "lab - Copy/": 2}
+    settled = {name: score for name, (state, score) in marks.items() if state == "graded"}
+    assert settled == {"untimed": 1, "kept_a_copy": 2, "broke_it": 1, "cases": 2}
+
+    write_files(room.handins, {"untimed/shapes.py": RIGHT})
+    room.grade()
+    _, drop = room.answers("untimed")
+    room.type(sheet + f"untimed,,1,?,{drop}\n")
+    room.grade()
+    assert "on time" in room.answers("untimed")

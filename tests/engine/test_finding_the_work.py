@@ -36,7 +36,7 @@ def assignment(reference=None, name="calc", **settings):
 
 
 def labels(files, task=None):
-    return [reading.label for reading in readings(encoded(files), task or assignment())]
+    return [one.label for one in readings(encoded(files), task or assignment()) if not one.is_spare]
 
 
 @pytest.mark.parametrize(

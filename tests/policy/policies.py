@@ -34,7 +34,10 @@ def doubts_of(policy: Policy, *handins: Handin, score: int = 8) -> dict[str, lis
     enrolment = policy.enrol(handins)
     policy.validate_marks((), ITEMS)
     everyone = (*enrolment.handins, *enrolment.missing)
-    found = {each.id: policy.doubts(each, Fraction(score), Fraction(10)) for each in everyone}
+    found = {
+        each.id: policy.doubts(each, policy.marks_for(each), Fraction(score), Fraction(10))
+        for each in everyone
+    }
     return {
         student: [{choice.answer: choice.score for choice in doubt.answers} for doubt in doubts]
         for student, doubts in found.items()

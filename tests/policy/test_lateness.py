@@ -3,11 +3,13 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from fractions import Fraction
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from fairmark.model.errors import CourseError
 from fairmark.model.handins import Contents, Version
+from fairmark.policy.lateness import Clock
 from fairmark.sheets.values import parse_moment
 from policy.policies import doubts_of, handin, marks_of, policy_in
 
@@ -262,3 +264,46 @@ def test_the_manuals_examples(tmp_path):
     found = marks_of(policy, "student-a", "student-c")
     assert found["student-a"].checks == {"manual::report": Fraction(3, 2)}
     assert found["student-c"].total == 7
+
+
+@pytest.mark.parametrize(
+    ("typed", "late", "stops"),
+    [
+        ("carla", "ben", False),
+        ("alopez", "lopezana", True),
+        ("ana", "anamaria", True),
+        ("20261", "ben", True),
+        ('"x@example.org"', "ben", True),
+    ],
+)
+def test_without_a_roster_an_extension_may_be_for_work_still_to_come(tmp_path, typed, late, stops):
+    policy = policy_in(tmp_path, f'{TENTH}[extensions]\n{typed} = "9 days"')
+    handins = [handin(late, submitted_at=datetime(2026, 11, 3))]
+    if stops:
+        with pytest.raises(CourseError, match="is not the id of any student"):
+            policy.enrol(handins)
+    else:
+        assert policy.enrol(handins).handins[0].late
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "2026-11-03 12:00:00 CET",
+        "Tuesday, November 3, 2026 12:00:00 o'clock PM CET",
+        "3 Nov 2026 12:00 (CET)",
+        "2026-11-03 12.00",
+        "2026-11-03 12:00 h",
+        "2026-11-03-12-00-00",
+        "3 November 2026, noon",
+    ],
+)
+def test_a_time_as_a_report_or_a_platform_shows_it(typed):
+    zone = ZoneInfo("Europe/Madrid")
+    assert Clock(zone).arrival(parse_moment(typed, None, zone)) == datetime(2026, 11, 3, 12, tzinfo=zone)
+
+
+@pytest.mark.parametrize("name", ["CEST", "EST"])
+def test_another_zones_abbreviation_is_refused(name):
+    with pytest.raises(ValueError, match="is not a date"):
+        parse_moment(f"2026-11-03 12:00 {name}", None, ZoneInfo("Europe/Madrid"))

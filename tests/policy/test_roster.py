@@ -277,3 +277,25 @@ def test_a_team_number_is_not_a_students_number(tmp_path):
 def test_yes_is_not_a_team(tmp_path):
     with pytest.raises(CourseError, match="'Sí' does not say with whom"):
         enrolled(tmp_path, "id,pareja\na,Sí\nb,Sí\n")
+
+
+def test_a_name_in_an_encoding_that_was_misread_still_finds_its_number(tmp_path):
+    names = {"1": "José García", "2": "Iñaki Muñoz"}
+    rows = "".join(f"Participant {number},{name}\n" for number, name in names.items())
+    policy = policy_in(tmp_path, roster=f"Identifier,Full name\n{rows}".encode("mac_roman"))
+    enrolment = policy.enrol([handin(f"{n}_{k}", name=n, lms_ids={"moodle": k}) for k, n in names.items()])
+    assert not enrolment.missing and not enrolment.warnings
+
+
+def test_the_same_number_under_another_name_is_asked_about(tmp_path):
+    policy = policy_in(tmp_path, roster="Identifier,Full name\nParticipant 1,Robert Hale\n")
+    [[answers]] = doubts_of(policy, handin("Bo Li_1", name="Bo Li", lms_ids={"moodle": "1"})).values()
+    assert list(answers) == ["1", "unlisted"]
+
+
+@pytest.mark.parametrize(("strangers", "asked"), [(8, 8), (30, 0)])
+def test_many_strangers_are_asked_about_unless_they_are_another_section(tmp_path, strangers, asked):
+    ids = [str(number) for number in range(1000, 1040)]
+    policy = policy_in(tmp_path, roster="id\n" + "\n".join(ids))
+    unknown = [f"{'x' * number}z" for number in range(strangers)]
+    assert len(doubts_of(policy, *map(handin, [*ids[8:], *unknown]))) == asked

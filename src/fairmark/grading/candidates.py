@@ -21,6 +21,10 @@ class Candidate:
     # A later version replaces it, so it matters only if it scores more.
     superseded: bool = False
 
+    @property
+    def matters_only_if_better(self) -> bool:
+        return self.superseded or bool(self.reading and self.reading.is_spare)
+
 
 def candidates(handin: Handin, assignment: Assignment) -> list[Candidate]:
     """The likeliest first."""

@@ -89,7 +89,7 @@ class Marker:
         rivals = [
             (candidate, result)
             for candidate, result in zip(found, results, strict=True)
-            if not candidate.superseded or (result.score or 0) > (likeliest.score or 0)
+            if not candidate.matters_only_if_better or (result.score or 0) > (likeliest.score or 0)
         ]
         if all(_mark_of(result) == _mark_of(likeliest) for _, result in rivals):
             return likeliest
@@ -109,6 +109,9 @@ class Marker:
         handin, labels = found[0].handin, [candidate.label for candidate in found]
         others = self._policy.own_answers(handin)
         named = [candidate for candidate in found if doubts.is_answered(candidate.label, marks.use)]
+        # Lab/ and lab/ may both be there.
+        if all(doubts.is_answered(candidate.label, [named[0].label]) for candidate in named):
+            named = [candidate for candidate in named if candidate.label in marks.use] or named
         for answer in marks.use:
             fits = doubts.needs_no_question(answer) or doubts.is_answered(answer, [*labels, *others])
             if not fits or (len(named) > 1 and doubts.is_answered(answer, [named[1].label])):
@@ -130,7 +133,11 @@ class Marker:
         if marks.total is not None or doubts.is_answered(doubts.IGNORE, marks.use):
             return result
         unrecognised = [] if reading and reading.holds_work else list(contents.files)
-        if result.raw_score == 0 and (unread := [*contents.passed_over, *unrecognised]):
+        # Neither a person's points, nor those that empty work earns, show that the work was found.
+        tried = [check for check in result.checks if check.id not in marks.checks]
+        is_blocked = bool(unrecognised) and any(check.status == "blocked" for check in tried)
+        earns_nothing = bool(tried) and not any(check.score for check in tried)
+        if (is_blocked or earns_nothing) and (unread := [*contents.passed_over, *unrecognised]):
             if doubts.is_answered(doubts.MISSING, marks.use):
                 return unscored("missing")
             is_settled = doubts.is_answered(doubts.ZERO, marks.use)

@@ -58,7 +58,7 @@ def load_policy(
     _refuse_mistyped(paths if given else (), _LEAST_LIKENESS if marks else 1)
     students, sheets = (
         Roster(roster, order) if roster else None,
-        MarksSheets(filter(Path.exists, paths), order),
+        MarksSheets(filter(Path.exists, paths), order, zone),
     )
     extended = _extensions(extensions, clock, deadline, order) if clock and deadline else {}
     timing = Timing(
@@ -124,9 +124,11 @@ def _zone(config: Table) -> tzinfo | None:
     raise config.error("timezone", f"cannot be '{name}'. Name a region and a city, such as \"{example}\".")
 
 
-def _moment(config: Table, key: str, value: object, order: DateOrder | None) -> Moment | None:
+def _moment(
+    config: Table, key: str, value: object, order: DateOrder | None, zone: tzinfo | None = None
+) -> Moment | None:
     try:
-        moment = value if value is None or isinstance(value, date) else parse_moment(str(value), order)
+        moment = value if value is None or isinstance(value, date) else parse_moment(str(value), order, zone)
     except ValueError as error:
         raise config.error(key, f"is wrong: {error}") from None
     if moment and not 1970 < moment.year < 3000:
@@ -148,7 +150,7 @@ def _extensions(
             extended[student] = clock.days_after(deadline, int(extra[1]))
         elif extra:
             extended[student] = deadline + timedelta(hours=int(extra[1]))
-        elif moment := _moment(config, student, value, order):
+        elif moment := _moment(config, student, value, order, clock.zone):
             extended[student] = clock.deadline(moment)
     return extended
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -34,9 +35,11 @@ class Marks:
 
 
 class MarksSheets:
-    def __init__(self, paths: Iterable[Path] = (), date_order: DateOrder | None = None) -> None:
+    def __init__(
+        self, paths: Iterable[Path] = (), date_order: DateOrder | None = None, zone: tzinfo | None = None
+    ) -> None:
         self._sheets = [MarksSheet(path) for path in paths]
-        self._parse_moment = partial(parse_moment, order=date_order)
+        self._parse_moment = partial(parse_moment, order=date_order, zone=zone)
 
     def validate(
         self, owners: Collection[Identified], items: Mapping[str, Fraction], maximum: Fraction

@@ -109,9 +109,8 @@ class Policy:
         """The points to take away, above 0 and at most `score`, and why."""
         return self.timing.penalty(handin, score, max_score)
 
-    def doubts(self, handin: Handin, score: Fraction, max_score: Fraction) -> tuple[Doubt, ...]:
-        """What the roster and the clock leave open. `score` is before any late penalty."""
-        marks = self.marks_for(handin)
+    def doubts(self, handin: Handin, marks: Marks, score: Fraction, max_score: Fraction) -> tuple[Doubt, ...]:
+        """What the roster and the clock leave open, given `marks`. `score` is before any late penalty."""
         if handin.id in self._missing:
             if not self._is_marked_in_absence(handin, marks) or self._questions.answer(handin, [MISSING]):
                 return ()

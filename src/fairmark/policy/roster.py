@@ -112,8 +112,8 @@ class Roster:
         for handin in unsettled:
             possible = sorted(student for student, person in absent.items() if may_be(person, handin))
             near = _likeliest(handin, [absent[student] for student in possible])
-            # Many strangers are another section of the class.
-            if near or (possible and len(unsettled) <= _MOST_STRANGERS):
+            # Far more strangers than absent students are another section of the class.
+            if near or (possible and len(unsettled) <= len(absent) + _MOST_STRANGERS):
                 text = f"No row of {self.path.name} matches this. Is it the work of a student who is missing?"
                 choices = list(dict.fromkeys([*near, *possible]))[:_MOST_STRANGERS]
                 questions.open[handin.id].append(Question(text, (*choices, UNLISTED)))

@@ -16,12 +16,15 @@ from fairmark.policy.marks_sheet import HANDED_IN
 from fairmark.policy.questions import listed
 from fairmark.policy.roster import Roster
 from fairmark.sheets.matching import aliases, key
+from fairmark.sheets.sheet import plain
 from fairmark.sheets.values import Moment
 from fairmark.spelling import closest
 
 # These give no times, but do say who was not late.
 _FLAGGING = ("canvas", "ilias")
 _MOST_UNTIMED = 5
+# As `alopez` shares with `lopezana`.
+_TELLING_LETTERS = 4
 
 
 @dataclass
@@ -114,7 +117,8 @@ class Timing:
         for student in self.extensions:
             if key(student) not in known:
                 problem = f"{self._key(student)} is not the id of any student."
-                if exposed:
+                # With no roster, whoever has not handed in yet is unknown.
+                if any(self.roster or _may_mean(student, handin) for handin in exposed):
                     near = closest(student, known.values())
                     advice = f"Did you mean '{near}'?" if near else "Correct it."
                     raise CourseError(f"{problem} {advice} Put a # before it if they have not handed in yet.")
@@ -174,6 +178,20 @@ class Timing:
                 'Add a line such as: timezone = "Europe/Madrid"'
             )
         return self.clock
+
+
+def _may_mean(typed: str, handin: Handin) -> bool:
+    """Not if it is the same sort of id as the hand-in's, and nothing like it."""
+
+    def sort_of(text: str) -> tuple[bool, ...]:
+        return text.isdigit(), any(map(str.isdigit, text)), "@" in text, " " in text
+
+    names = [*aliases(handin), handin.name]
+    is_comparable = sort_of(typed) in map(sort_of, aliases(handin))
+    one, others = plain(typed), list(filter(None, map(plain, names)))
+    shared = (one[n : n + _TELLING_LETTERS] for n in range(max(1, len(one) - _TELLING_LETTERS + 1)))
+    is_alike = any(part in other or other in one for part in shared for other in others)
+    return not is_comparable or is_alike or closest(typed, names) is not None
 
 
 def _answer(text: str, score: Fraction) -> Answer:

@@ -134,7 +134,7 @@ class Scorer:
             score=rounded(score),
             exact_score=str(score),
         )
-        return self._with_doubts(self._overridden(result, score, marks), handin, before_lateness)
+        return self._with_doubts(self._overridden(result, score, marks), handin, marks, before_lateness)
 
     def _changes_to(
         self, score: Fraction, findings: Findings
@@ -163,10 +163,12 @@ class Scorer:
         result = replace(
             self._identity(handin, marks), state=state, language=language, checks=checks, notes=notes
         )
-        return self._with_doubts(self._overridden(result, None, marks), handin, NOTHING)
+        return self._with_doubts(self._overridden(result, None, marks), handin, marks, NOTHING)
 
-    def _with_doubts(self, result: SubmissionResult, handin: Handin, score: Fraction) -> SubmissionResult:
-        found = self._policy.doubts(handin, score, self.max_score) if self._policy else ()
+    def _with_doubts(
+        self, result: SubmissionResult, handin: Handin, marks: Marks, score: Fraction
+    ) -> SubmissionResult:
+        found = self._policy.doubts(handin, marks, score, self.max_score) if self._policy else ()
         return doubts.held(result, *found)
 
     def _identity(self, handin: Handin, marks: Marks) -> SubmissionResult:

@@ -68,7 +68,11 @@ def refuse_students_above_header(sheet: Sheet, owners: Iterable[Identified]) -> 
 def _names_agree(first: str, second: str) -> bool:
     """Whether one name has all the words of the other. A site may add a login, or turn the name round."""
     one, other = set(_words(first)), set(_words(second))
-    return one <= other or other <= one
+    if one <= other or other <= one:
+        return True
+    # A sheet that was read in the wrong encoding still has the letters of ASCII right.
+    one, other = (set(_words(name.encode("ascii", "ignore").decode())) for name in (first, second))
+    return bool(one) and one == other
 
 
 class Directory:
@@ -142,7 +146,8 @@ class Directory:
 
 def may_be(person: Person, owner: Identified) -> bool:
     """Not if one LMS gives the two different numbers."""
-    return not any(kind in person.ids and kind in owner.lms_ids for kind in _LMS_NUMBERS)
+    shared = (kind for kind in _LMS_NUMBERS if kind in person.ids and kind in owner.lms_ids)
+    return all(key(person.ids[kind]) in map(key, ids_of(owner, kind)) for kind in shared)
 
 
 def _size(owner: Identified) -> int:

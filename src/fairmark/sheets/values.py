@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from fractions import Fraction
+from functools import partial
 from typing import Literal
 
 from dateutil import parser
@@ -36,6 +37,17 @@ _WEEKDAYS = (
     "sun sunday dom domingo dg diumenge",
 )
 
+_RESPELLINGS: tuple[tuple[str, str], ...] = (
+    # The library would read `a` as a.m., `p. m.` not at all, and GMT+1 as an hour behind.
+    (r"\ba l(a|as|es)\b|\b(GMT|UTC)(?=[+-])|o['’]clock|[()]", ""),
+    (r"(?<=[\d ][ap])\. ?m\b\.?", "m"),
+    # 21.30, and Blackboard's 2026-03-01-21-30-00.
+    (r"(?<=\d{4}-\d\d-\d\d)[-_](\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3"),
+    (r"(?<= )(\d\d?)\.(\d\d)(?![\d.])", r"\1:\2"),
+    (r"(?<=:\d\d) ?h(rs?)?\b\.?", ""),
+    (r"(?<![\d:] )\bnoon\b", "12:00"),
+)
+
 
 class _Words(parser.parserinfo):
     """English, Spanish and Catalan."""
@@ -60,26 +72,27 @@ def may_mean_thousands(text: str) -> bool:
     return bool(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text))
 
 
-def parse_moment(text: str, order: DateOrder | None) -> Moment:
-    """A date alone where no time is given."""
+def parse_moment(text: str, order: DateOrder | None, zone: tzinfo | None = None) -> Moment:
+    """A date alone where no time is given. Of abbreviations such as CET, only the `zone`'s own are known."""
     unreadable = ValueError(f"'{text}' is not a date. Write it as 2026-03-01 23:59.")
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         raise ValueError(f"'{text}' is not a date, but a spreadsheet's number for one. Format it as a date.")
     if len(text) > 100:
         raise unreadable
     spelled = _IN_FIGURES.sub(lambda found: _year_first(found, order), " ".join(text.split()), count=1)
-    # The library would read `a` as a.m., `p. m.` not at all, and GMT+1 as an hour behind.
-    spelled = re.sub(r"(?i)\ba l(a|as|es)\b|\b(GMT|UTC)(?=[+-])", "", spelled)
-    spelled = re.sub(r"(?i)(?<=[\d ][ap])\. ?m\b\.?", "m", spelled)
+    for pattern, replacement in _RESPELLINGS:
+        spelled = re.sub(pattern, replacement, spelled, flags=re.IGNORECASE)
     try:
         # What the text leaves out comes from the default, so two defaults show it.
         one, other = (
-            _PARSER.parse(spelled, default=default, tzinfos=_zone).replace(microsecond=0)
+            _PARSER.parse(spelled, default=default, tzinfos=partial(_zone, zone)).replace(microsecond=0)
             for default in (datetime(2004, 1, 1, 0), datetime(2008, 3, 2, 1))
         )
         one.utcoffset()
     except (ValueError, OverflowError):
         raise unreadable from None
+    if zone and one.tzinfo is zone and (one.tzname() or "") not in re.split(r"[^A-Z]+", spelled):
+        raise unreadable
     has_time = one.hour == other.hour
     if one.date() != other.date() or not 1970 < one.year < 3000:
         raise unreadable
@@ -89,10 +102,12 @@ def parse_moment(text: str, order: DateOrder | None) -> Moment:
     return one if has_time else one.date()
 
 
-def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+def _zone(own: tzinfo | None, name: str | None, offset: int | None) -> tzinfo | None:
     """An abbreviation such as CST stands for several zones."""
     if name and offset is None:
-        raise ValueError(name)
+        if own is None:
+            raise ValueError(name)
+        return own
     return None if offset is None else timezone(timedelta(seconds=offset))
 
 

@@ -11,12 +11,13 @@ from fairmark.model.assignment import Assignment
 from fairmark.spelling import folded
 
 _WORD = re.compile(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])")
-_SET_ASIDE = frozenset(
-    """backup backups bak bkp old older previous prev earlier original orig archive archived unused copy copia
-    còpia antiguo antigua antic anterior viejo vieja vell draft drafts borrador esborrany scratch starter
-    template skeleton plantilla tmp temp trash history checkpoints build out bin target dist test
-    tests""".split()  # noqa: SIM905
+_DISCARDED = frozenset(
+    """backup backups bak bkp old older previous prev earlier original orig archive archived unused antiguo
+    antigua antic anterior viejo vieja vell draft drafts borrador esborrany scratch trash history checkpoints
+    build out bin target dist""".split()  # noqa: SIM905
 )
+# Students do go on working in a copy, or in the folder that they were given.
+_SPARE = frozenset("copy copia còpia starter template skeleton plantilla tmp temp test tests".split())  # noqa: SIM905
 _COURSEWORK = re.compile(
     r"(?:labs?|hw|homework|assignment|a|week|project|proj|pr[aàá]ctica|p|pa|ps|pset|ex|exercise|task|tarea)\s*\d"
 )
@@ -24,24 +25,28 @@ _COURSEWORK = re.compile(
 _MOST_COMPARED = 30
 
 
-def set_aside_words(path: str, assignment: Assignment | None = None) -> int:
+def set_aside_words(
+    path: str, assignment: Assignment | None = None, among: frozenset[str] = _DISCARDED | _SPARE
+) -> int:
     """A count, since a wrapper folder around every copy may have such a name too."""
     own = _WORD.findall(assignment.name.lower()) if assignment else ()
-    return sum(word in _SET_ASIDE and word not in own for word in map(str.lower, _WORD.findall(path)))
+    return sum(word in among and word not in own for word in map(str.lower, _WORD.findall(path)))
 
 
-def contenders(copies: Sequence[Copy], wanted: Wanted, assignment: Assignment) -> list[Copy]:
-    """The likeliest first."""
+def contenders(
+    copies: Sequence[Copy], wanted: Wanted, assignment: Assignment
+) -> tuple[list[Copy], list[Copy]]:
+    """The likeliest first; and the spare ones, which can be the work only if they are better."""
     if len(copies) < 2:
-        return list(copies)
+        return list(copies), []
     wrapper = common_folder(copy.home for copy in copies)
     folders = {copy: folded(copy.home[len(wrapper) :]).split("/") for copy in copies}
     this_one = re.compile(rf"{re.escape(folded(assignment.name))}(?!\d)")
     named = {copy for copy in copies if any(map(this_one.search, folders[copy]))}
 
-    def demerits(copy: Copy) -> int:
+    def demerits(copy: Copy, words: frozenset[str] = _DISCARDED | _SPARE) -> int:
         is_other_work = bool(named) and copy not in named and any(map(_COURSEWORK.match, folders[copy]))
-        return set_aside_words(copy.label, assignment) + is_other_work
+        return set_aside_words(copy.label, assignment, words) + is_other_work
 
     def preference(copy: Copy) -> tuple[object, ...]:
         fullness = len(copy.modules.keys() & wanted.telling), sum(map(wanted.tells, copy.modules))
@@ -62,7 +67,14 @@ def contenders(copies: Sequence[Copy], wanted: Wanted, assignment: Assignment) -
         for copy in found[len(level) :]
         if all(_is_behind(other, copy, wanted) for other in kept) and not _is_behind(copy, kept[0], wanted)
     ]
-    return kept
+    spare = [
+        copy
+        for copy in found
+        if copy not in kept
+        and demerits(copy, _DISCARDED) <= demerits(kept[0], _DISCARDED)
+        and not _is_behind(copy, kept[0], wanted)
+    ]
+    return kept, spare
 
 
 def distinct(copies: Sequence[Copy], work: Mapping[str, Sequence[SourceFile]]) -> list[Copy]:

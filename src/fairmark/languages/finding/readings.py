@@ -39,6 +39,8 @@ class Reading:
     passed_over: tuple[str, ...] = ()
     # The only program, if none has a name that the assignment gives.
     program: str = ""
+    # Its name, such as `lab - Copy/`, makes it the less likely: it matters only if it scores more.
+    is_spare: bool = False
     notes: tuple[Text, ...] = field(default=(), compare=False)
 
     def named_rightly(self, files: Files) -> Files:
@@ -86,9 +88,10 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
     # Where nothing has a name that the assignment gives, each language's files are taken as a whole.
     wholes = [Copy(name, common_folder(s.path for s in work[name] or sources[name])) for name in work]
     candidates = sure or telling or copies or [c for c in wholes if work[c.language]] or wholes
-    chosen = ranking.distinct(ranking.contenders(candidates, wanted, assignment), work)
+    likely, spares = ranking.contenders(candidates, wanted, assignment)
+    chosen = ranking.distinct([*likely, *spares], work)
     # Past the bound, the work may be in a copy that is not tried.
-    holds_work = bool(sure) and len(chosen) <= MOST_READINGS
+    holds_work = bool(sure) and sum(copy in likely for copy in chosen) <= MOST_READINGS
 
     def reading(copy: Copy) -> Reading:
         others = ranking.displaced_by(copy, candidates, wanted)
@@ -107,6 +110,7 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
             tuple((source.path, name) for source, name in renamed.items()),
             tuple(sorted(left.difference(names.values()))),
             _only_program(names, wanted),
+            copy in spares,
             tuple(
                 _notes(files, copy, renamed, [o for o in others if spare.intersection(o.modules.values())])
             ),
