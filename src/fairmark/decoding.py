@@ -25,3 +25,8 @@ def decode(data: bytes) -> Decoded:
     # The library ranks by how much a reading looks like prose, which a chess board in UTF-8 does not.
     found = max(matches, key=lambda match: match.encoding == "utf_8" and "\0" not in str(match).rstrip("\0"))
     return Decoded(str(found), "utf_8_sig" if found.bom and found.encoding == "utf_8" else found.encoding)
+
+
+def source_text(data: bytes) -> str:
+    """As its author saw it, with one kind of line end."""
+    return decode(data).text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")

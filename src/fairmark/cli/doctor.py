@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from fairmark import __version__
+from fairmark.cache_location import cache_folder
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
-from fairmark.course.location import assignment_names, cache_folder
+from fairmark.course.location import assignment_names
 from fairmark.languages import registry
 from fairmark.languages.java import jars
 from fairmark.model.assignment import Assignment

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fairmark.course.location import bundled_course, cache_folder, find_course
+from fairmark.cache_location import cache_folder
+from fairmark.course.location import bundled_course, find_course
 
 if TYPE_CHECKING:
     from fairmark.sandbox.backends import Backend

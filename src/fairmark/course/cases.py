@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, is_pattern, matches, read_settings
-from fairmark.course.table import Table
 from fairmark.model.assignment import Case, Comparison, Output, Settings
 from fairmark.model.errors import CourseError
 from fairmark.model.files import read_tree, write_whole
 from fairmark.spelling import suggestion
+from fairmark.toml_table import Table
 
 _FLAGS = ("ignore_trailing_space", "ignore_colour", "ignore_line_order", "strict_line_ends")
 _RUN_KEYS = ("args", "main", "driver")

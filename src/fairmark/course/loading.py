@@ -10,7 +10,6 @@ from typing import Any
 from fairmark.course.cases import read_cases
 from fairmark.course.location import assignment_names, bundled_course
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
-from fairmark.course.table import Table
 from fairmark.model.assignment import (
     LANGUAGES,
     RECORDINGS,
@@ -24,6 +23,7 @@ from fairmark.model.assignment import (
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree
 from fairmark.spelling import folded, suggestion
+from fairmark.toml_table import Table
 
 PACK_FILE = "pack.json"
 PACK_FORMAT = 1

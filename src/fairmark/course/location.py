@@ -1,6 +1,5 @@
-"""Finds the course, and the other places that fairmark keeps files in."""
+"""Finds the course and its assignments."""
 
-import os
 from pathlib import Path
 
 from fairmark.model.errors import CourseError
@@ -37,12 +36,3 @@ def assignment_names(course: Path) -> list[str]:
         if (folder / "assignment.toml").is_file()
         or (folder.is_dir() and (course / "reference" / folder.name).is_dir())
     )
-
-
-def cache_folder() -> Path:
-    """Where compiled hosts and earlier results are kept. Deleting it loses nothing but time."""
-    if chosen := os.environ.get("FAIRMARK_CACHE"):
-        return Path(chosen).resolve()
-    import platformdirs
-
-    return platformdirs.user_cache_path("fairmark", appauthor=False).resolve()

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from fairmark.course.loading import reference_language
 from fairmark.course.settings import inside_path, read_settings
-from fairmark.course.table import Table, decode_saved_text
+from fairmark.decoding import source_text
 from fairmark.model.assignment import LANGUAGES, Assignment, Settings
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree
 from fairmark.spelling import suggestion
+from fairmark.toml_table import Table
 
 FOLDER = "faulty"
 _FORGIVEN = 3
@@ -83,7 +84,7 @@ class Faults:
             if edit.file not in sources:
                 problem = f"'{edit.file}' is no source file of the correct solution, or is a provided one."
                 raise CourseError(f"{place}: {problem} {suggestion(edit.file, sources)}")
-            text = decode_saved_text(files[edit.file])
+            text = source_text(files[edit.file])
             if (count := text.count(edit.old)) != 1:
                 fix = "Add some of the code around it." if count else "Copy it from the file as it is now."
                 raise CourseError(f"{place}: its 'old' text is in {edit.file} {count} times, not once. {fix}")

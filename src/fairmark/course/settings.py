@@ -2,8 +2,8 @@
 
 import re
 
-from fairmark.course.table import Table
 from fairmark.model.assignment import LIMIT_KEYS, Settings
+from fairmark.toml_table import Table
 
 TOP_LEVEL_KEYS = frozenset(
     "title main languages modules provided requires locale must_compile cap profiles".split()  # noqa: SIM905

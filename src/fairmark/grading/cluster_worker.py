@@ -13,8 +13,9 @@ from typing import Any
 import distributed
 
 import fairmark
+from fairmark.cache_location import cache_folder
 from fairmark.course.loading import reference_language
-from fairmark.course.location import bundled_course, cache_folder
+from fairmark.course.location import bundled_course
 from fairmark.course.planted_bugs import has_faults, load_faults
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.packages import installed_digest

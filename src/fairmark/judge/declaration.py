@@ -3,11 +3,11 @@
 import posixpath
 from dataclasses import dataclass
 
-from fairmark.course.table import Table
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files
 from fairmark.model.text import Text, say
+from fairmark.toml_table import Table
 
 FILE = "fairmark.toml"
 # It is parsed outside the sandbox, and a dotted key takes memory with the square of its length.

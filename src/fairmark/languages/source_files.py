@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from fairmark.decoding import decode
+from fairmark.decoding import source_text
 from fairmark.languages.finding.folders import common_folder
 from fairmark.model.assignment import LANGUAGES, Assignment
 from fairmark.spelling import folded
@@ -16,11 +16,6 @@ TEST_FOLDERS = frozenset(("test", "tests"))
 
 # A module's name, part by part.
 Module = tuple[str, ...]
-
-
-def source_text(data: bytes) -> str:
-    """As its author saw it, with one kind of line end."""
-    return decode(data).text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
 class SourceFile(ABC):

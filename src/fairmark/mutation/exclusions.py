@@ -6,11 +6,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from fairmark.course.settings import inside_path, matches
-from fairmark.course.table import Table
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from fairmark.mutation.model import Mutant
 from fairmark.spelling import suggestion
+from fairmark.toml_table import Table
 
 FILE = "mutants.toml"
 

@@ -53,7 +53,7 @@ def find_mutants(assignment: Assignment, store: cache.Cache) -> list[Mutant]:
 
 def mutants_in(file: str, source: str) -> Iterator[Mutant]:
     """Each one compiles, and differs from the source and from the others in more than layout."""
-    from fairmark.mutation.operators import variants
+    from fairmark.languages.python.mutation_operators import variants
 
     seen = {_meaning(source)}
     twins: Counter[object] = Counter()

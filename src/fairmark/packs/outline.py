@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from fairmark.decoding import decode
-from fairmark.structure.sources import syntax_tree
+from fairmark.languages.parsing import syntax_tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node

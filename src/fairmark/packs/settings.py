@@ -7,9 +7,9 @@ from typing import Any
 
 import tomlkit
 
-from fairmark.course.table import Table, plain_key
 from fairmark.languages.java import jars
 from fairmark.model.assignment import Assignment, Case, Comparison
+from fairmark.toml_table import Table, plain_key
 
 _JARS = "jars"
 

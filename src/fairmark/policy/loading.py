@@ -9,7 +9,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import cast, get_args
 
-from fairmark.course.table import Table
 from fairmark.model.errors import CourseError
 from fairmark.policy.lateness import Clock, LateRule
 from fairmark.policy.marks import MarksSheets
@@ -18,6 +17,7 @@ from fairmark.policy.roster import Roster
 from fairmark.policy.timing import Timing
 from fairmark.sheets.values import DateOrder, Moment, parse_moment
 from fairmark.spelling import closest
+from fairmark.toml_table import Table
 
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")
 _LEAST_LIKENESS = 0.8

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairmark.intake import Handin
+from fairmark.languages.parsing import source_texts
 from fairmark.model.assignment import LANGUAGES
 from fairmark.model.files import Files, fingerprint
 from fairmark.model.text import storable
 from fairmark.similarity.fingerprints import Hashes, Indexes, fingerprints
 from fairmark.similarity.scores import Numbers, Rarity, score_pairs
-from fairmark.structure.sources import source_texts
 
 # Shown as 1, and listed before the other pairs that score 1.
 _IDENTICAL = 2

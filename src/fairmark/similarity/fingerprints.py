@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tree_sitter import Node
 
+from fairmark.languages.parsing import grammar, syntax_tree
 from fairmark.similarity.library_names import LIBRARY_NAMES
-from fairmark.structure.sources import grammar, syntax_tree
 
 Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.intp]

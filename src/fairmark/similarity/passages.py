@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fairmark.languages.parsing import source_texts
 from fairmark.model.files import Files
 from fairmark.model.text import shortened
 from fairmark.similarity.fingerprints import Indexes, Scan, scan
 from fairmark.similarity.scores import Rarity
-from fairmark.structure.sources import source_texts
 
 _MOST_PASSAGES = 8
 _MOST_LINES = 60

@@ -1,7 +1,7 @@
 """Checks on how a submission is built, written once for Python and Java. No student code is run."""
 
+from fairmark.languages.declarations import Field, Method, Parameter
 from fairmark.structure.lookup import find, programs, types
-from fairmark.structure.model import Field, Method, Parameter
 from fairmark.structure.requirements import Type, require_documented
 
 __all__ = ["Field", "Method", "Parameter", "Type", "find", "programs", "require_documented", "types"]

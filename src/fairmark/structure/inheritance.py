@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import NoReturn
 
 from fairmark.attempts import context, verdict
+from fairmark.languages.declarations import Declaration, Field, Kind, Method, Unit
+from fairmark.languages.program import Lineage, Program
+from fairmark.languages.python.members import ANY_ARGUMENTS
 from fairmark.model.results import Frame
 from fairmark.model.text import say, shortened
-from fairmark.structure.model import Declaration, Field, Kind, Method, Unit
-from fairmark.structure.program import Lineage, Program
-from fairmark.structure.python_members import ANY_ARGUMENTS
 from fairmark.structure.signatures import override_key
 
 _BASES_WITHOUT_CONSTRUCTOR = {"ABC", "Generic", "Protocol"}

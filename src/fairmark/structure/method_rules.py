@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fairmark.languages.declarations import Method
+from fairmark.languages.program import JAVA_PARENTS, Lineage, Program
 from fairmark.model.text import Text, say, shortened
 from fairmark.structure import signatures
-from fairmark.structure.model import Method
-from fairmark.structure.program import JAVA_PARENTS, Lineage, Program
 from fairmark.structure.signatures import Choices
 
 

@@ -6,12 +6,12 @@ from typing import NoReturn
 
 from fairmark.attempts import context, verdict
 from fairmark.attempts.credit import PartialCredit
+from fairmark.languages.declarations import Declaration, Field, Method
 from fairmark.model.text import Text, say, shortened
 from fairmark.spelling import closest
 from fairmark.structure import signatures
 from fairmark.structure.inheritance import TypeView, frame_at
 from fairmark.structure.method_rules import MethodRules
-from fairmark.structure.model import Declaration, Field, Method
 from fairmark.structure.signatures import Choices, choices, listed, same_name, visibilities
 
 _MOST_LISTED = 8

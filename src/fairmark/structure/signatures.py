@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import get_args
 
+from fairmark.languages.declarations import Method, Parameter, Visibility
+from fairmark.languages.python.members import is_special
 from fairmark.model.errors import CourseError
 from fairmark.model.text import Text, say
 from fairmark.spelling import suggestion
-from fairmark.structure.model import Method, Parameter, Visibility
-from fairmark.structure.python_members import is_special
 
 Choices = str | Sequence[str]
 
@@ -82,7 +82,7 @@ def python_name(name: str) -> str:
 
 def same_type(wanted: str, actual: str) -> bool:
     """`wanted` may list alternatives with `|`, be `*` for any type, or leave out type arguments."""
-    from fairmark.structure.java import without_packages
+    from fairmark.languages.java.declarations import without_packages
 
     for each in without_packages(wanted).split("|"):
         each = _JAVA_TYPES.get(each, each)

@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 
 from fairmark.attempts.context import Attempt
+from fairmark.languages.declarations import Declaration, Field, Method
+from fairmark.languages.program import Program
 from fairmark.model.results import Call
 from fairmark.spelling import folded
-from fairmark.structure.model import Declaration, Field, Method
-from fairmark.structure.program import Program
 
 _NEW = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|\bnew """)
 _LIBRARY = {

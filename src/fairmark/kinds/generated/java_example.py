@@ -5,8 +5,8 @@ import json
 import re
 
 from fairmark.kinds.generated.example import CannotWrite, Line, members_of
-from fairmark.structure.model import Declaration, Method
-from fairmark.structure.program import Program
+from fairmark.languages.declarations import Declaration, Method
+from fairmark.languages.program import Program
 
 _WORDS = {
     "nan": "Double.NaN",

@@ -7,7 +7,7 @@ import secrets
 import warnings
 from typing import Any
 
-from fairmark.course.table import decode_saved_text
+from fairmark.decoding import source_text
 from fairmark.model.files import Files
 
 _MOST_PADDING = 24
@@ -28,7 +28,7 @@ def disguised(sources: Files) -> dict[str, Any]:
 
 def _module(path: str, data: bytes) -> dict[str, Any]:
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(decode_saved_text(data), path)
+        tree = ast.parse(source_text(data), path)
         compile(tree, path, "exec", dont_inherit=True)
         _obscure(tree)
         code = compile(tree, f"<{path}>", "exec", dont_inherit=True)

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from fairmark.course.planted_bugs import Faults
+from fairmark.decoding import source_text
 from fairmark.kinds.own_tests.bench import Bench, Run, StudentTest, Version, line_in
 from fairmark.kinds.own_tests.disguise import disguised
 from fairmark.kinds.own_tests.python_files import is_test, tests_and_helpers
 from fairmark.languages.finding.working_folder import with_provided
 from fairmark.languages.host import Host
 from fairmark.languages.python.language import RESIDENT
-from fairmark.languages.source_files import source_text
 from fairmark.model.assignment import Limits
 from fairmark.model.errors import CourseError, MachineError
 from fairmark.model.faults import Fault

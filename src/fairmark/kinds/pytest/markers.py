@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from fairmark.course.settings import read_settings
-from fairmark.course.table import Table
 from fairmark.kinds.pytest.collection import key_of
 from fairmark.languages.python.guest.describing import MARKERS
 from fairmark.model.assignment import Settings
 from fairmark.model.checks import Listed
 from fairmark.model.errors import CourseError
 from fairmark.spelling import closest
+from fairmark.toml_table import Table
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 
-from fairmark.structure.model import Damage
+from fairmark.languages.declarations import Damage
 
 # Each error costs a few parses of the whole file.
 _MOST_ERRORS = 20

@@ -7,9 +7,18 @@ from pathlib import PurePosixPath
 
 from tree_sitter import Node
 
-from fairmark.structure.java_bodies import without_bodies
-from fairmark.structure.model import Declaration, Field, Kind, Method, Parameter, Unit, Visibility, dotted
-from fairmark.structure.sources import syntax_tree
+from fairmark.languages.declarations import (
+    Declaration,
+    Field,
+    Kind,
+    Method,
+    Parameter,
+    Unit,
+    Visibility,
+    dotted,
+)
+from fairmark.languages.java.bodies import without_bodies
+from fairmark.languages.parsing import syntax_tree
 
 _KINDS: dict[str, Kind] = {
     "class_declaration": "class",

@@ -4,8 +4,9 @@ import time
 from functools import cache
 from typing import TYPE_CHECKING
 
+from fairmark.decoding import source_text
 from fairmark.languages import registry
-from fairmark.languages.source_files import own_tests, source_text
+from fairmark.languages.source_files import own_tests
 from fairmark.model.files import Files
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from fairmark.structure.model import Damage, Field, Method, Parameter, Visibility
+from fairmark.languages.declarations import Damage, Field, Method, Parameter, Visibility
 
 ANY_ARGUMENTS = (Parameter("args", variadic=True),)
 _CONSTRUCTORS = ("__init__", "__new__")

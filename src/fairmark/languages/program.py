@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from fairmark.languages.declarations import Declaration, Unit, dotted
 from fairmark.languages.finding.folders import common_folder, under
 from fairmark.languages.finding.ranking import set_aside_words
+from fairmark.languages.parsing import source_texts
 from fairmark.model.files import Files
 from fairmark.spelling import folded
-from fairmark.structure.model import Declaration, Unit, dotted
-from fairmark.structure.sources import source_texts
 
 # Far beyond any honest program; they keep cycles and endless chains cheap.
 _MOST_ANCESTORS = 64
@@ -171,9 +171,9 @@ def _as_seen_from(home: str, at_home: frozenset[str], unit: Unit) -> Unit:
 
 def _read(files: Files, language: str) -> Iterator[Unit]:
     if language == "java":
-        from fairmark.structure.java import read, skim
+        from fairmark.languages.java.declarations import read, skim
     else:
-        from fairmark.structure.python import read, skim
+        from fairmark.languages.python.declarations import read, skim
 
     texts, too_large = source_texts(files, language)
     for file, text in texts.items():

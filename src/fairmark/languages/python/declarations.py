@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from fairmark.structure.model import Damage, Declaration, Unit, dotted
-from fairmark.structure.python_errors import parsed
-from fairmark.structure.python_members import Members, last_name, statements
+from fairmark.languages.declarations import Damage, Declaration, Unit, dotted
+from fairmark.languages.python.members import Members, last_name, statements
+from fairmark.languages.python.syntax_errors import parsed
 
 _HEADER = re.compile(r"^class +(\w+)", re.MULTILINE)
 _ENUMS = {"Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"}

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
-from fairmark.decoding import decode
+from fairmark.decoding import source_text
 from fairmark.model.errors import CourseError
 from fairmark.spelling import suggestion
 
@@ -26,10 +26,6 @@ _SYNTAX_ADVICE = (
 )
 
 
-def decode_saved_text(data: bytes) -> str:
-    return re.sub("\r+\n|\r", "\n", decode(data).text)
-
-
 class Table:
     """A table whose keys are read one by one, in any letter case. `finish` refuses those never read."""
 
@@ -43,7 +39,7 @@ class Table:
     def parse(cls, data: bytes, origin: Path | str, most_kb: int = 1024) -> Self:
         if len(data) > most_kb * 1024:
             raise CourseError(f"{origin}: it is larger than the limit of {most_kb:,} KB.")
-        text = decode_saved_text(data)
+        text = source_text(data)
         try:
             return cls(tomllib.loads(text), origin)
         except (ValueError, RecursionError) as error:
