@@ -15,7 +15,7 @@ from fairmark.model.files import Files
 from fairmark.model.results import Step
 
 if TYPE_CHECKING:
-    from fairmark.boundary.lasting_proxies import StandIns
+    from fairmark.boundary.proxies.registry import ProxyRegistry
     from fairmark.boundary.session import Session
     from fairmark.kinds.generated.declaring import Generated
     from fairmark.kinds.generated.oracle import Oracle
@@ -36,7 +36,7 @@ class Examination:
     declared_options: frozenset[str] = frozenset()
     import_allowances: set[str] = field(default_factory=set)
     recorded: dict[str, Output] = field(default_factory=dict)
-    stand_ins: "StandIns | None" = None
+    stand_ins: "ProxyRegistry | None" = None
     # For generated checks: the stage that is being recorded and its files.
     stage: str | None = None
     recordings: dict[str, bytes] = field(default_factory=dict)

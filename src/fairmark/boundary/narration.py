@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from fairmark.attempts.showing import show
 from fairmark.attempts.transcript import Transcript
-from fairmark.boundary.failed_imports import Spoilt
-from fairmark.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule
+from fairmark.boundary.proxies.failed_imports import FailedImport
+from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction, RemoteModule
 from fairmark.boundary.remote import is_remote
 from fairmark.model import faults
 from fairmark.model.faults import Fault
@@ -33,7 +33,7 @@ class Narrator:
         self.results: deque[object] = deque(maxlen=2)
 
     def label(self, value: Any) -> str | None:
-        if type(value) is Spoilt:
+        if type(value) is FailedImport:
             return "?"
         if not is_remote(value):
             return None

@@ -9,11 +9,11 @@ from typing import Any
 from fairmark.attempts.context import Attempt
 from fairmark.attempts.verdict import unsupported
 from fairmark.boundary import callers
-from fairmark.boundary.connection import Connection
-from fairmark.boundary.failed_imports import Spoilt
-from fairmark.boundary.judge_codec import hash_from
+from fairmark.boundary.hosts.connection import Connection
+from fairmark.boundary.hosts.judge_codec import hash_from
 from fairmark.boundary.narration import Narrator
-from fairmark.boundary.proxies import RemoteModule
+from fairmark.boundary.proxies.failed_imports import FailedImport
+from fairmark.boundary.proxies.objects import RemoteModule
 from fairmark.boundary.remote import is_remote
 from fairmark.boundary.withholding import ASK_EVERYTHING, Withheld
 from fairmark.languages.wire import plain_types
@@ -220,8 +220,8 @@ class Session(Connection):
             if raised is None or self.attempt.allows("raise at import"):
                 raise
             cause = raised
-        self.stand_ins.any_spoilt = True
-        return Spoilt(cause)
+        self.stand_ins.any_failed = True
+        return FailedImport(cause)
 
 
 def _is_constant(value: object) -> bool:

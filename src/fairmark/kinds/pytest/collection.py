@@ -13,7 +13,7 @@ import pytest
 from _pytest.config import ConftestImportFailure
 
 from fairmark.attempts.context import Attempt
-from fairmark.boundary.failed_imports import Spoilt
+from fairmark.boundary.proxies.failed_imports import FailedImport
 from fairmark.boundary.remote import is_remote, session_now
 from fairmark.kinds.pytest.loader import NOT_TESTS
 from fairmark.languages.python.guest.describing import name_of
@@ -135,10 +135,10 @@ class Collection:
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, obj: object) -> list[pytest.Item] | None:
         """A student's function is never a test, whatever its name."""
-        return [] if type(obj) is Spoilt or is_remote(obj) else None
+        return [] if type(obj) is FailedImport or is_remote(obj) else None
 
     def pytest_make_parametrize_id(self, val: object, argname: str) -> str | None:
-        if type(val) is Spoilt:
+        if type(val) is FailedImport:
             return argname
         label = session_now().narrator.label(val)
         return None if label is None or label.startswith(("<", "\0")) else label.rpartition(".")[2]

@@ -9,7 +9,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from fairmark.boundary.needs import needs_of
+from fairmark.boundary.surroundings.needs import needs_of
 from fairmark.kinds.pytest import assertions, rewriting
 
 NOT_TESTS = ("drivers", "provided", "starter", "faulty")

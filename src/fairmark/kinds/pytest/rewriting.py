@@ -3,8 +3,8 @@
 import ast
 from typing import Any
 
-from fairmark.boundary import bridges
 from fairmark.boundary.callers import BRIDGE
+from fairmark.boundary.hooks import bridges
 
 _WATCHED, _EVALUATED = "@watched", "@evaluated"
 GLOBALS: dict[str, Any] = {BRIDGE: bridges.bridge, _WATCHED: bridges.watched, _EVALUATED: bridges.evaluated}

@@ -14,15 +14,15 @@ from typing import Any
 import pytest
 
 from fairmark.attempts.context import Attempt, Examination, attempting
-from fairmark.boundary import introspection, patching
-from fairmark.boundary.failed_imports import spoilt_globals
-from fairmark.boundary.importer import SubmissionImporter, never_import_from
-from fairmark.boundary.lasting_proxies import StandIns
+from fairmark.boundary.hooks.importer import SubmissionImporter, never_import_from
+from fairmark.boundary.proxies import introspection
+from fairmark.boundary.proxies.failed_imports import failed_imports_of
+from fairmark.boundary.proxies.registry import ProxyRegistry
 from fairmark.boundary.remote import session_now
-from fairmark.boundary.surroundings import Surroundings
-from fairmark.boundary.suspicion import may_be_its_doing
+from fairmark.boundary.second_opinion import may_be_at_fault
+from fairmark.boundary.surroundings.tracking import Surroundings
 from fairmark.kinds.base import Kind
-from fairmark.kinds.pytest import direct, markers
+from fairmark.kinds.pytest import direct, markers, patching
 from fairmark.kinds.pytest.collection import SEED, Collection
 from fairmark.kinds.pytest.failures import explain, with_credit
 from fairmark.kinds.pytest.loader import GraderImporter
@@ -110,7 +110,7 @@ class PytestSuite(Kind):
         files = None if orders is None else dict.fromkeys(order.key.partition("::")[0] for order in orders)
         with attempting(examination, examination.assignment.limits, set()) as attempt:
             os.chdir(scratch.work)
-            examination.stand_ins = StandIns(Surroundings(self._graders.needs))
+            examination.stand_ins = ProxyRegistry(Surroundings(self._graders.needs))
             self._collection.collect(attempt, files)
         self._remember_state(item for items in self._collection.items.values() for item in items)
 
@@ -207,8 +207,8 @@ class PytestSuite(Kind):
         except (pytest.exit.Exception, KeyboardInterrupt) as error:
             self._outcome = explain(pytest.fail.Exception(str(error)))
         stand_ins = session_now().stand_ins
-        if stand_ins.any_spoilt and (self._outcome is None or self._outcome.status == "failed"):
-            for fault in spoilt_globals(getattr(item, "function", None)):
+        if stand_ins.any_failed and (self._outcome is None or self._outcome.status == "failed"):
+            for fault in failed_imports_of(getattr(item, "function", None)):
                 raise fault
         if self._outcome is None and not self._ran:
             return Outcome("failed", (say("The test did not run to its end."),))
@@ -254,7 +254,7 @@ class PytestSuite(Kind):
     def _explain(self, error: BaseException) -> None:
         def judged() -> Outcome:
             outcome = explain(error)
-            return replace(outcome, needs_second_opinion=may_be_its_doing(error, session.attempt))
+            return replace(outcome, needs_second_opinion=may_be_at_fault(error, session.attempt))
 
         session = session_now()
         self._outcome = session.surroundings.run(judged, patched=False)

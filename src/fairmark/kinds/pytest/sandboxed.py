@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from fairmark.attempts.context import Attempt, Examination, attempting
-from fairmark.boundary.conversation import Conversation
-from fairmark.boundary.lasting_proxies import StandIns
+from fairmark.boundary.hosts.channel import Channel
+from fairmark.boundary.proxies.registry import ProxyRegistry
 from fairmark.kinds.base import Kind
 from fairmark.kinds.pytest import markers
 from fairmark.kinds.pytest.failures import with_credit
@@ -111,7 +111,7 @@ class SandboxedSuite(Kind):
         root = scratch.work / _FOLDER
         places = ("-c", root / "pytest.ini", "--rootdir", root, "--confcutdir", root, root / target)
         options = (*_OPTIONS, "-o", "addopts=", *map(str, places))
-        talk = Conversation(attempt, StandIns(), _nothing_to_bind)
+        talk = Channel(attempt, ProxyRegistry(), _nothing_to_bind)
         for module in ("gradescope", "describing"):
             talk.request("extra", module, "")
         try:

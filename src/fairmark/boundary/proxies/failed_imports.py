@@ -9,14 +9,14 @@ from fairmark.languages.wire.plain_types import ARITHMETIC, OPERATORS
 from fairmark.model.faults import Fault
 
 
-class Spoilt:
+class FailedImport:
     """While tests are imported, what is derived from it is spoilt too. In a check, any use fails."""
 
     __slots__ = ("_fault",)
 
-    def __new__(cls, fault: Any, bases: tuple[object, ...] = (), members: object = None) -> "Spoilt":
+    def __new__(cls, fault: Any, bases: tuple[object, ...] = (), members: object = None) -> "FailedImport":
         # Python calls this as the metaclass of a test's class with a spoilt base, which is spoilt too.
-        cause = next((fault_of(base) for base in bases if type(base) is Spoilt), fault)
+        cause = next((fault_of(base) for base in bases if type(base) is FailedImport), fault)
         self = object.__new__(cls)
         object.__setattr__(self, "_fault", cause)
         return self
@@ -24,33 +24,33 @@ class Spoilt:
     def __getattribute__(self, name: str) -> Any:
         if current().importing and (name.startswith("_") or name == "pytestmark"):
             if name == "__class__":
-                return Spoilt
+                return FailedImport
             raise AttributeError(name)
         return _derive(self)
 
-    def __iter__(self) -> Iterator["Spoilt"]:
+    def __iter__(self) -> Iterator["FailedImport"]:
         return iter([_derive(self)])
 
     def __hash__(self) -> int:
         return id(_derive(self))
 
 
-def fault_of(value: Spoilt) -> Fault:
+def fault_of(value: FailedImport) -> Fault:
     fault: Fault = object.__getattribute__(value, "_fault")
     return fault
 
 
-def _refuse(self: Spoilt, *args: object) -> Any:
+def _refuse(self: FailedImport, *args: object) -> Any:
     raise current().keep(fault_of(self))
 
 
-def _derive(self: Spoilt, *args: object, **named: object) -> Spoilt:
+def _derive(self: FailedImport, *args: object, **named: object) -> FailedImport:
     return self if current().importing else _refuse(self)
 
 
 def _install(names: set[str] | frozenset[str], method: Callable[..., Any]) -> None:
     for name in names:
-        setattr(Spoilt, f"__{name}__", method)
+        setattr(FailedImport, f"__{name}__", method)
 
 
 _DERIVING = ARITHMETIC | {"call", "getitem", "setitem", "setattr", "neg", "abs", "round"}
@@ -60,13 +60,13 @@ _install(
 _install(_DERIVING, _derive)
 
 
-def spoilt_globals(function: object) -> Iterator[Fault]:
+def failed_imports_of(function: object) -> Iterator[Fault]:
     """The faults behind a test's names. `name is not None` touches nothing, yet must not pass."""
     pending = [function] if type(function) is FunctionType else []
     for found in pending:
         for name in _names(found.__code__):
             value = found.__globals__.get(name)
-            if type(value) is Spoilt:
+            if type(value) is FailedImport:
                 yield fault_of(value)
             elif (
                 type(value) is FunctionType

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from fairmark.languages.host import Host
 
 if TYPE_CHECKING:
-    from fairmark.boundary.mirroring import Mirror
+    from fairmark.boundary.surroundings.to_host import Mirror
 
 
 class ReplacedStream:

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from fairmark.attempts.context import Attempt
-from fairmark.boundary.conversation import Conversation
-from fairmark.boundary.proxies import RemoteClass, RemoteObject
+from fairmark.boundary.hosts.channel import Channel
+from fairmark.boundary.proxies.objects import RemoteClass, RemoteObject
 from fairmark.boundary.remote import is_remote
 from fairmark.boundary.session import Session
 from fairmark.boundary.withholding import Withheld
@@ -22,7 +22,7 @@ _TEST_RUNNERS = ("unittest", "_pytest", "fairmark")
 _RAISED = object()
 
 
-def may_be_its_doing(error: BaseException, attempt: Attempt) -> bool:
+def may_be_at_fault(error: BaseException, attempt: Attempt) -> bool:
     """Whether plain pytest might pass the check that `error` ended. Call it while the host is still there."""
     session = attempt.session
     talk = session.conversation if session else None
@@ -79,7 +79,7 @@ def _disagrees(question: Withheld, session: Session) -> bool:
     return own is not question.answer and not (own is _RAISED and question.answer is NotImplemented)
 
 
-def _is_about_a_lent_object(error: BaseException, talk: Conversation) -> bool:
+def _is_about_a_lent_object(error: BaseException, talk: Channel) -> bool:
     """A lent function seldom gives trouble, so it counts only if Python's message names it."""
     lent = [value for value in talk.codec.lent() if not isinstance(value, BaseException)]
     return not all(map(callable, lent)) or _names_one(talk.codec.messages.get(id(error), ""), lent)
@@ -96,7 +96,7 @@ def _wanted_the_original(error: AssertionError) -> bool:
     return bool(is_copied) and type(left) is type(right) and (type(left) is tuple or left == right)
 
 
-def _is_about_a_proxy(error: BaseException, talk: Conversation, attempt: Attempt) -> bool:
+def _is_about_a_proxy(error: BaseException, talk: Channel, attempt: Attempt) -> bool:
     objects = [proxy for proxy in talk.codec.proxies() if issubclass(type(proxy), RemoteObject)]
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     if not objects or not frames or not isinstance(error, Exception):

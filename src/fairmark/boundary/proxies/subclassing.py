@@ -5,8 +5,8 @@ from typing import Any
 
 from fairmark.attempts.context import current
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary import lending
-from fairmark.boundary.proxies import RemoteClass
+from fairmark.boundary.hosts import lending
+from fairmark.boundary.proxies.objects import RemoteClass
 from fairmark.boundary.remote import session_now
 from fairmark.model import faults
 

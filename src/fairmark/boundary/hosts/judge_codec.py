@@ -7,10 +7,10 @@ from typing import Any
 import pytest
 
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary import lending
-from fairmark.boundary.failed_imports import Spoilt, fault_of
-from fairmark.boundary.lasting_proxies import StandIns
-from fairmark.boundary.proxies import RemoteClass, RemoteFunction, RemoteModule
+from fairmark.boundary.hosts import lending
+from fairmark.boundary.proxies.failed_imports import FailedImport, fault_of
+from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction, RemoteModule
+from fairmark.boundary.proxies.registry import ProxyRegistry
 from fairmark.boundary.remote import is_remote
 from fairmark.languages.wire import plain_types
 from fairmark.languages.wire.codec import Codec
@@ -26,7 +26,7 @@ class TooManyHandles(Exception):
 
 
 class JudgeCodec(Codec):
-    def __init__(self, stand_ins: StandIns, graders: Path, is_python: bool) -> None:
+    def __init__(self, stand_ins: ProxyRegistry, graders: Path, is_python: bool) -> None:
         super().__init__(-1)
         self._stand_ins = stand_ins
         self._graders = graders
@@ -90,7 +90,7 @@ class JudgeCodec(Codec):
                 seen.add(id(item))
                 if kind is tuple or kind is frozenset or plain_types.is_container(item):
                     pending.append(item)
-                elif kind is Spoilt or is_remote(item):
+                elif kind is FailedImport or is_remote(item):
                     found.append(item)
                 elif issubclass(kind, BaseException):
                     pending.append(item.args)
@@ -99,7 +99,7 @@ class JudgeCodec(Codec):
         return found
 
     def encode_other(self, value: Any, hashed: bool) -> Any:
-        if type(value) is Spoilt:
+        if type(value) is FailedImport:
             raise fault_of(value)
         if id(value) in self.handles:
             return ["yours", self.handles[id(value)]]

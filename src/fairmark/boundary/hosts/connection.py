@@ -8,11 +8,11 @@ from typing import Any
 from fairmark.attempts.context import Attempt
 from fairmark.attempts.verdict import unsupported
 from fairmark.boundary import callers
-from fairmark.boundary.conversation import Conversation, Missing
-from fairmark.boundary.failed_imports import Spoilt, fault_of
-from fairmark.boundary.lasting_proxies import StandIns
-from fairmark.boundary.proxies import RemoteModule
-from fairmark.boundary.surroundings import UNCHANGED, Scene
+from fairmark.boundary.hosts.channel import Channel, Missing
+from fairmark.boundary.proxies.failed_imports import FailedImport, fault_of
+from fairmark.boundary.proxies.objects import RemoteModule
+from fairmark.boundary.proxies.registry import ProxyRegistry
+from fairmark.boundary.surroundings.tracking import UNCHANGED, Snapshot
 from fairmark.model import faults
 from fairmark.model.faults import Fault
 
@@ -21,9 +21,9 @@ class Connection:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         examination = attempt.examination
-        self.stand_ins = examination.stand_ins = examination.stand_ins or StandIns()
+        self.stand_ins = examination.stand_ins = examination.stand_ins or ProxyRegistry()
         self.surroundings = self.stand_ins.surroundings
-        self.conversation: Conversation | None = None
+        self.conversation: Channel | None = None
         # A missing name that a library asked for, such as the target of a patch.
         self.last_miss: tuple[BaseException, Fault] | None = None
         self._graders = examination.assignment.graders
@@ -38,19 +38,19 @@ class Connection:
     def is_decoding(self) -> bool:
         return self.conversation is not None and self.conversation.is_decoding
 
-    def _request(self, action: str, *args: object, quiet: bool = False, scene: Scene | None = None) -> Any:
+    def _request(self, action: str, *args: object, quiet: bool = False, scene: Snapshot | None = None) -> Any:
         if self.attempt.fault and not self.attempt.importing:
             raise self.attempt.fault
         return self._talk().request(action, *args, quiet=quiet or self.attempt.importing, scene=scene)
 
-    def _talk(self) -> Conversation:
+    def _talk(self) -> Channel:
         if self.conversation and self.conversation.host.closed and not self.attempt.importing:
             raise self.attempt.fault or faults.garbled()
         if self.conversation is None or self.conversation.host.closed:
-            self.conversation = Conversation(self.attempt, self.stand_ins, self._bind)
+            self.conversation = Channel(self.attempt, self.stand_ins, self._bind)
         return self.conversation
 
-    def _look_up(self, parent: Any, name: str, scene: Scene | None) -> Any:
+    def _look_up(self, parent: Any, name: str, scene: Snapshot | None) -> Any:
         """Without a `scene`, it repeats what a test file did as it was imported."""
         key = (id(parent), name)
         if key in self.stand_ins.broken:
@@ -69,9 +69,9 @@ class Connection:
                 self.stand_ins.broken[key] = fault
             raise
 
-    def _bind(self, proxy: Any, scene: Scene | None = None) -> None:
+    def _bind(self, proxy: Any, scene: Snapshot | None = None) -> None:
         """Find, in this check's host, what a test module has held since it was imported."""
-        if type(proxy) is Spoilt:
+        if type(proxy) is FailedImport:
             raise fault_of(proxy)
         if id(proxy) not in self.stand_ins.origins:
             raise self._out_of_reach(proxy)

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from fairmark.boundary.backflow import Backflow
 from fairmark.boundary.remote import is_remote
+from fairmark.boundary.surroundings.from_host import HostChanges
 
 _LONGEST_TEXT = 100_000
 _STREAMS = {name: name for name in ("stdin", "stdout", "stderr")}
@@ -20,7 +20,7 @@ _GENERATORS = {name: name for name in ("random", "numpy.random")}
 Event = tuple[Callable[[], None], bool]
 
 
-def read_events(events: Any, backflow: Backflow) -> list[Event]:
+def read_events(events: Any, backflow: HostChanges) -> list[Event]:
     readers: dict[str, Any] = {
         "warning": _warning,
         "log": _log,

@@ -9,9 +9,10 @@ from typing import Any
 
 from fairmark.attempts.context import current
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary import callers, lending
-from fairmark.boundary.failed_imports import Spoilt
-from fairmark.boundary.proxies import RemoteClass, RemoteFunction
+from fairmark.boundary import callers
+from fairmark.boundary.hosts import lending
+from fairmark.boundary.proxies.failed_imports import FailedImport
+from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction
 from fairmark.boundary.remote import is_remote, session_now
 from fairmark.model import faults
 
@@ -93,7 +94,7 @@ def special_member(owner: Any, name: str, asker: types.FrameType) -> tuple[objec
     if name not in vars(object):
         return (session.read(owner, name),)
     own = session.extra("reflection", "special_member", owner, name)
-    return (own,) if type(own) is Spoilt else _row(own) or (getattr(object, name),)
+    return (own,) if type(own) is FailedImport else _row(own) or (getattr(object, name),)
 
 
 def signature(function: Any) -> inspect.Signature:

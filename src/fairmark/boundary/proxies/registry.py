@@ -9,15 +9,15 @@ from typing import Any
 import pytest
 
 from fairmark.boundary.awaiting import coroutine_members
-from fairmark.boundary.needs import Needs
-from fairmark.boundary.proxies import (
+from fairmark.boundary.proxies.objects import (
     RemoteClass,
     RemoteCollectionClass,
     RemoteModule,
     RemoteObject,
     stand_in_members,
 )
-from fairmark.boundary.surroundings import Scene, Surroundings
+from fairmark.boundary.surroundings.needs import Needs
+from fairmark.boundary.surroundings.tracking import Snapshot, Surroundings
 from fairmark.model.faults import Fault
 
 # Ordinary exceptions of the standard library, which a test catches by their real class.
@@ -52,10 +52,10 @@ def _is_ordinary_error(kind: Any) -> bool:
 
 
 @dataclass
-class StandIns:
+class ProxyRegistry:
     surroundings: Surroundings = field(default_factory=lambda: Surroundings(Needs()))
     # The surroundings in which the test files imported each module.
-    scenes: dict[str, Scene] = field(default_factory=dict)
+    scenes: dict[str, Snapshot] = field(default_factory=dict)
     functions: dict[str, Any] = field(default_factory=dict)
     modules: dict[str, RemoteModule] = field(default_factory=dict)
     classes: dict[tuple[str, str], Any] = field(default_factory=dict)
@@ -64,7 +64,7 @@ class StandIns:
     origins: dict[int, tuple[Any, Any, str]] = field(default_factory=dict)
     # What could not be loaded while the tests were imported; a hang there is waited for only once.
     broken: dict[tuple[int, str], Fault] = field(default_factory=dict)
-    any_spoilt: bool = False
+    any_failed: bool = False
     # The faults that killed a host while the tests were imported.
     lost: list[Fault] = field(default_factory=list)
     # The instructor's files that hold student state, and so are imported again for each check.

@@ -10,9 +10,9 @@ from typing import Any
 from fairmark.attempts.context import current
 from fairmark.attempts.verdict import unsupported
 from fairmark.boundary import callers
-from fairmark.boundary.operators import call, compare, forward, joined_to, operator_method
+from fairmark.boundary.proxies.operators import call, compare, forward, joined_to, operator_method
+from fairmark.boundary.proxies.star_imports import public_names
 from fairmark.boundary.remote import Remote, session_now
-from fairmark.boundary.star_imports import public_names
 from fairmark.languages.wire.plain_types import BUILT_IN, OPERATORS, UNIVERSAL
 
 # pytest and the standard library probe for other special names all the time; those are answered here.
@@ -50,7 +50,7 @@ def _shadowed(self: Any, name: str) -> tuple[object, ...]:
     asker = sys._getframe(2)
     if callers.BRIDGE not in asker.f_globals and not callers.is_patcher(asker):
         return ()
-    from fairmark.boundary.introspection import special_member
+    from fairmark.boundary.proxies.introspection import special_member
 
     return special_member(self, name, asker)
 
@@ -97,7 +97,7 @@ class RemoteClass(type, Remote):
     """The metaclass of stand-ins, so that `type`, `isinstance` and `except` work in the judge."""
 
     def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any], **named: Any) -> Any:
-        from fairmark.boundary.subclassing import subclass
+        from fairmark.boundary.proxies.subclassing import subclass
 
         return subclass(name, bases, members, named)
 

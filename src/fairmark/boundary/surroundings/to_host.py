@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary.needs import Needs
-from fairmark.boundary.surroundings import UNCHANGED, Place, Scene
+from fairmark.boundary.surroundings.needs import Needs
+from fairmark.boundary.surroundings.tracking import UNCHANGED, Place, Snapshot
 from fairmark.sandbox.base import environment
 from fairmark.sandbox.scratch import Scratch
 
@@ -34,7 +34,7 @@ class Mirror:
     def knows_random(self, module: str, state: object) -> None:
         self._scene = replace(self._scene, random_states={**self._scene.random_states, module: state})
 
-    def catch_up(self, scene: Scene) -> None:
+    def catch_up(self, scene: Snapshot) -> None:
         if self._must_listen:
             self._must_listen = False
             self._tell("mirror", "listen", self._needs.warnings, self._needs.logs)
@@ -64,7 +64,7 @@ class Mirror:
             if place not in before.patches or [*map(id, replacement)] != [*map(id, before.patches[place])]:
                 self._tell("mirror", "patch", *place, replacement)
 
-    def _set_process(self, scene: Scene, moved: bool) -> None:
+    def _set_process(self, scene: Snapshot, moved: bool) -> None:
         folder = Path(scene.folder or self._scratch.work)
         if not folder.is_relative_to(self._scratch.root):
             raise unsupported("a working folder that is not a temporary one")
@@ -76,11 +76,11 @@ class Mirror:
         self._tell("mirror", "set_process", variables, str(folder) if moved else "", scene.recursion_limit)
 
 
-def _process(scene: Scene) -> tuple[object, ...]:
+def _process(scene: Snapshot) -> tuple[object, ...]:
     return scene.variables, scene.folder, scene.recursion_limit
 
 
-def _level(scene: Scene, logger: str) -> int:
+def _level(scene: Snapshot, logger: str) -> int:
     return scene.log_levels.get(logger, logging.NOTSET if logger else logging.WARNING)
 
 
@@ -88,7 +88,7 @@ def _dotted(place: Place) -> str:
     return ".".join(filter(None, place))
 
 
-def _refuse(scene: Scene) -> None:
+def _refuse(scene: Snapshot) -> None:
     """Another language has no such library, so the test would not be the one that its author meant."""
     if scene.patches:
         raise unsupported(f"a patch of Python's {_dotted(next(iter(scene.patches)))}")

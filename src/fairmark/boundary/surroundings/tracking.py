@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from fairmark.boundary import lending
-from fairmark.boundary.needs import Needs
-from fairmark.boundary.output import tests_stream
+from fairmark.boundary.hosts import lending
+from fairmark.boundary.surroundings.needs import Needs
+from fairmark.boundary.surroundings.output import tests_stream
 from fairmark.languages.python.guest.mirror import ABSENT, random_state, set_member, shield
 
 _T = TypeVar("_T")
@@ -23,7 +23,7 @@ _STREAMS = [("sys", "", name) for name in ("stdin", "stdout", "stderr")]
 
 
 @dataclass(frozen=True)
-class Scene:
+class Snapshot:
     """How the surroundings differ from a new host's. An empty replacement removes the member."""
 
     patches: dict[Place, tuple[object, ...]] = field(default_factory=dict)
@@ -36,7 +36,7 @@ class Scene:
     captured: tuple[str, ...] = ()
 
 
-UNCHANGED = Scene()
+UNCHANGED = Snapshot()
 
 
 @dataclass
@@ -113,7 +113,7 @@ class Surroundings:
             os.environ.clear()
             os.environ.update(self._resting_environment)
 
-    def scene(self) -> Scene:
+    def scene(self) -> Snapshot:
         captured = tuple(name for name, own in self._own_streams.items() if tests_stream(name) is not own)
         if self.shares_random:
             for module in ("random", "numpy.random"):
@@ -129,7 +129,7 @@ class Surroundings:
             for place, watch in self._watches.items()
             if watch.value is not watch.original
         }
-        return Scene(
+        return Snapshot(
             patches,
             self._variables() if self.needs.process else {},
             self.other_folder(),

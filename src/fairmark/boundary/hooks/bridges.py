@@ -5,10 +5,10 @@ import types
 from functools import partial
 from typing import Any
 
-from fairmark.boundary import introspection, subclassing
 from fairmark.boundary.callers import BRIDGE
-from fairmark.boundary.lending import is_mock
-from fairmark.boundary.library_calls import BY_NAME, Call, Handler
+from fairmark.boundary.hooks.library_calls import BY_NAME, Call, Handler
+from fairmark.boundary.hosts.lending import is_mock
+from fairmark.boundary.proxies import introspection, subclassing
 from fairmark.boundary.remote import is_remote, session_now
 
 # Harmless, except in a callback: the student's frames are not on its stack.

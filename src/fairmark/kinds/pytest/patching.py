@@ -10,10 +10,10 @@ import pytest
 from _pytest.monkeypatch import derive_importpath
 
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary import introspection
-from fairmark.boundary.needs import Needs
-from fairmark.boundary.proxies import RemoteFunction
+from fairmark.boundary.proxies import introspection
+from fairmark.boundary.proxies.objects import RemoteFunction
 from fairmark.boundary.remote import is_remote, session_now
+from fairmark.boundary.surroundings.needs import Needs
 
 
 def install(needs: Needs) -> None:

@@ -11,16 +11,16 @@ from typing import Any
 
 from fairmark.attempts.context import Attempt
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary.importer import EmptyFolder
-from fairmark.boundary.mirroring import Mirror
-from fairmark.boundary.output import ReplacedStream, tests_stream
-from fairmark.boundary.surroundings import IN_THE_SANDBOX, Surroundings
+from fairmark.boundary.hooks.importer import EmptyFolder
+from fairmark.boundary.surroundings.output import ReplacedStream, tests_stream
+from fairmark.boundary.surroundings.to_host import Mirror
+from fairmark.boundary.surroundings.tracking import IN_THE_SANDBOX, Surroundings
 from fairmark.boundary.withholding import ASK_EVERYTHING
 from fairmark.languages.python.guest.mirror import set_random_state
 from fairmark.sandbox.scratch import Scratch
 
 
-class Backflow:
+class HostChanges:
     def __init__(
         self, attempt: Attempt, surroundings: Surroundings, mirror: Mirror, scratch: Scratch
     ) -> None:

@@ -8,14 +8,15 @@ from typing import Any
 
 from fairmark.attempts.context import Attempt
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary import callers, side_effects
-from fairmark.boundary.backflow import Backflow
-from fairmark.boundary.callbacks import Callbacks
-from fairmark.boundary.judge_codec import JudgeCodec, TooManyHandles
-from fairmark.boundary.lasting_proxies import StandIns
-from fairmark.boundary.mirroring import Mirror
-from fairmark.boundary.output import Output, tests_stream
-from fairmark.boundary.surroundings import Scene
+from fairmark.boundary import callers
+from fairmark.boundary.hosts.callbacks import Callbacks
+from fairmark.boundary.hosts.judge_codec import JudgeCodec, TooManyHandles
+from fairmark.boundary.proxies.registry import ProxyRegistry
+from fairmark.boundary.surroundings import events
+from fairmark.boundary.surroundings.from_host import HostChanges
+from fairmark.boundary.surroundings.output import Output, tests_stream
+from fairmark.boundary.surroundings.to_host import Mirror
+from fairmark.boundary.surroundings.tracking import Snapshot
 from fairmark.languages.wire.frames import HOSTS_ROOM, JUDGES_ROOM, RoomToNest
 from fairmark.model import faults
 from fairmark.model.faults import Fault
@@ -39,8 +40,8 @@ def _uncrossable() -> Fault:
     return unsupported("a value that is too large or nested too deeply")
 
 
-class Conversation:
-    def __init__(self, attempt: Attempt, stand_ins: StandIns, bind: Callable[[Any], None]) -> None:
+class Channel:
+    def __init__(self, attempt: Attempt, stand_ins: ProxyRegistry, bind: Callable[[Any], None]) -> None:
         is_python = self._is_python = attempt.language == "python"
         self.attempt = attempt
         self.codec = JudgeCodec(stand_ins, attempt.examination.assignment.graders, is_python)
@@ -58,13 +59,13 @@ class Conversation:
         # Quietly, so that what the test changed does not come back as the student's doing.
         tell = partial(self.request, "extra", quiet=True)
         self._mirror = Mirror(tell, self._surroundings.needs, self.host.scratch, is_python)
-        self.backflow = Backflow(attempt, self._surroundings, self._mirror, self.host.scratch)
+        self.backflow = HostChanges(attempt, self._surroundings, self._mirror, self.host.scratch)
         self._exits: list[SystemExit] = []
         self._extras: set[object] = set()
-        self._events: list[side_effects.Event] = []
+        self._events: list[events.Event] = []
         self._output = Output(self.host, self._mirror)
 
-    def request(self, action: str, *args: object, quiet: bool = False, scene: Scene | None = None) -> Any:
+    def request(self, action: str, *args: object, quiet: bool = False, scene: Snapshot | None = None) -> Any:
         """`quiet` keeps what is printed from the test, as plain pytest does with prints at import.
 
         Without a `scene`, the host's surroundings stay as they are.
@@ -86,13 +87,13 @@ class Conversation:
         self._output.pass_on(message, quiet)
         return self._result(message, quiet)
 
-    def _runs_a_script(self, quiet: bool, scene: Scene | None) -> bool:
+    def _runs_a_script(self, quiet: bool, scene: Snapshot | None) -> bool:
         """The test gives input or arguments, or expects an exit: what it imports then is not salvaged."""
         is_fed = tests_stream("stdin") is not sys.__stdin__ or "exit" in self.attempt.allowances
         is_patched = scene is not None and not _SCRIPT_INPUTS.isdisjoint(scene.patches)
         return self._is_python and (is_patched or (is_fed and (self.attempt.importing or not quiet)))
 
-    def _get_ready(self, values: tuple[object, ...], scene: Scene | None) -> None:
+    def _get_ready(self, values: tuple[object, ...], scene: Snapshot | None) -> None:
         if scene and scene.patches:
             values = (*values, *scene.patches.values())
         for proxy in self.codec.unbound(values):
@@ -139,8 +140,8 @@ class Conversation:
         tree = ["tuple", message[field]] if field == "args" else message.get(field)
         trees = [message.get("events"), tree, message.get("about")]
         events, value, about = self.codec.read_message({**message, "args": trees}, "args")
-        self._events += side_effects.read_events(events or (), self.backflow)
-        side_effects.complete_errors(about or (), lambda error: id(error) in self.codec.messages)
+        self._events += events.read_events(events or (), self.backflow)
+        events.complete_errors(about or (), lambda error: id(error) in self.codec.messages)
         return value
 
     def _result(self, message: dict[str, Any], quiet: bool) -> Any:
@@ -214,7 +215,7 @@ class Conversation:
             return self.host.abort(faults.garbled())
         return fault
 
-    def _answer(self, message: dict[str, Any], scene: Scene | None) -> None:
+    def _answer(self, message: dict[str, Any], scene: Snapshot | None) -> None:
         args, frames = self._decode(message, "args")
         if self.depth >= _DEEPEST:
             raise self._overflow(frames)

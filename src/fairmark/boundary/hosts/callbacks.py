@@ -5,10 +5,10 @@ from typing import Any
 
 from fairmark.attempts.context import Examination
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary import lending
 from fairmark.boundary.awaiting import LentAwaitable
-from fairmark.boundary.judge_codec import JudgeCodec
-from fairmark.boundary.output import tests_stream
+from fairmark.boundary.hosts import lending
+from fairmark.boundary.hosts.judge_codec import JudgeCodec
+from fairmark.boundary.surroundings.output import tests_stream
 from fairmark.model import faults
 from fairmark.model.results import Frame
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from fairmark.attempts.context import current
 from fairmark.attempts.verdict import unsupported
-from fairmark.boundary import introspection
-from fairmark.boundary.failed_imports import Spoilt
+from fairmark.boundary.proxies import introspection
+from fairmark.boundary.proxies.failed_imports import FailedImport
 from fairmark.boundary.remote import is_remote, session_now
 from fairmark.sandbox.base import environment
 from fairmark.sandbox.view import interpreter
@@ -35,7 +35,7 @@ class Call:
 
     @property
     def is_about_the_submission(self) -> bool:
-        return any(is_remote(first) or type(first) is Spoilt for first in self.args[:1])
+        return any(is_remote(first) or type(first) is FailedImport for first in self.args[:1])
 
 
 def _follow_subject(call: Call) -> Any:
