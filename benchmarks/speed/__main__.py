@@ -1,4 +1,4 @@
-"""`make bench`. docs/performance.md gives the method and the figures."""
+"""`make bench`. docs/evidence.md gives the method and the figures."""
 
 import os
 import platform

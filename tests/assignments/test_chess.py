@@ -7,6 +7,7 @@ import pytest
 
 from fairmark.course.loading import load_assignment
 from harness import ROOT, checks, grade_files, lost, make_course, read_files
+from manual_pages import manual
 
 CHESS = load_assignment(ROOT, "chess")
 SAMPLES = ROOT / "submissions" / "chess"
@@ -122,7 +123,7 @@ def test_a_dataclass_board_and_a_property_for_the_colour(tmp_path):
 
 
 def test_the_example_in_the_manual(tmp_path):
-    page = (ROOT / "docs" / "stages.md").read_text("utf-8")
+    page = manual("rubrics.md#stages")
     course = make_course(tmp_path, dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", page, re.DOTALL)))
     rows = re.findall(r"^\| `(.+)` \| ?(\w*) \| (\w+) \| (\d) \|$", page, re.MULTILINE)
     assert len(rows) == 4

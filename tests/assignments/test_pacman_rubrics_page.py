@@ -2,9 +2,10 @@
 
 import re
 
-from harness import ROOT, fairmark, grade_files, make_course
+from harness import fairmark, grade_files, make_course
+from manual_pages import manual
 
-PAGE = (ROOT / "docs/rubrics.md").read_text(encoding="utf-8")
+PAGE = manual("rubrics.md#a-rubric") + manual("rubrics.md#judging-a-free-form-program")
 FILES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGE, re.DOTALL))
 TABLE = [tuple(map(int, row)) for row in re.findall(r"\| (\d+) \| (\d+) \| (\d+) \|", PAGE)]
 GAME = FILES["reference/guess/main.py"]

@@ -1,11 +1,12 @@
-"""Runs the examples of docs/migrating.md."""
+"""Runs the examples of docs/existing-tests.md."""
 
 import re
 
-from harness import ROOT, checks, grade_files, make_course
+from harness import checks, grade_files, make_course
 from java.support import needs_junit
+from manual_pages import manual
 
-PAGE = (ROOT / "docs" / "migrating.md").read_text(encoding="utf-8")
+PAGE = manual("existing-tests.md")
 FILES = dict(re.findall(r"^`(\S+/\S+)`\n\n```\w+\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL))
 EXTRAS = """
 import unittest

@@ -1,4 +1,4 @@
-"""A real Dask scheduler and workers on loopback, with TLS set up as docs/cluster.md says."""
+"""A real Dask scheduler and workers on loopback, with TLS set up as docs/instructor.md says."""
 
 import json
 import os
@@ -12,6 +12,7 @@ import pytest
 
 from cluster.waiting import wait_for
 from harness import ROOT
+from manual_pages import manual
 
 _LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -29,10 +30,10 @@ class Cluster:
     def __init__(self, folder):
         self.folder = folder
         self.workers = {}
-        manual = (ROOT / "docs/cluster.md").read_text("utf-8")
-        openssl = shlex.split(re.search(r"^    (openssl .*)", manual, re.M)[1])
+        page = manual("instructor.md#tls")
+        openssl = shlex.split(re.search(r"^    (openssl .*)", page, re.M)[1])
         subprocess.run(openssl, cwd=folder, check=True, capture_output=True)
-        settings = re.search(r"```yaml\n(.*?)```", manual, re.S)[1]
+        settings = re.search(r"```yaml\n(.*?)```", page, re.S)[1]
         (folder / "tls.yaml").write_text(re.sub(r"\w+\.pem", lambda name: str(folder / name[0]), settings))
         self.env = {"DASK_CONFIG": str(folder / "tls.yaml"), **_QUIET}
         card = folder / "scheduler.json"

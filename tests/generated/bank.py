@@ -3,11 +3,9 @@
 import re
 from textwrap import dedent
 
-from harness import ROOT
+from manual_pages import manual
 
-CALLS, SHOWN, LINES = re.findall(
-    r"```python\n(.*?)```", (ROOT / "docs/counterexamples.md").read_text("utf-8"), re.S
-)
+CALLS, SHOWN, LINES = re.findall(r"```python\n(.*?)```", manual("checks.md#generated-checks"), re.S)
 CANARY = "CANARY_7731"
 VALUES = """
 from labels import label

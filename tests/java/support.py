@@ -6,7 +6,7 @@ import pytest
 
 from fairmark.languages.java import jars, jdk
 from fairmark.model.errors import MachineError
-from harness import ROOT
+from manual_pages import manual
 
 
 def _skip_unless(find):
@@ -22,8 +22,8 @@ needs_junit = _skip_unless(lambda: [jdk.find(), *map(jars.of_framework, jars.FRA
 
 
 def example(page, language):
-    """The first block in that language on a page of the manual."""
-    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)[1]
+    """The first block in that language on a page or in a section of the manual."""
+    return re.search(rf"```{language}\n(.*?)```", manual(page), re.DOTALL)[1]
 
 
 def edited(files, *changes):

@@ -70,7 +70,7 @@ TESTS = {
         }
     """,
     "bank/Owners.java": 'package bank; class Owners { static String[] all() { return "a bc".split(" "); } }',
-    "assignment.toml": 'classpath = ["lib/*.jar"]\n' + example("junit.md", "toml"),
+    "assignment.toml": 'classpath = ["lib/*.jar"]\n' + example("java.md#junit-tests", "toml"),
 }
 SILENT = "public static void assertEquals(long a, long b) {} static void assertEquals(Object a, Object b) {}"
 FORGERIES = {

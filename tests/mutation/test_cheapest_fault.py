@@ -4,6 +4,7 @@ import re
 
 from fairmark.mutation.knockouts import knockouts_in
 from harness import ROOT, fairmark, make_course, write_files
+from manual_pages import manual
 
 GAME = """\
 def step(place): return place + 1
@@ -32,7 +33,7 @@ def test_the_cheapest_comes_first_and_follows_the_weights(tmp_path):
     files = {toml: 'title = "Race"\n', "reference/race/game.py": GAME, "graders/race/test_game.py": TESTS}
     course = make_course(tmp_path, files)
     first = fairmark("verify", "race", "--course", course, "--cheapest")
-    example = re.search(r"    (  Cheapest.*\n)    (.*\n)", (ROOT / "docs/mutants.md").read_text("utf-8"))
+    example = re.search(r"    (  Cheapest.*\n)    (.*\n)", manual("rubrics.md"))
     assert first.returncode == 0
     assert example[1] + example[2] + "  Next cheapest: game.py:1 in step" in first.stdout
 

@@ -14,8 +14,8 @@ FAULTS = "graders/stack/faulty/faults.toml"
 SECRET = "walrus"
 COURSE = {
     "graders/stack/assignment.toml": 'title = "Stack"\n[limits]\nseconds = 0.05',
-    FAULTS: example("student-tests.md", "faults.toml"),
-    "graders/stack/faulty/tests/test_stack.py": example("student-tests.md", "tests/test_stack.py"),
+    FAULTS: example("checks.md", "faults.toml"),
+    "graders/stack/faulty/tests/test_stack.py": example("checks.md", "tests/test_stack.py"),
     "reference/stack/stack.py": f'''
         class Stack:
             """A {SECRET} keeps it."""

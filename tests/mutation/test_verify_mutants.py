@@ -74,7 +74,7 @@ def runs(tmp_path_factory):
 
     first = verify()
     new_test = '\ndef test_minus():\n    assert "minus" in steps.sign(-1)\n'
-    rules = example("mutants.md", "mutants.toml") + '[[leave_out]]\nfile = "steps.py"\nfunction = "drain"\n'
+    rules = example("rubrics.md", "mutants.toml") + '[[leave_out]]\nfile = "steps.py"\nfunction = "drain"\n'
     write_files(course, {TESTS: dedent(COURSE[TESTS]) + new_test, RULES: rules + 'reason = "Never used."'})
     return first, verify()
 

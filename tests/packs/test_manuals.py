@@ -8,12 +8,15 @@ import pytest
 
 from fairmark.model.assignment import Assignment
 from fairmark.packs import engine, settings
-from harness import ROOT, write_files
+from harness import write_files
+from manual_pages import manual
 from packs.runner import ACTION
 
 PAGES = {
-    name: (ROOT / "docs" / f"{name}.md").read_text("utf-8")
-    for name in ("student", "packs", "ci", "gradescope")
+    "student": manual("student.md"),
+    "packs": manual("packs.md#student-packs"),
+    "ci": manual("packs.md#github-actions"),
+    "gradescope": manual("packs.md#gradescope"),
 }
 
 

@@ -2,7 +2,6 @@ import re
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from fractions import Fraction
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -11,6 +10,7 @@ from fairmark.model.errors import CourseError
 from fairmark.model.handins import Contents, Version
 from fairmark.policy.lateness import Clock
 from fairmark.sheets.values import parse_moment
+from manual_pages import manual
 from policy.policies import doubts_of, handin, marks_of, policy_in
 
 DUE = 'deadline = 2026-10-31T20:00:00\ntimezone = "America/New_York"\n'
@@ -255,7 +255,7 @@ def test_mistakes_name_the_file_and_the_key(tmp_path, toml, message):
 
 
 def test_the_manuals_examples(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/policy.md").read_text(encoding="utf-8")
+    page = manual("marks.md")
     [toml], [roster, marks] = (
         re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL) for kind in ("toml", "csv")
     )

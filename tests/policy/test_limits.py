@@ -1,7 +1,6 @@
 import io
 import re
 import zipfile
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -9,6 +8,7 @@ import pytest
 from fairmark.decoding import decode
 from fairmark.model.errors import CourseError
 from fairmark.sheets import limits
+from manual_pages import manual
 from policy.policies import policy_in
 
 
@@ -56,7 +56,7 @@ def test_a_sheet_past_a_limit_is_refused(tmp_path, what):
 
 
 def test_the_manual_states_each_limit():
-    page = (Path(__file__).parents[2] / "docs/policy.md").read_text(encoding="utf-8")
+    page = manual("marks.md#how-sheets-are-read")
     figures = {f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
     assert figures <= set(re.findall(r"\d[\d,]+\d", page))
 

@@ -8,6 +8,7 @@ import pytest
 
 from harness import ROOT, fairmark, grade_folder, make_course, read_files, write_files
 from machine import need_sandbox
+from manual_pages import manual
 
 COPIED = """
 def tally(words):
@@ -83,9 +84,7 @@ def test_an_empty_folder_is_an_error(run, tmp_path, option):
 
 
 def test_the_manuals_example(tmp_path):
-    line = re.search(
-        r"^    fairmark (similarity .*) --out", (ROOT / "docs/similarity.md").read_text("utf-8"), re.M
-    )
+    line = re.search(r"^    fairmark (similarity .*) --out", manual("reports.md#similarity"), re.M)
     assert fairmark(*shlex.split(line[1]), "--out", tmp_path, cwd=ROOT).returncode == 0
     scores = [row[2] for row in rows(tmp_path)]
     assert scores == sorted(scores, reverse=True)

@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
-from harness import ROOT, checks, grade_files, lost, make_course
+from harness import checks, grade_files, lost, make_course
 from java.support import needs_jdk
+from manual_pages import manual
 
 PYTHON = """
     from abc import ABC
@@ -31,7 +32,7 @@ JAVA = """
 def test_the_manuals_example(tmp_path, file, source, privacy):
     if file.endswith(".java") and not shutil.which("javac"):
         pytest.skip("needs a JDK")
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/structure.md").read_text("utf-8"), re.DOTALL)[1]
+    example = re.search(r"```python\n(.*?)```", manual("checks.md#structure-checks"), re.DOTALL)[1]
     course = make_course(
         tmp_path,
         {

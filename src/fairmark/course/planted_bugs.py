@@ -107,7 +107,7 @@ def load_faults(assignment: Assignment) -> Faults:
     except OSError as error:
         raise CourseError(
             f"{file}: it cannot be read: {error.strerror}. The folder {FOLDER} is for the faults that "
-            "students' own tests should catch, and this file lists them (see docs/student-tests.md)."
+            "students' own tests should catch, and this file lists them (see docs/checks.md)."
         ) from None
     own = reference_language(assignment.reference_paths) or ""
     languages = list(dict.fromkeys([own, *assignment.languages]))

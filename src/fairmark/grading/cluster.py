@@ -144,5 +144,5 @@ def _connect(address: str) -> Any:
         cause = f" ({error.__cause__})" if error.__cause__ else ""
         raise MachineError(
             f"--scheduler {address}: no Dask scheduler could be reached there. {error}{cause}\n"
-            "Give the address that `dask scheduler` printed. For tls://, see docs/cluster.md."
+            "Give the address that `dask scheduler` printed. For tls://, see docs/instructor.md."
         ) from None

@@ -97,7 +97,10 @@ def _refuse_unsupported(survey: Survey, assignment: Assignment) -> None:
     reasons = {in_english(found.reason) for found in survey.outcomes.values() if found.status == "not_graded"}
     if reasons:
         lines = [f"{assignment.graders}: {reason}" for reason in sorted(reasons)]
-        fix = f"Rewrite the test, or set tests_in_sandbox = true in {assignment.file} (see docs/boundary.md)."
+        fix = (
+            f"Rewrite the test, or set tests_in_sandbox = true in {assignment.file} "
+            "(see docs/existing-tests.md)."
+        )
         raise CourseError("\n".join([*lines, fix]))
 
 

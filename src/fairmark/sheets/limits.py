@@ -1,4 +1,4 @@
-"""How large a sheet may be. docs/policy.md states the same figures."""
+"""How large a sheet may be. docs/marks.md states the same figures."""
 
 from pathlib import Path
 

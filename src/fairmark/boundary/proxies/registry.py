@@ -83,7 +83,7 @@ class ProxyRegistry:
         return self._plain_bases.get(id(kind))
 
     def traits(self, kind: type) -> frozenset[str]:
-        """What its host said about a class: its operators, and the words that docs/wire.md lists."""
+        """What its host said about a class: its operators, and the words that docs/dev/wire.md lists."""
         return self._traits.get(id(kind), frozenset())
 
     def new_class(

@@ -1,4 +1,4 @@
-"""A student's own tests, graded by the faulty versions that they catch. See docs/student-tests.md."""
+"""A student's own tests, graded by the faulty versions that they catch. See docs/checks.md."""
 
 from typing import TYPE_CHECKING
 

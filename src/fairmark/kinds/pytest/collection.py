@@ -116,7 +116,8 @@ class Collection:
             name = attempt.examination.assignment.name
             fix = f"Put that module in reference/{name}, or install it, or list it under 'modules'."
         if isinstance(error, Fault) and error.status == "not_graded":
-            text, fix = str(error), "Rewrite the test, or set tests_in_sandbox = true (see docs/boundary.md)."
+            text = str(error)
+            fix = "Rewrite the test, or set tests_in_sandbox = true (see docs/existing-tests.md)."
         elif isinstance(error, Fault):
             text = f"the reference fails: {error}"
         return f"{own[-1] if own else self._graders}: {text}\n{fix}"

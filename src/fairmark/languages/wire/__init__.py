@@ -1,1 +1,1 @@
-"""The wire format of docs/wire.md. Both the judge and the Python host run this code."""
+"""The wire format of docs/dev/wire.md. Both the judge and the Python host run this code."""

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Answers the judge's requests, one check after another (docs/wire.md).
+ * Answers the judge's requests, one check after another (docs/dev/wire.md).
  *
  * <p>This package avoids lambdas, streams and regular expressions: each would add to every start-up.
  */
