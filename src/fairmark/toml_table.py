@@ -11,7 +11,7 @@ from typing import Self
 
 from fairmark.decoding import source_text
 from fairmark.model.errors import CourseError
-from fairmark.spelling import suggestion
+from fairmark.model.spelling import suggestion
 
 _SYNTAX_ADVICE = (
     (r"^\s*```", "Remove that line: it belongs to the page that this was copied from."),

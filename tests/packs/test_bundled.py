@@ -20,7 +20,7 @@ def test_a_bundled_assignment_divides_into_whole_files(name):
         division = divide(assignment, Survey(listed, {}, frozenset()))
         files = Chooser(assignment, division, assignment.modules).choose(judges).files
     for check in division.visible.checks:
-        if check.order and check.order.kind == "pytest":
+        if check.request and check.request.kind == "pytest":
             assert f"graders/{name}/{check.id.partition('::')[0]}" in files
     hidden = [check.id.removeprefix("golden::").partition("::")[0] for check in division.hidden.checks]
     assert [path for path in files for stem in hidden if f"/{stem}" in path] == []

@@ -8,7 +8,7 @@ import pytest
 
 from fairmark.grading.survey import Survey
 from fairmark.model.assignment import Assignment, Settings, Stage
-from fairmark.model.checks import Listed
+from fairmark.model.checks import ListedCheck
 from fairmark.model.errors import CourseError
 from fairmark.packs.division import divide
 from fairmark.packs.helpers import Helpers
@@ -82,7 +82,9 @@ def test_a_pack_in_which_the_reference_fails_is_not_written(tmp_path):
 
 
 def divided(**tests):
-    listed = tuple(Listed(name, "pytest", f"{name}.py::test", settings) for name, settings in tests.items())
+    listed = tuple(
+        ListedCheck(name, "pytest", f"{name}.py::test", settings) for name, settings in tests.items()
+    )
     assignment = Assignment("lab", Path(), "Lab", stages=(Stage("a", "a"), Stage("b", "b")))
     return divide(assignment, Survey(listed, {}, frozenset()))
 

@@ -14,8 +14,8 @@ from fairmark.model.checks import Outcome
 from fairmark.model.faults import Fault
 from fairmark.model.files import Files
 from fairmark.model.results import Evidence, Frame, Step
+from fairmark.model.spelling import folded
 from fairmark.model.text import Text, from_bytes, shortened
-from fairmark.spelling import folded
 
 _OUTPUT_KEPT = 3000
 _SCRATCH = "/sandbox"

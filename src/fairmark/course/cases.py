@@ -10,7 +10,7 @@ from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, is_pattern, ma
 from fairmark.model.assignment import Case, Comparison, Output, Settings
 from fairmark.model.errors import CourseError
 from fairmark.model.files import read_tree, write_whole
-from fairmark.spelling import suggestion
+from fairmark.model.spelling import suggestion
 from fairmark.toml_table import Table
 
 _FLAGS = ("ignore_trailing_space", "ignore_colour", "ignore_line_order", "strict_line_ends")

@@ -22,7 +22,7 @@ from fairmark.model.assignment import (
 )
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree
-from fairmark.spelling import folded, suggestion
+from fairmark.model.spelling import folded, suggestion
 from fairmark.toml_table import Table
 
 PACK_FILE = "pack.json"

@@ -10,7 +10,7 @@ from fairmark.decoding import source_text
 from fairmark.model.assignment import LANGUAGES, Assignment, Settings
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree
-from fairmark.spelling import suggestion
+from fairmark.model.spelling import suggestion
 from fairmark.toml_table import Table
 
 FOLDER = "faulty"

@@ -20,7 +20,7 @@ from fairmark.cache_location import cache_folder
 from fairmark.course.planted_bugs import other_solutions
 from fairmark.grading.packages import installed_digest
 from fairmark.model.assignment import Assignment, Settings
-from fairmark.model.checks import Order
+from fairmark.model.checks import CheckRequest
 from fairmark.model.files import Files, fingerprint, read_tree, write_whole
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(encode(parts)).hexdigest()
 
 
-def signature(order: Order) -> str:
+def signature(order: CheckRequest) -> str:
     return digest(order)[:16]
 
 

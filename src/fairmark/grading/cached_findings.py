@@ -24,9 +24,9 @@ class CachedFindings:
         self._judges = judges
         self._store = store
         self._grader = cache.digest(grader, plan.outside, plan.import_allowances)
-        self._job = Job({}, plan.orders, plan.import_allowances, cores=cores, lists_opened=store.enabled)
+        self._job = Job({}, plan.requests, plan.import_allowances, cores=cores, lists_opened=store.enabled)
         self._content = functools.cache(lambda path: cache.outside_digest([path]))
-        self._orders = frozenset(map(cache.signature, plan.orders if store.enabled else ()))
+        self._orders = frozenset(map(cache.signature, plan.requests if store.enabled else ()))
 
     def of(self, files: Files, reading: Reading | None) -> tuple[Findings, bool]:
         """The findings, and whether they came from the cache."""
@@ -38,7 +38,7 @@ class CachedFindings:
             )
         entry = self._store.get(key, _Entry)
         # A superset serves too, so that voiding a check runs nothing again.
-        if entry and self._orders <= entry.orders and self._is_current(entry):
+        if entry and self._orders <= entry.requests and self._is_current(entry):
             return entry.findings, True
         findings = self._judges.examine(replace(self._job, files=dict(files), reading=reading))
         read = {path: self._content(path) for path in file_use.lasting(findings.opened)}

@@ -23,6 +23,7 @@ from fairmark.model.checks import Plan
 from fairmark.model.errors import CourseError, MachineError
 from fairmark.model.handins import Download, Handin
 from fairmark.model.results import Header, SubmissionResult
+from fairmark.model.spelling import suggestion
 from fairmark.model.text import say
 from fairmark.policy import Marks, Policy
 from fairmark.reports.output_folder import Earlier
@@ -30,7 +31,6 @@ from fairmark.reports.writer import ClassReport, ClassSummary
 from fairmark.scoring import doubts
 from fairmark.scoring.totals import Scorer
 from fairmark.sheets.matching import aliases
-from fairmark.spelling import suggestion
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 

@@ -60,7 +60,7 @@ class ClusterJudges:
         return f"{self._crew.toolchain(language)} {self._crew.packages}"
 
     def examine(self, job: Job) -> Findings:
-        if job.orders is None or job.from_the_course:
+        if job.requests is None or job.from_the_course:
             language = reference_language(tuple(job.files))
         else:
             found = (job.reading,) if job.reading else readings(job.files, self._assignment)

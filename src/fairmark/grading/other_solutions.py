@@ -14,11 +14,13 @@ def grade_other_solutions(
     assignment: Assignment, plan: Plan, judges: Judges
 ) -> Iterator[tuple[str, Findings]]:
     """Each faces the checks of a finished submission, with the model tests as its own."""
-    if all(order.kind != own_tests.KIND for order in plan.orders):
+    if all(request.kind != own_tests.KIND for request in plan.requests):
         return
     superseded = {check.key for check in plan.checks if check.until}
-    orders = tuple(replace(order, option=None) for order in plan.orders if order.key not in superseded)
+    requests = tuple(
+        replace(request, option=None) for request in plan.requests if request.key not in superseded
+    )
     faults = load_faults(assignment)
     for language in faults.solutions:
-        job = Job(faults.correct(language), orders, plan.import_allowances, from_the_course=True)
+        job = Job(faults.correct(language), requests, plan.import_allowances, from_the_course=True)
         yield language, judges.examine(job)

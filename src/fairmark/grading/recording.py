@@ -11,8 +11,8 @@ from fairmark.kinds.golden.kind import problems
 from fairmark.model.assignment import Assignment, Output
 from fairmark.model.checks import Findings
 from fairmark.model.errors import CourseError
+from fairmark.model.spelling import suggestion
 from fairmark.model.text import in_english
-from fairmark.spelling import suggestion
 
 
 def require_reference(assignment: Assignment) -> None:

@@ -9,7 +9,7 @@ from fairmark.grading.judges import Judges
 from fairmark.judge.planning import make_checks, settle
 from fairmark.kinds import junit, own_tests, pytest
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Findings, Job, Listed, Outcome, Plan
+from fairmark.model.checks import Findings, Job, ListedCheck, Outcome, Plan
 from fairmark.model.errors import CourseError
 from fairmark.model.text import in_english
 
@@ -18,7 +18,7 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class Survey:
-    listed: tuple[Listed, ...]
+    listed: tuple[ListedCheck, ...]
     outcomes: dict[str, Outcome]
     import_allowances: frozenset[str]
     gate: Outcome | None = None
@@ -29,7 +29,7 @@ class Survey:
         skipped = frozenset(key for key, outcome in self.outcomes.items() if outcome.skipped)
         caveats = [junit.caveat()] if any(found.kind == junit.KIND for found in self.listed) else []
         checks = make_checks(self.listed, skipped, assignment)
-        if any(check.order and check.order.kind == own_tests.KIND for check in checks):
+        if any(check.request and check.request.kind == own_tests.KIND for check in checks):
             caveats.append(own_tests.caveat())
         if assignment.tests_in_sandbox:
             caveats.append(pytest.caveat())
@@ -154,4 +154,6 @@ def _require_full_marks(survey: Survey, assignment: Assignment) -> None:
 
 def _packed_plan(assignment: Assignment) -> Plan:
     assert assignment.pack is not None
-    return cache.decode(cache.encode(assignment.pack["plans"][assignment.profile or ""]), Plan)
+    plan = assignment.pack["plans"][assignment.profile or ""]
+    checks = [{"request": check.get("order"), **check} for check in plan["checks"]]
+    return cache.decode(cache.encode({**plan, "checks": checks}), Plan)

@@ -63,7 +63,7 @@ def verify(assignment: Assignment, judges: Judges, draws_cases: bool = True) -> 
 def _second_run(assignment: Assignment, plan: Plan, judges: Judges) -> Verdict:
     """As a student's submission this time, and in the opposite order."""
     stage_of = {check.key: check.stage for check in plan.checks}
-    orders = [replace(order, option=None) for order in reversed(plan.orders)]
+    orders = [replace(order, option=None) for order in reversed(plan.requests)]
     jobs = [
         Job(
             job.files,
@@ -96,7 +96,7 @@ def _empty_submissions(assignment: Assignment, plan: Plan, judges: Judges) -> It
     # One stray source file, so that the tests really run; then the reference's files, emptied.
     empty = {f"empty{LANGUAGES[language]}": b""}
     hollow = dict.fromkeys(assignment.reference, b"")
-    orders = tuple(replace(order, option=None) for order in plan.orders)
+    orders = tuple(replace(order, option=None) for order in plan.requests)
     jobs = [Job(files, orders, plan.import_allowances, from_the_course=True) for files in (empty, hollow)]
     with_nothing, with_hollow = (_passed(plan, run) for run in run_all(jobs, judges))
     if with_nothing:

@@ -15,7 +15,7 @@ from fairmark.kinds.generated.declaring import is_generated, may_have_generated_
 from fairmark.languages.base import Build, Language
 from fairmark.languages.host import Overworked, Stalled, is_busy
 from fairmark.model.assignment import LANGUAGES, Assignment, Salvage
-from fairmark.model.checks import Findings, Job, Listed, Order, Outcome
+from fairmark.model.checks import CheckRequest, Findings, Job, ListedCheck, Outcome
 from fairmark.model.files import Files
 from fairmark.model.text import Text, say, shortened, storable
 from fairmark.sandbox.backends import Backend
@@ -26,7 +26,7 @@ _ALL_SOURCES_KEPT = 2_000_000
 
 def unrunnable(job: Job, notes: tuple[Text, ...]) -> Findings:
     """A submission with no code that the assignment accepts."""
-    outcomes = {order.key: Outcome("blocked", notes) for order in job.orders or ()}
+    outcomes = {request.key: Outcome("blocked", notes) for request in job.requests or ()}
     return Findings(None, outcomes, notes, _sources(job.files), gate=Outcome("blocked", notes))
 
 
@@ -42,18 +42,18 @@ def examine(
     declaration = read_declaration(build.files, assignment, build.home)
     every_option = frozenset(group.name for group in assignment.groups if group.declared)
     # A reference that does not load is the instructor's error.
-    rules = replace(assignment, salvage=Salvage(enabled=False)) if job.orders is None else assignment
+    rules = replace(assignment, salvage=Salvage(enabled=False)) if job.requests is None else assignment
     with language.open(build, rules, backend) as runtime:
         examination = Examination(
             assignment,
             name,
             build,
             runtime,
-            is_reference=job.orders is None,
+            is_reference=job.requests is None,
             recording=job.recording,
             verdict_only=job.verdict_only,
             declared_options=every_option
-            if job.orders is None or job.from_the_course
+            if job.requests is None or job.from_the_course
             else declaration.options,
             import_allowances=set(job.import_allowances),
             stage=next(iter(job.stages)) if len(job.stages) == 1 else None,
@@ -72,12 +72,12 @@ def examine(
             runtime.sandbox.scratch.reset(build.files)
             if assignment.must_compile and (errors := runtime.compile_errors()):
                 findings = replace(findings, gate=evidence.outcome_of(errors[0], build.files))
-            if job.orders is None:
+            if job.requests is None:
                 files, folders = file_use.watch_opened_files(), file_use.watch_listed_folders()
                 findings = _survey(job, examination, kinds, findings)
                 return replace(findings, opened=file_use.outside(files | folders, assignment))
             opened = file_use.watch_opened_files() if job.lists_opened else set()
-            outcomes = _run_orders(job.orders, examination, kinds)
+            outcomes = _run_orders(job.requests, examination, kinds)
             return replace(findings, outcomes=outcomes, left_out=runtime.left_out(), opened=frozenset(opened))
         finally:
             for oracle in examination.oracles.values():
@@ -87,38 +87,41 @@ def examine(
 
 
 def _run_orders(
-    orders: Sequence[Order], examination: Examination, kinds: Sequence[Kind]
+    requests: Sequence[CheckRequest], examination: Examination, kinds: Sequence[Kind]
 ) -> dict[str, Outcome]:
     outcomes = {}
     due = []
-    for order in orders:
-        if order.option and order.option not in examination.declared_options:
+    for request in requests:
+        if request.option and request.option not in examination.declared_options:
             sentence = say(
-                'To have this part graded, put options = ["{option}"] in fairmark.toml.', option=order.option
+                'To have this part graded, put options = ["{option}"] in fairmark.toml.',
+                option=request.option,
             )
-            outcomes[order.key] = Outcome("blocked", (sentence,))
+            outcomes[request.key] = Outcome("blocked", (sentence,))
         else:
-            due.append(order)
+            due.append(request)
     by_name = {kind.name: kind for kind in kinds}
     for kind in kinds:
-        if own := [order for order in due if order.kind == kind.name]:
+        if own := [request for request in due if request.kind == kind.name]:
             kind.prepare(examination, own)
-    for order in due:
-        outcomes[order.key] = _run(order, by_name[order.kind], examination)[0]
-        if examination.verdict_only and outcomes[order.key].is_failure:
+    for request in due:
+        outcomes[request.key] = _run(request, by_name[request.kind], examination)[0]
+        if examination.verdict_only and outcomes[request.key].is_failure:
             return outcomes
     # Last of all, since the tests enter the sandbox.
-    for order in due:
-        if outcomes[order.key].needs_second_opinion:
-            outcomes[order.key] = _reviewed(outcomes[order.key], order, by_name[order.kind], examination)
+    for request in due:
+        if outcomes[request.key].needs_second_opinion:
+            outcomes[request.key] = _reviewed(
+                outcomes[request.key], request, by_name[request.kind], examination
+            )
     return outcomes
 
 
-def _reviewed(outcome: Outcome, order: Order, kind: Kind, examination: Examination) -> Outcome:
+def _reviewed(outcome: Outcome, request: CheckRequest, kind: Kind, examination: Examination) -> Outcome:
     """Only the second verdict is used. What that run printed or said could quote a hidden test."""
     opinion = None
-    with attempting(examination, order.limits, set(order.allowances)) as attempt:
-        opinion = kind.second_opinion(order, attempt)
+    with attempting(examination, request.limits, set(request.allowances)) as attempt:
+        opinion = kind.second_opinion(request, attempt)
     status = attempt.fault.status if attempt.fault else opinion.status if opinion else "not_graded"
     if status == "passed":
         return replace(outcome, status="failed", in_doubt=True)
@@ -130,7 +133,7 @@ def _reviewed(outcome: Outcome, order: Order, kind: Kind, examination: Examinati
 
 def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings: Findings) -> Findings:
     assignment = examination.assignment
-    listed: list[Listed] = []
+    listed: list[ListedCheck] = []
     outcomes = {}
     for kind in kinds:
         only_generated = job.recording and kind.name != "golden"
@@ -159,20 +162,20 @@ def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings:
 
 
 def _run(
-    order: Order, kind: Kind, examination: Examination, may_retry: bool = True
+    request: CheckRequest, kind: Kind, examination: Examination, may_retry: bool = True
 ) -> tuple[Outcome, frozenset[str]]:
     outcome = Outcome("not_graded")
-    with attempting(examination, order.limits, set(order.allowances)) as attempt:
-        outcome = kind.run(order, attempt)
+    with attempting(examination, request.limits, set(request.allowances)) as attempt:
+        outcome = kind.run(request, attempt)
     if may_retry and isinstance(attempt.fault, Stalled) and attempt.hosts and is_busy():
-        return _run(order, kind, examination, may_retry=False)
+        return _run(request, kind, examination, may_retry=False)
     if outcome.status == "passed" and not attempt.generated and must_run_again(attempt):
-        asking = replace(order, allowances=frozenset({*attempt.allowances, ASK_EVERYTHING}))
+        asking = replace(request, allowances=frozenset({*attempt.allowances, ASK_EVERYTHING}))
         return _run(asking, kind, examination)[0], frozenset(attempt.allowances)
     if attempt.generated and outcome.status == "passed" and not attempt.fault:
         from fairmark.kinds.generated import running
 
-        outcome = running.run(order, attempt)
+        outcome = running.run(request, attempt)
     else:
         outcome = evidence.completed(outcome, attempt)
     if isinstance(attempt.fault, Overworked):

@@ -3,28 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairmark.model.checks import Findings, Job, Order
+from fairmark.model.checks import CheckRequest, Findings, Job
 
 # A part costs a sandbox of its own.
 _LEAST_CHECKS = 15
 
 
 def divided(job: Job) -> list[Job]:
-    """A test file stays whole, and each part keeps the job's order, with the hidden checks last."""
-    count = min(job.cores, len(job.orders or ()) // _LEAST_CHECKS)
-    if not job.orders or count < 2:
+    """A test file stays whole, and each part keeps the job's request, with the hidden checks last."""
+    count = min(job.cores, len(job.requests or ()) // _LEAST_CHECKS)
+    if not job.requests or count < 2:
         return [job]
-    units: dict[str, list[Order]] = {}
-    for order in job.orders:
-        units.setdefault(_unit(order), []).append(order)
+    units: dict[str, list[CheckRequest]] = {}
+    for request in job.requests:
+        units.setdefault(_unit(request), []).append(request)
     parts: list[set[str]] = [set() for _ in range(count)]
     for unit in sorted(units.values(), key=len, reverse=True):
-        min(parts, key=len).update(order.key for order in unit)
-    return [replace(job, orders=tuple(o for o in job.orders if o.key in part)) for part in parts if part]
+        min(parts, key=len).update(request.key for request in unit)
+    return [replace(job, requests=tuple(o for o in job.requests if o.key in part)) for part in parts if part]
 
 
-def _unit(order: Order) -> str:
-    return {"pytest": order.key.partition("::")[0], "golden": order.key}.get(order.kind, order.kind)
+def _unit(request: CheckRequest) -> str:
+    return {"pytest": request.key.partition("::")[0], "golden": request.key}.get(request.kind, request.kind)
 
 
 def joined(parts: Sequence[Findings]) -> Findings:

@@ -7,14 +7,14 @@ from fractions import Fraction
 
 from fairmark.course.settings import matches
 from fairmark.model.assignment import Assignment, Settings
-from fairmark.model.checks import Check, Listed, Order
+from fairmark.model.checks import CheckRequest, ListedCheck, PlannedCheck
 from fairmark.model.errors import CourseError
-from fairmark.spelling import suggestion
+from fairmark.model.spelling import suggestion
 
 MANUAL = "manual"
 
 
-def settle(found: Listed, assignment: Assignment) -> tuple[Settings, bool]:
+def settle(found: ListedCheck, assignment: Assignment) -> tuple[Settings, bool]:
     """A check's settings once assignment.toml is applied, and whether its points are shared among cases."""
     settings, shared = found.settings, found.shares_points
     for case in assignment.cases if found.kind == "golden" else ():
@@ -31,9 +31,9 @@ def settle(found: Listed, assignment: Assignment) -> tuple[Settings, bool]:
     return settings, shared
 
 
-def order_for(found: Listed, settings: Settings, assignment: Assignment) -> Order:
+def order_for(found: ListedCheck, settings: Settings, assignment: Assignment) -> CheckRequest:
     declared = any(group.declared and group.name == settings.group for group in assignment.groups)
-    return Order(
+    return CheckRequest(
         key=found.key,
         kind=found.kind,
         limits=assignment.limits.changed(settings.limits),
@@ -48,10 +48,10 @@ def in_profile(settings: Settings, assignment: Assignment) -> bool:
 
 
 def make_checks(
-    listed: Sequence[Listed], skipped: frozenset[str], assignment: Assignment
-) -> tuple[Check, ...]:
+    listed: Sequence[ListedCheck], skipped: frozenset[str], assignment: Assignment
+) -> tuple[PlannedCheck, ...]:
     manual = [
-        Listed(f"{MANUAL}::{name}", MANUAL, f"{MANUAL}::{name}", Settings(title=name).under(settings))
+        ListedCheck(f"{MANUAL}::{name}", MANUAL, f"{MANUAL}::{name}", Settings(title=name).under(settings))
         for name, settings in assignment.manual.items()
     ]
     everything = [(found, *settle(found, assignment)) for found in (*listed, *manual)]
@@ -67,13 +67,15 @@ def make_checks(
     checks = []
     for found, settings, shared in kept:
         points = Fraction(1) if settings.points is None else settings.points
-        order = replace(order_for(found, settings, assignment), last_case=last_cases[found.test] == found.key)
-        check = Check(
+        request = replace(
+            order_for(found, settings, assignment), last_case=last_cases[found.test] == found.key
+        )
+        check = PlannedCheck(
             id=_id(found, bool(settings.hidden)),
             key=found.key,
             title=_title(found, settings),
             points=points / sharers[found.test] if shared else points,
-            order=None if found.kind == MANUAL else order,
+            request=None if found.kind == MANUAL else request,
             hidden=bool(settings.hidden),
             hint=settings.hint or "",
             group=settings.group or "",
@@ -86,24 +88,27 @@ def make_checks(
     return _weighted(checks, assignment)
 
 
-def _names(pattern: str, found: Listed) -> bool:
+def _names(pattern: str, found: ListedCheck) -> bool:
     return any(matches(pattern, _id(found, hidden)) for hidden in (False, True))
 
 
-def _id(found: Listed, hidden: bool) -> str:
+def _id(found: ListedCheck, hidden: bool) -> str:
     if found.parameters is None:
         return found.test
     return f"{found.test}[{found.ordinal if hidden else found.parameters}]"
 
 
-def _title(found: Listed, settings: Settings) -> str:
+def _title(found: ListedCheck, settings: Settings) -> str:
     return (
         f"{settings.title}{_id(found, bool(settings.hidden)).removeprefix(found.test).replace('[', ' [', 1)}"
     )
 
 
 def _replacements(
-    found: Listed, settings: Settings, kept: list[tuple[Listed, Settings, bool]], assignment: Assignment
+    found: ListedCheck,
+    settings: Settings,
+    kept: list[tuple[ListedCheck, Settings, bool]],
+    assignment: Assignment,
 ) -> tuple[str, ...]:
     if settings.until is None:
         return ()
@@ -123,7 +128,7 @@ def _replacements(
     return tuple(keys)
 
 
-def _weighted(checks: list[Check], assignment: Assignment) -> tuple[Check, ...]:
+def _weighted(checks: list[PlannedCheck], assignment: Assignment) -> tuple[PlannedCheck, ...]:
     """A voided check is worth nothing; in a group with a weight, the others share its points."""
     checks = [check if check.void is None else replace(check, points=Fraction(0)) for check in checks]
     for group in assignment.groups:
@@ -134,7 +139,7 @@ def _weighted(checks: list[Check], assignment: Assignment) -> tuple[Check, ...]:
     return tuple(checks)
 
 
-def _validate(everything: list[tuple[Listed, Settings, bool]], assignment: Assignment) -> None:
+def _validate(everything: list[tuple[ListedCheck, Settings, bool]], assignment: Assignment) -> None:
     tests = {found.test for found, _, _ in everything}
     patterns = [(f'checks."{pattern}"', pattern) for pattern in assignment.overrides]
     patterns += [(f"groups.{g.name}.checks", pattern) for g in assignment.groups for pattern in g.checks]

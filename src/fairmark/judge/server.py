@@ -118,7 +118,7 @@ class Judge:
         )
 
     def _reading(self, job: Job) -> Reading | None:
-        if job.orders is None or job.from_the_course:
+        if job.requests is None or job.from_the_course:
             name = reference_language(tuple(job.files))
             return replace(readings.likeliest(job.files, self._assignment, name), notes=()) if name else None
         return job.reading or next(iter(readings.readings(job.files, self._assignment)), None)

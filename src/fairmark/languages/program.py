@@ -10,7 +10,7 @@ from fairmark.languages.finding.folders import common_folder, under
 from fairmark.languages.finding.ranking import set_aside_words
 from fairmark.languages.parsing import source_texts
 from fairmark.model.files import Files
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 # Far beyond any honest program; they keep cycles and endless chains cheap.
 _MOST_ANCESTORS = 64

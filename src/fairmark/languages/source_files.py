@@ -8,7 +8,7 @@ from typing import ClassVar
 from fairmark.decoding import source_text
 from fairmark.languages.finding.folders import common_folder
 from fairmark.model.assignment import LANGUAGES, Assignment
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 # No more of a file is read to tell what it is.
 _MOST_BYTES = 256 * 1024

@@ -11,7 +11,7 @@ from fairmark.model.text import Text
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedCheck:
     """A check as its kind found it, before assignment.toml has had its say."""
 
     # The same for every submission, unlike pytest's ids, which may spell out a student's values.
@@ -29,7 +29,7 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Order:
+class CheckRequest:
     """One check to run. It holds nothing about points, so changing those runs nothing again."""
 
     key: str
@@ -44,14 +44,14 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Check:
-    """A check as it is scored and reported. A manual one has no order."""
+class PlannedCheck:
+    """A check as it is scored and reported. A manual one has no request."""
 
     id: str
     key: str
     title: str
     points: Fraction
-    order: Order | None
+    request: CheckRequest | None
     hidden: bool = False
     hint: str = ""
     group: str = ""
@@ -66,7 +66,7 @@ class Check:
 class Plan:
     """The checks that every submission gets. The reference fixes them."""
 
-    checks: tuple[Check, ...]
+    checks: tuple[PlannedCheck, ...]
     # What the reference did while the tests were being imported.
     import_allowances: frozenset[str] = frozenset()
     uncounted_checks: int = 0
@@ -76,10 +76,10 @@ class Plan:
     outside: str = ""
 
     @property
-    def orders(self) -> tuple[Order, ...]:
+    def requests(self) -> tuple[CheckRequest, ...]:
         """Hidden checks run last, so that nothing a submission keeps of them can reach a visible one."""
-        orders = [check.order for check in self.checks if check.order and check.void is None]
-        return tuple(sorted(orders, key=lambda order: order.hidden))
+        requests = [check.request for check in self.checks if check.request and check.void is None]
+        return tuple(sorted(requests, key=lambda request: request.hidden))
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Outcome:
 class Job:
     files: Files
     # None makes it a survey: `files` are the reference, and its checks are listed and run.
-    orders: tuple[Order, ...] | None = None
+    requests: tuple[CheckRequest, ...] | None = None
     import_allowances: frozenset[str] = frozenset()
     # A survey runs the checks of these stages only, and when recording, only golden and generated ones.
     stages: frozenset[str | None] = frozenset([None])
@@ -139,7 +139,7 @@ class Findings:
     # The absolute paths that the tests opened.
     opened: frozenset[str] = frozenset()
     # Of a survey only.
-    listed: tuple[Listed, ...] = ()
+    listed: tuple[ListedCheck, ...] = ()
     import_allowances: frozenset[str] = frozenset()
     recorded: dict[str, Output] = field(default_factory=dict)
     recordings: dict[str, bytes] = field(default_factory=dict)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from fairmark.model.results import Frame, Status
+from fairmark.model.spelling import closest
 from fairmark.model.text import Text, say, shortened, storable
-from fairmark.spelling import closest
 
 _MOST_FRAMES = 12
 

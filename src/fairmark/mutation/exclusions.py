@@ -8,8 +8,8 @@ from pathlib import Path
 from fairmark.course.settings import inside_path, matches
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
+from fairmark.model.spelling import suggestion
 from fairmark.mutation.model import Mutant
-from fairmark.spelling import suggestion
 from fairmark.toml_table import Table
 
 FILE = "mutants.toml"

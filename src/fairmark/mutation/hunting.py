@@ -74,11 +74,11 @@ class Hunt:
         due = [trial for trial in trials if versions[trial.stage] and trial.signature not in record.passed]
         failure = None
         for batch in self._batches(mutant, due):
-            files, orders = versions[batch[0].stage] or {}, tuple(trial.order for trial in batch)
+            files, orders = versions[batch[0].stage] or {}, tuple(trial.request for trial in batch)
             job = Job(files, orders, plan.import_allowances, from_the_course=True, verdict_only=True)
             outcomes = judges.examine(job).outcomes
-            for trial in (trial for trial in batch if trial.order.key in outcomes):
-                outcome = outcomes[trial.order.key]
+            for trial in (trial for trial in batch if trial.request.key in outcomes):
+                outcome = outcomes[trial.request.key]
                 if outcome.is_failure:
                     failure, record.catcher = outcome.status, trial.name
                     record.failed, record.passed = {**record.failed, trial.signature: failure}, set()
@@ -104,9 +104,9 @@ class Hunt:
             counts = [self._catches[place].copy() for place in _surroundings(mutant)]
 
         def rank(trial: Trial) -> tuple[object, ...]:
-            case = trial.order.key.rpartition("#")[2]
+            case = trial.request.key.rpartition("#")[2]
             nearby = [-count[trial.name] for count in counts]
-            return trial.name != catcher, *nearby, trial.order.limits.seconds, len(case), case
+            return trial.name != catcher, *nearby, trial.request.limits.seconds, len(case), case
 
         ranked = sorted(due, key=rank)
         sure = 1 if ranked and ranked[0].name == catcher else 0

@@ -10,13 +10,13 @@ from fairmark.grading.recording import require_reference
 from fairmark.grading.survey import plan_for
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
+from fairmark.model.spelling import suggestion
 from fairmark.mutation.exclusions import Exclusion, load_rules
 from fairmark.mutation.hunting import Hunt
 from fairmark.mutation.model import Mutant
 from fairmark.mutation.planting import find_mutants, has_python_reference
 from fairmark.mutation.tally import Tally, tally, worth_running
 from fairmark.mutation.trials import trials_for
-from fairmark.spelling import suggestion
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 

@@ -49,7 +49,7 @@ def cheapest_faults(
     if not (faults := find_knockouts(assignment)):
         return []
     plan = plan_for(assignment, judges, store)
-    if deadline and len(faults) * len(plan.orders) > _MOST_IN_A_HURRY:
+    if deadline and len(faults) * len(plan.requests) > _MOST_IN_A_HURRY:
         return None
     pricing = _Pricing(assignment, plan, judges, store)
     candidates = [_Candidate(fault, pricing.trials) for fault in faults]
@@ -78,7 +78,7 @@ class _Pricing:
         self._assignment, self._plan, self._judges, self._store = assignment, plan, judges, store
         points = {check.key: check.points for check in plan.checks}
         last = [trial for trial in trials_for(assignment, plan, judges, store) if trial.stage is None]
-        self.trials = sorted(last, key=lambda trial: -points[trial.order.key])
+        self.trials = sorted(last, key=lambda trial: -points[trial.request.key])
         # A rule that a later stage replaces earns what its replacements earn.
         self._right = {check.key: Outcome("failed" if check.until else "passed") for check in plan.checks}
         self._full_marks = self._score({})
@@ -87,14 +87,14 @@ class _Pricing:
         files = planted(candidate.fault, self._assignment, None) or {}
         key = cache.digest("knockout", candidate.fault.identity, [t.signature for t in candidate.untried])
         if (failing := self._store.get(key, dict[str, bool])) is None:
-            orders = tuple(trial.order for trial in candidate.untried)
+            orders = tuple(trial.request for trial in candidate.untried)
             job = Job(files, orders, self._plan.import_allowances, from_the_course=True, verdict_only=True)
             outcomes = self._judges.examine(job).outcomes
             failing = {check: outcome.is_failure for check, outcome in outcomes.items()}
             if all(outcome.status != "not_graded" for outcome in outcomes.values()):
                 self._store.put(key, failing)
         candidate.failed |= {check: Outcome("failed") for check, fails in failing.items() if fails}
-        untried = [trial for trial in candidate.untried if trial.order.key not in failing]
+        untried = [trial for trial in candidate.untried if trial.request.key not in failing]
         candidate.untried = untried if any(failing.values()) else []
 
     def cost(self, candidate: _Candidate) -> Fraction:

@@ -9,7 +9,7 @@ from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.kinds import own_tests
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Check, Job, Order, Plan
+from fairmark.model.checks import CheckRequest, Job, Plan, PlannedCheck
 from fairmark.model.files import fingerprint, read_tree
 
 
@@ -18,12 +18,12 @@ class Trial:
     """One check, against one stage's version of the reference: None for the last."""
 
     stage: str | None
-    order: Order
+    request: CheckRequest
     signature: str
 
     @property
     def name(self) -> str:
-        return f"{self.stage or ''}/{self.order.key}"
+        return f"{self.stage or ''}/{self.request.key}"
 
 
 def trials_for(assignment: Assignment, plan: Plan, judges: Judges, store: cache.Cache) -> list[Trial]:
@@ -31,18 +31,18 @@ def trials_for(assignment: Assignment, plan: Plan, judges: Judges, store: cache.
     own = {stage.name for stage in assignment.stages if stage.overlay}
     trials, carried = [], []
     for check in filter(_can_catch, plan.checks):
-        assert check.order
-        order = replace(check.order, option=None)
-        trials.append(signer.trial(check.stage if check.stage in own else None, order))
+        assert check.request
+        request = replace(check.request, option=None)
+        trials.append(signer.trial(check.stage if check.stage in own else None, request))
         if check.stage in own and check.until is None:
             # A student at the last stage faces it too.
-            carried.append(signer.trial(None, order))
+            carried.append(signer.trial(None, request))
     return trials + _passed_by_reference(carried, assignment, plan, judges, store)
 
 
-def _can_catch(check: Check) -> bool:
+def _can_catch(check: PlannedCheck) -> bool:
     """A student's own tests never meet the student's solution."""
-    return check.order is not None and check.order.kind != own_tests.KIND and check.points > 0
+    return check.request is not None and check.request.kind != own_tests.KIND and check.points > 0
 
 
 def _passed_by_reference(
@@ -51,11 +51,11 @@ def _passed_by_reference(
     key = cache.digest("carried", [trial.signature for trial in trials])
     passed = store.get(key, list[str]) if trials else []
     if passed is None:
-        orders = tuple(trial.order for trial in trials)
-        job = Job(assignment.reference, orders, plan.import_allowances, from_the_course=True)
+        requests = tuple(trial.request for trial in trials)
+        job = Job(assignment.reference, requests, plan.import_allowances, from_the_course=True)
         passed = [name for name, found in judges.examine(job).outcomes.items() if found.status == "passed"]
         store.put(key, passed)
-    return [trial for trial in trials if trial.order.key in passed]
+    return [trial for trial in trials if trial.request.key in passed]
 
 
 class _Signer:
@@ -76,13 +76,13 @@ class _Signer:
         grader = cache.grader_digest(assignment, without=tests)
         self._shared = cache.digest(grader, toolchain, judges.sandbox, plan.import_allowances)
 
-    def trial(self, stage: str | None, order: Order) -> Trial:
-        file, test = order.key.partition("::")[0], order.key.rpartition("::")[2].partition("#")[0]
-        code: object = "" if order.kind == "golden" else self._all_tests
+    def trial(self, stage: str | None, request: CheckRequest) -> Trial:
+        file, test = request.key.partition("::")[0], request.key.rpartition("::")[2].partition("#")[0]
+        code: object = "" if request.kind == "golden" else self._all_tests
         if file in self._files:
             shared, functions = self._files[file]
             code = shared, functions.get(test)
-        return Trial(stage, order, cache.digest(self._shared, stage, order, code)[:16])
+        return Trial(stage, request, cache.digest(self._shared, stage, request, code)[:16])
 
 
 def _imported(path: str, python: dict[str, bytes]) -> bool:

@@ -8,7 +8,7 @@ from fairmark.grading.survey import Survey
 from fairmark.judge.planning import settle
 from fairmark.kinds import junit, own_tests
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Check, Plan
+from fairmark.model.checks import Plan, PlannedCheck
 from fairmark.model.errors import CourseError
 
 _IN_TEST_FILES = ("pytest", junit.KIND)
@@ -29,7 +29,7 @@ class Division:
 def divide(assignment: Assignment, survey: Survey) -> Division:
     plan = survey.plan(assignment)
     shown = [check for check in plan.checks if _goes_to_students(check)]
-    if not any(check.order for check in shown):
+    if not any(check.request for check in shown):
         raise CourseError(
             f"{assignment.graders}: no visible check can run without the reference, so students would have "
             "nothing to run. Make at least one test or golden case visible."
@@ -43,15 +43,15 @@ def divide(assignment: Assignment, survey: Survey) -> Division:
         uncounted_checks=len(uncounted),
         uncounted_points=sum((check.points for check in uncounted), Fraction(0)),
     )
-    hidden = replace(plan, checks=tuple(c for c in uncounted if c.order and c.order.kind in _PORTABLE))
+    hidden = replace(plan, checks=tuple(c for c in uncounted if c.request and c.request.kind in _PORTABLE))
     return Division(visible, hidden, *_test_files(assignment, survey, keys))
 
 
-def _goes_to_students(check: Check) -> bool:
-    return not check.hidden and (check.order is None or check.order.kind in _PORTABLE)
+def _goes_to_students(check: PlannedCheck) -> bool:
+    return not check.hidden and (check.request is None or check.request.kind in _PORTABLE)
 
 
-def _without_hidden_heirs(check: Check, visible: set[str], assignment: Assignment) -> Check:
+def _without_hidden_heirs(check: PlannedCheck, visible: set[str], assignment: Assignment) -> PlannedCheck:
     heirs = tuple(key for key in check.replacements if key in visible)
     if check.replacements and not heirs:
         raise CourseError(

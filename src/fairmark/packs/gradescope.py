@@ -78,15 +78,15 @@ def _as_installed(requirement: str) -> str:
 
 
 def _notes(assignment: Assignment, plan: Plan) -> list[str]:
-    longest = sum(max(order.limits.seconds, order.limits.idle_seconds) for order in plan.orders)
-    memory = max((order.limits.memory_mb for order in plan.orders), default=0)
+    longest = sum(max(order.limits.seconds, order.limits.idle_seconds) for order in plan.requests)
+    memory = max((order.limits.memory_mb for order in plan.requests), default=0)
     notes = [
         "Base image: choose Ubuntu 22.04 or later. A duplicated autograder keeps the image that it had.",
         f"Autograder points: {figure(rounded(Scorer(assignment, plan).max_score))}.",
         f"Gradescope gives 0 at its own limits. A submission may use {memory:g} MB, and one that waits out "
         f"every check takes {math.ceil(longest / 60)} min.",
     ]
-    if manual := [check.id for check in plan.checks if check.order is None]:
+    if manual := [check.id for check in plan.checks if check.request is None]:
         notes.append(f"These earn nothing there until a person marks them: {', '.join(manual)}.")
     if assignment.policy:
         notes.append("[policy] is left out: no deadline, late penalty or marks sheet applies on Gradescope.")

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from fairmark.kinds.pytest.loader import NOT_TESTS
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
+from fairmark.model.spelling import folded
 from fairmark.packs.outline import UNNAMED, outline
-from fairmark.spelling import folded
 
 _SOURCES = (".py", ".java")
 

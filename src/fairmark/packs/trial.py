@@ -32,7 +32,9 @@ def run_trial(assignment: Assignment, plan: Plan, judges: Judges) -> Trial:
         Job(job.files, orders, plan.import_allowances, from_the_course=True, lists_opened=True)
         for job in reference_jobs(assignment)
         if (
-            orders := tuple(replace(o, option=None) for o in plan.orders if checks[o.key].stage in job.stages)
+            orders := tuple(
+                replace(o, option=None) for o in plan.requests if checks[o.key].stage in job.stages
+            )
         )
     ]
     runs = run_all(jobs, judges) if jobs else []

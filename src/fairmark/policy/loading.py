@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import cast, get_args
 
 from fairmark.model.errors import CourseError
+from fairmark.model.spelling import closest
 from fairmark.policy.lateness import Clock, LateRule
 from fairmark.policy.marks import MarksSheets
 from fairmark.policy.model import Policy
 from fairmark.policy.roster import Roster
 from fairmark.policy.timing import Timing
 from fairmark.sheets.values import DateOrder, Moment, parse_moment
-from fairmark.spelling import closest
 from fairmark.toml_table import Table
 
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx")

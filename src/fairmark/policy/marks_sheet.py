@@ -6,12 +6,12 @@ from fractions import Fraction
 from pathlib import Path
 
 from fairmark.model.errors import CourseError
+from fairmark.model.spelling import closest
 from fairmark.sheets.matching import Directory, Identified, aliases, key, refuse_students_above_header
 from fairmark.sheets.people import PERSONAL_HEADINGS, Person, is_blank, is_personal, names_people, read_people
 from fairmark.sheets.sheet import Cell, cleaned, plain
 from fairmark.sheets.storage import read_sheet
 from fairmark.sheets.values import may_mean_thousands, parse_number
-from fairmark.spelling import closest
 from fairmark.spreadsheet_cells import inert
 
 USE, HANDED_IN = "use", "handed in"

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fairmark.model.errors import CourseError
 from fairmark.model.handins import Contents, Handin, Version
+from fairmark.model.spelling import closest
 from fairmark.policy.questions import COUNT, MISSING, Question, Questions, listed
 from fairmark.policy.sharing import Share, Sharing, joined
 from fairmark.policy.teams import with_teams
@@ -26,7 +27,6 @@ from fairmark.sheets.people import Person, names_people, read_people
 from fairmark.sheets.sheet import Sheet
 from fairmark.sheets.storage import read_sheet
 from fairmark.sheets.values import DateOrder
-from fairmark.spelling import closest
 
 UNLISTED = "unlisted"
 # With more hand-ins that match no row, the fault is the roster's.

@@ -9,6 +9,7 @@ from pathlib import Path
 from fairmark.intake import Handin
 from fairmark.model.errors import CourseError
 from fairmark.model.results import Answer, Doubt
+from fairmark.model.spelling import closest
 from fairmark.model.text import Text
 from fairmark.policy.lateness import Clock, LateRule
 from fairmark.policy.marks import ON_TIME, MarksSheets
@@ -18,7 +19,6 @@ from fairmark.policy.roster import Roster
 from fairmark.sheets.matching import aliases, key
 from fairmark.sheets.sheet import plain
 from fairmark.sheets.values import Moment
-from fairmark.spelling import closest
 
 # These give no times, but do say who was not late.
 _FLAGGING = ("canvas", "ilias")

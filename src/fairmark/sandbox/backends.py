@@ -10,10 +10,10 @@ from pathlib import Path
 
 from fairmark.model.assignment import Limits
 from fairmark.model.errors import CourseError, MachineError
+from fairmark.model.spelling import suggestion
 from fairmark.sandbox import run_folder
 from fairmark.sandbox.base import Launch, Sandbox
 from fairmark.sandbox.view import View, system_view
-from fairmark.spelling import suggestion
 
 CONFINING = ("bubblewrap", "landlock")
 # For a container that serves one student: a uid without rights, kept from secrets by their modes alone.

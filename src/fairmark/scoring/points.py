@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from fairmark.model.assignment import Assignment, Group
-from fairmark.model.checks import Check, Findings, Outcome
+from fairmark.model.checks import Findings, Outcome, PlannedCheck
 from fairmark.model.text import Text, say
 
 NOTHING = Fraction(0)
@@ -14,7 +14,7 @@ _WAITING = Outcome("pending", (say("A person will mark this."),))
 
 @dataclass(frozen=True)
 class Line:
-    check: Check
+    check: PlannedCheck
     outcome: Outcome
     earned: Fraction
     remarks: tuple[Text, ...] = ()
@@ -30,7 +30,7 @@ class Line:
 
 
 def best_lines(
-    checks: Sequence[Check],
+    checks: Sequence[PlannedCheck],
     findings: Findings,
     assignment: Assignment,
     marked: Mapping[str, Fraction],
@@ -46,12 +46,12 @@ def best_lines(
     return max(tried, key=lambda entry: sum(line.earned + line.waiting for line in entry[0]))
 
 
-def _line(check: Check, findings: Findings, mark: Fraction | None, reason: str | None) -> Line:
+def _line(check: PlannedCheck, findings: Findings, mark: Fraction | None, reason: str | None) -> Line:
     if check.void is not None:
         return Line(
             check, Outcome("passed"), NOTHING, (say("This check does not count: {why}", why=check.void),)
         )
-    outcome = findings.outcomes[check.key] if check.order else _WAITING
+    outcome = findings.outcomes[check.key] if check.request else _WAITING
     if mark is not None:
         remark = (
             say("Marked by your instructor: {why}", why=reason)

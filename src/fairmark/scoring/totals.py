@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Check, Findings, Outcome, Plan
+from fairmark.model.checks import Findings, Outcome, Plan, PlannedCheck
 from fairmark.model.handins import Handin
 from fairmark.model.results import (
     FORMAT,
@@ -205,7 +205,7 @@ class Scorer:
         )
 
     def _check_result(self, line: Line) -> CheckResult:
-        check: Check = line.check
+        check: PlannedCheck = line.check
         most = self._maxima[check.key]
         return CheckResult(
             id=check.id,

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from fairmark.attempts import context, verdict
 from fairmark.languages.program import Program
+from fairmark.model.spelling import closest
 from fairmark.model.text import Text, say
-from fairmark.spelling import closest
 from fairmark.structure.inheritance import require_read
 from fairmark.structure.requirements import Type
 

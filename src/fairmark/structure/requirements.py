@@ -7,8 +7,8 @@ from typing import NoReturn
 from fairmark.attempts import context, verdict
 from fairmark.attempts.credit import PartialCredit
 from fairmark.languages.declarations import Declaration, Field, Method
+from fairmark.model.spelling import closest
 from fairmark.model.text import Text, say, shortened
-from fairmark.spelling import closest
 from fairmark.structure import signatures
 from fairmark.structure.inheritance import TypeView, frame_at
 from fairmark.structure.method_rules import MethodRules

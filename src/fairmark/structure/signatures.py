@@ -7,8 +7,8 @@ from typing import get_args
 from fairmark.languages.declarations import Method, Parameter, Visibility
 from fairmark.languages.python.members import is_special
 from fairmark.model.errors import CourseError
+from fairmark.model.spelling import suggestion
 from fairmark.model.text import Text, say
-from fairmark.spelling import suggestion
 
 Choices = str | Sequence[str]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from fairmark.attempts.evidence import source_text
 from fairmark.model.files import Files
 from fairmark.model.results import Evidence
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 _CALL = re.compile(r"(?:\w+ = )?(?:new )?(?:(\w+)\.)*(\w+)\(")
 _PYTHON_DEFINITION = re.compile(r"[ \t]*(?:def|class) +(\w+)")

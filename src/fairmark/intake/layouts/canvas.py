@@ -13,7 +13,7 @@ from fairmark.intake.limits import MB
 from fairmark.intake.names import is_archive, may_hold_work
 from fairmark.intake.nodes import Node
 from fairmark.model.handins import Contents, Handin, Refusal, Version
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 _FILE = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_|late_)?(?P<user>anon_[A-Za-z0-9]{{5}})_{_FILE}")

@@ -9,7 +9,7 @@ from fairmark.attempts.context import Attempt
 from fairmark.languages.declarations import Declaration, Field, Method
 from fairmark.languages.program import Program
 from fairmark.model.results import Call
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 _NEW = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|\bnew """)
 _LIBRARY = {

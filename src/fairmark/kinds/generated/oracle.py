@@ -21,7 +21,7 @@ from fairmark.kinds.generated.recordings import Case, Recording
 from fairmark.kinds.generated.shrinking import Shrinker
 from fairmark.kinds.pytest.runner import within_pytest
 from fairmark.languages import registry
-from fairmark.model.checks import Order
+from fairmark.model.checks import CheckRequest
 
 
 class Oracle:
@@ -40,7 +40,7 @@ class Oracle:
     def smallest(self, player: Player, recording: Recording, case: Case, failure: Played) -> Played | None:
         """None if the oracle broke. That costs the student a short example, and never a mark."""
         results = {case.key: failure}
-        request = (player.order, case, failure.outcome.status, len(failure.answers), recording.steps)
+        request = (player.request, case, failure.outcome.status, len(failure.answers), recording.steps)
         assert self._process.stdout
         try:
             self._send((*request, recording.simplifies))
@@ -87,16 +87,16 @@ def main() -> None:
 def _serve(suite: Kind, examination: Examination, exchange: Callable[[object], Any], request: Any) -> None:
     suite.prepare(examination, [request[0]])
     while True:
-        order, case, status, right_answers, steps, simplifies = request
-        shrinker = Shrinker(_player(order, suite, examination), case, steps, status, exchange)
+        request, case, status, right_answers, steps, simplifies = request
+        shrinker = Shrinker(_player(request, suite, examination), case, steps, status, exchange)
         request = exchange(shrinker.shrink(right_answers, simplifies).key)
 
 
-def _player(order: Order, suite: Kind, examination: Examination) -> Player:
-    with attempting(examination, order.limits, set(order.allowances)) as attempt:
-        suite.run(order, attempt)
+def _player(request: CheckRequest, suite: Kind, examination: Examination) -> Player:
+    with attempting(examination, request.limits, set(request.allowances)) as attempt:
+        suite.run(request, attempt)
     assert attempt.generated
-    return Player(attempt.generated, order, examination, attempt.allowances)
+    return Player(attempt.generated, request, examination, attempt.allowances)
 
 
 def _exchange(requests: BinaryIO, answers: BinaryIO) -> Callable[[object], Any]:

@@ -16,7 +16,7 @@ from fairmark.kinds.generated.declaring import Generated
 from fairmark.kinds.generated.recordings import Case
 from fairmark.kinds.pytest.failures import explain
 from fairmark.languages.host import Stalled, is_busy
-from fairmark.model.checks import Order, Outcome
+from fairmark.model.checks import CheckRequest, Outcome
 from fairmark.model.errors import CourseError, FairmarkError
 from fairmark.model.faults import Fault
 from fairmark.model.text import say
@@ -37,13 +37,13 @@ class Played:
 @dataclass(frozen=True)
 class Player:
     check: Generated
-    order: Order
+    request: CheckRequest
     examination: Examination
     allowances: set[str]
 
     @property
     def test(self) -> str:
-        return self.order.key.rpartition("#")[0]
+        return self.request.key.rpartition("#")[0]
 
     def ask(self, inputs: dict[str, Any]) -> Played:
         def take(given: Iterator[object], answers: list[Any]) -> Outcome:
@@ -84,7 +84,7 @@ class Player:
         outcome = Outcome("not_graded")
         answers: list[Any] = []
         allowances = {*self.allowances, ASK_EVERYTHING} if asking else self.allowances
-        with attempting(self.examination, self.order.limits, allowances) as attempt:
+        with attempting(self.examination, self.request.limits, allowances) as attempt:
             random.seed(0)
             try:
                 arguments = {name: values.decode(tree) for name, tree in inputs.items()}

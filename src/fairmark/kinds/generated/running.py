@@ -7,7 +7,7 @@ from fairmark.attempts.context import Attempt, attempting
 from fairmark.kinds.generated import recordings, values
 from fairmark.kinds.generated.playing import Played, Player
 from fairmark.kinds.generated.recordings import Case, Recording
-from fairmark.model.checks import Order, Outcome
+from fairmark.model.checks import CheckRequest, Outcome
 from fairmark.model.errors import CourseError, FairmarkError
 from fairmark.model.results import Evidence
 from fairmark.model.text import Text, in_english, say, shortened
@@ -16,11 +16,11 @@ from fairmark.model.text import Text, in_english, say, shortened
 _NOTHING_TO_SHRINK = ("blocked", "pending", "not_graded")
 
 
-def run(order: Order, declared: Attempt) -> Outcome:
+def run(request: CheckRequest, declared: Attempt) -> Outcome:
     """`declared` is the attempt in which pytest called the test, which only said what it is."""
     examination = declared.examination
     assert declared.generated
-    player = Player(declared.generated, order, examination, declared.allowances)
+    player = Player(declared.generated, request, examination, declared.allowances)
     if examination.recording:
         examination.recordings[recordings.path_for(player.test)] = _record(player).dump()
         return Outcome("passed")
@@ -86,7 +86,7 @@ def _record(player: Player) -> Recording:
 
     check, examination = player.check, player.examination
     # Strategies may ask the reference, and that is not held to a student's time limit.
-    limits = replace(player.order.limits, seconds=max(60, player.order.limits.seconds))
+    limits = replace(player.request.limits, seconds=max(60, player.request.limits.seconds))
     try:
         with attempting(examination, limits, player.allowances) as attempt:
             drawer = drawing.Drawer(check, player.test)

@@ -84,7 +84,7 @@ class Shrinker:
         from fairmark.kinds.generated.drawing import Drawer
 
         player, best = self._player, self._best
-        with attempting(player.examination, player.order.limits, player.allowances):
+        with attempting(player.examination, player.request.limits, player.allowances):
             drawer = Drawer(player.check, player.test)
             inputs = drawer.simplified(
                 best.number, best.inputs, self._kept, lambda new: bool(self._failing(new))

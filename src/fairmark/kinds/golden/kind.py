@@ -9,7 +9,7 @@ from fairmark.attempts.programs import Program
 from fairmark.kinds.base import Kind
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Case, Output, Settings
-from fairmark.model.checks import Listed, Order, Outcome
+from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.results import Difference, Evidence
 from fairmark.model.text import Text, say
 from fairmark.sandbox.base import MEGABYTE
@@ -21,11 +21,13 @@ class GoldenCases(Kind):
     def __init__(self, assignment: Assignment) -> None:
         self._cases = {case.id: case for case in assignment.cases}
 
-    def list_checks(self, examination: Examination) -> list[Listed]:
-        return [Listed(key, self.name, key, Settings(title=case.name)) for key, case in self._cases.items()]
+    def list_checks(self, examination: Examination) -> list[ListedCheck]:
+        return [
+            ListedCheck(key, self.name, key, Settings(title=case.name)) for key, case in self._cases.items()
+        ]
 
-    def run(self, order: Order, attempt: Attempt) -> Outcome:
-        case = self._cases[order.key]
+    def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
+        case = self._cases[request.key]
         actual = _run(case, attempt)
         if attempt.examination.recording:
             attempt.examination.recorded[case.name] = actual

@@ -16,7 +16,7 @@ from fairmark.languages.java.runtime import JavaHost
 from fairmark.languages.java.sources import read_tests
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Limits, Settings
-from fairmark.model.checks import Job, Listed, Order, Outcome
+from fairmark.model.checks import CheckRequest, Job, ListedCheck, Outcome
 from fairmark.model.errors import CourseError
 from fairmark.model.text import say, shortened
 from fairmark.sandbox.backends import Backend
@@ -39,12 +39,12 @@ class JunitTests(Kind):
         self._without_hidden: JavaBuild | None = None
 
     def build(self, job: Job, name: str, language: Language, backend: Backend) -> None:
-        keys = [order.key for order in job.orders or () if order.kind == self.name and not order.hidden]
+        keys = [order.key for order in job.requests or () if order.kind == self.name and not order.hidden]
         self._without_hidden = None
         if keys and isinstance(language, Java):
             self._without_hidden = language.with_only_tests(self._assignment, [*map(_test_of, keys)])
 
-    def list_checks(self, examination: Examination) -> list[Listed]:
+    def list_checks(self, examination: Examination) -> list[ListedCheck]:
         assignment, build = self._assignment, examination.build
         if not (sources := read_tests(assignment)):
             return []
@@ -60,7 +60,7 @@ class JunitTests(Kind):
             for found in self._list_class(examination, name, compiled.path)
         ]
 
-    def _list_class(self, examination: Examination, name: str, path: str) -> list[Listed]:
+    def _list_class(self, examination: Examination, name: str, path: str) -> list[ListedCheck]:
         reply: Mapping[str, Any] = {}
         with attempting(examination, _LISTING, set()) as attempt:
             reply = _ask(attempt, _whole(examination), "list_tests", name)
@@ -71,7 +71,7 @@ class JunitTests(Kind):
         named_by_file = f"/{path}".endswith(f"/{classes[0]}.java")
         place = "::".join([path, *classes[named_by_file:]])
         return [
-            Listed(
+            ListedCheck(
                 f"{name}::{method}",
                 self.name,
                 f"{place}::{method}",
@@ -80,7 +80,7 @@ class JunitTests(Kind):
             for method, title in reply["tests"].items()
         ]
 
-    def run(self, order: Order, attempt: Attempt) -> Outcome:
+    def run(self, order: CheckRequest, attempt: Attempt) -> Outcome:
         name, method = _test_of(order.key)
         build = (not order.hidden and self._without_hidden) or _whole(attempt.examination)
         secret = secrets.token_hex(16)

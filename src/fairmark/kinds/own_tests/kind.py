@@ -13,7 +13,7 @@ from fairmark.kinds.own_tests.bench import Bench
 from fairmark.kinds.own_tests.inquiry import inquire
 from fairmark.languages.base import Language
 from fairmark.model.assignment import Assignment, Limits, Settings
-from fairmark.model.checks import Job, Listed, Order, Outcome
+from fairmark.model.checks import CheckRequest, Job, ListedCheck, Outcome
 from fairmark.model.files import Files
 from fairmark.sandbox.backends import Backend
 
@@ -39,9 +39,9 @@ class OwnTests(Kind):
         return load_faults(self._assignment)
 
     def build(self, job: Job, name: str, language: Language, backend: Backend) -> None:
-        if job.recording or (job.orders is not None and all(order.kind != KIND for order in job.orders)):
+        if job.recording or (job.requests is not None and all(order.kind != KIND for order in job.requests)):
             return
-        is_ours = job.orders is None or (job.from_the_course and job.files in self._solutions(name))
+        is_ours = job.requests is None or (job.from_the_course and job.files in self._solutions(name))
         files = self._faults.model_tests(name) if is_ours else job.files
         self._outcomes = {}
         if name == "java":
@@ -58,14 +58,14 @@ class OwnTests(Kind):
         stages = [self._assignment.reference_at(stage.name) for stage in self._assignment.stages]
         return [self._faults.correct(language), *stages]
 
-    def list_checks(self, examination: Examination) -> list[Listed]:
+    def list_checks(self, examination: Examination) -> list[ListedCheck]:
         settings = {_PASS: Settings(title="Your tests pass on a correct solution")}
         for number, fault in enumerate(self._faults.planted, 1):
             untitled = Settings(title=f"Your tests catch faulty version {number}")
             settings[_CATCH + fault.name] = untitled.under(fault.settings)
-        return [Listed(key, KIND, key, found) for key, found in settings.items()]
+        return [ListedCheck(key, KIND, key, found) for key, found in settings.items()]
 
-    def run(self, order: Order, attempt: Attempt) -> Outcome:
+    def run(self, order: CheckRequest, attempt: Attempt) -> Outcome:
         if attempt.examination.is_reference and not self._outcomes:
             # A stale edit is reported before anyone is graded, whatever its language.
             for language in self._faults.solutions:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from fairmark.languages.finding.folders import common_folder, leading_to, under
 from fairmark.languages.python.source_file import PythonFile, top_level_names
 from fairmark.model.files import Files
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 
 def is_test(path: str, data: bytes) -> bool:

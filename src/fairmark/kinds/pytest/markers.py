@@ -7,9 +7,9 @@ from fairmark.course.settings import read_settings
 from fairmark.kinds.pytest.collection import key_of
 from fairmark.languages.python.guest.describing import MARKERS
 from fairmark.model.assignment import Settings
-from fairmark.model.checks import Listed
+from fairmark.model.checks import ListedCheck
 from fairmark.model.errors import CourseError
-from fairmark.spelling import closest
+from fairmark.model.spelling import closest
 from fairmark.toml_table import Table
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _FOREIGN = ("parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings", "timeout")
 
 
-def listed(description: "Description", test: str, ordinal: int, kind: str, graders: "Path") -> Listed:
+def listed(description: "Description", test: str, ordinal: int, kind: str, graders: "Path") -> ListedCheck:
     title, case, marks = description
     file, _, name = test.partition("::")
     settings, shares_points = Settings(title=title), False
@@ -29,7 +29,7 @@ def listed(description: "Description", test: str, ordinal: int, kind: str, grade
         settings = settings.under(_settings(marker, args, named, f"{graders / file}, {name}"))
         if marker == "points":
             shares_points = case is not None and not is_on_case
-    return Listed(key_of(test, ordinal), kind, test, settings, case, ordinal, shares_points)
+    return ListedCheck(key_of(test, ordinal), kind, test, settings, case, ordinal, shares_points)
 
 
 def _settings(name: str, args: tuple[Any, ...], named: dict[str, Any], place: str) -> Settings:

@@ -31,7 +31,7 @@ from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.kinds.pytest.sandboxed import SandboxedSuite
 from fairmark.languages.python.guest import describing, gradescope
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Listed, Order, Outcome
+from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.errors import CourseError, FairmarkError
 from fairmark.model.faults import Fault
 from fairmark.model.text import say
@@ -96,7 +96,7 @@ class PytestSuite(Kind):
         if self._graders.needs.gradescope:
             gradescope.install()
 
-    def prepare(self, examination: Examination, orders: Sequence[Order] | None) -> None:
+    def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         self._graders.install()
         self._submission.install()
         scratch = examination.runtime.sandbox.scratch
@@ -107,14 +107,18 @@ class PytestSuite(Kind):
         never_import_from(scratch.root)
         tempfile.tempdir = str(scratch.temporary)
         self._config._tmp_path_factory._basetemp = scratch.temporary  # type: ignore[attr-defined]
-        files = None if orders is None else dict.fromkeys(order.key.partition("::")[0] for order in orders)
+        files = (
+            None
+            if requests is None
+            else dict.fromkeys(request.key.partition("::")[0] for request in requests)
+        )
         with attempting(examination, examination.assignment.limits, set()) as attempt:
             os.chdir(scratch.work)
             examination.stand_ins = ProxyRegistry(Surroundings(self._graders.needs))
             self._collection.collect(attempt, files)
         self._remember_state(item for items in self._collection.items.values() for item in items)
 
-    def list_checks(self, examination: Examination) -> list[Listed]:
+    def list_checks(self, examination: Examination) -> list[ListedCheck]:
         refuse_repeated_names(examination.assignment.graders, self._collection.items)
         return [
             markers.listed(
@@ -124,14 +128,14 @@ class PytestSuite(Kind):
             for ordinal, item in enumerate(items, 1)
         ]
 
-    def run(self, order: Order, attempt: Attempt) -> Outcome:
+    def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
         os.chdir(attempt.examination.runtime.sandbox.scratch.work)
         self._submission.forget()
-        self._refresh(order, attempt)
-        items = self._cases(order)
+        self._refresh(request, attempt)
+        items = self._cases(request)
         if not items:
             sentence = say("This check is made from values in your code, and yours do not give it.")
-            raise self._collection.failure_for(order.key) or Fault("failed", sentence)
+            raise self._collection.failure_for(request.key) or Fault("failed", sentence)
         outcomes = (self._run_item(item, attempt) for item in items)
         try:
             with self._graders.forgetting():
@@ -142,18 +146,18 @@ class PytestSuite(Kind):
             if session.conversation:
                 session.conversation.codec.undo_changes()
 
-    def second_opinion(self, order: Order, attempt: Attempt) -> Outcome | None:
+    def second_opinion(self, request: CheckRequest, attempt: Attempt) -> Outcome | None:
         examination = attempt.examination
         if examination.language != "python":
             return None
         if self._plain is None:
             self._plain = SandboxedSuite(examination.assignment)
             self._plain.load_pytest(examination)
-        return self._plain.run(order, attempt)
+        return self._plain.run(request, attempt)
 
-    def _cases(self, order: Order) -> list[pytest.Item]:
-        test, _, ordinal = order.key.rpartition("#")
-        last = None if order.last_case else int(ordinal)
+    def _cases(self, request: CheckRequest) -> list[pytest.Item]:
+        test, _, ordinal = request.key.rpartition("#")
+        last = None if request.last_case else int(ordinal)
         return self._collection.items.get(test, [])[int(ordinal) - 1 : last]
 
     def _remember_state(self, items: Iterable[pytest.Item]) -> None:
@@ -168,9 +172,9 @@ class PytestSuite(Kind):
             self._parameters[item] = contents_of(_parameters(item))
         self._states |= fresh
 
-    def _refresh(self, order: Order, attempt: Attempt) -> None:
+    def _refresh(self, request: CheckRequest, attempt: Attempt) -> None:
         """A file is imported anew if it made student objects, or if a check has changed what it holds."""
-        stand_ins, items = session_now().stand_ins, self._cases(order)
+        stand_ins, items = session_now().stand_ins, self._cases(request)
         if not items:
             return
         path = items[0].path

@@ -18,7 +18,7 @@ from fairmark.kinds.pytest.loader import NOT_TESTS
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Listed, Order, Outcome
+from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.errors import CourseError
 from fairmark.model.faults import Fault
 from fairmark.model.files import Files
@@ -46,7 +46,7 @@ class SandboxedSuite(Kind):
             and "__pycache__" not in path.parts
         }
 
-    def prepare(self, examination: Examination, orders: Sequence[Order] | None) -> None:
+    def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         assignment = self._assignment
         if assignment.languages != ("python",) or examination.language != "python":
             raise CourseError(
@@ -60,7 +60,7 @@ class SandboxedSuite(Kind):
         examination.runtime.start(self._assignment.limits).close()
         examination.runtime.sandbox.prepare({"warm": ["pytest", "unittest.mock", *_plugins()]})
 
-    def list_checks(self, examination: Examination) -> list[Listed]:
+    def list_checks(self, examination: Examination) -> list[ListedCheck]:
         found, problems = [], []
         with attempting(
             examination, replace(self._assignment.limits, seconds=_LISTING_SECONDS), set()
@@ -78,10 +78,10 @@ class SandboxedSuite(Kind):
             listed.append(markers.listed(description, test, cases[test], self.name, self._assignment.graders))
         return listed
 
-    def run(self, order: Order, attempt: Attempt) -> Outcome:
-        test, _, ordinal = order.key.rpartition("#")
+    def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
+        test, _, ordinal = request.key.rpartition("#")
         file, receipt = test.partition("::")[0], secrets.token_hex(16)
-        cases = slice(int(ordinal) - 1, None if order.last_case else int(ordinal))
+        cases = slice(int(ordinal) - 1, None if request.last_case else int(ordinal))
         answer = self._ask(attempt, self._needed_by(file), file, "run_test", test, cases, receipt)
         try:
             returned, share, problems = answer

@@ -9,7 +9,7 @@ from functools import cached_property
 from fairmark.languages.finding.folders import folder_of, leading_to
 from fairmark.languages.finding.wanted import Place, Wanted
 from fairmark.languages.source_files import Module, SourceFile, used_by_others
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 # What a browser, a file manager or a student adds to the name of one version of a file.
 _VERSION = re.compile(

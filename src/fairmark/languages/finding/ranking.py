@@ -8,7 +8,7 @@ from fairmark.languages.finding.folders import SOURCE_FOLDER, common_folder, lea
 from fairmark.languages.finding.wanted import Wanted
 from fairmark.languages.source_files import SourceFile
 from fairmark.model.assignment import Assignment
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 _WORD = re.compile(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])")
 _DISCARDED = frozenset(

@@ -13,8 +13,8 @@ from fairmark.languages.finding.wanted import Wanted
 from fairmark.languages.source_files import SourceFile, own_tests, used_by_others
 from fairmark.model.assignment import LANGUAGES, Assignment
 from fairmark.model.files import Files
+from fairmark.model.spelling import folded
 from fairmark.model.text import Text, say, storable
-from fairmark.spelling import folded
 
 MOST_READINGS = 6
 _MOST_NAMED = 5

@@ -7,7 +7,7 @@ from fairmark.languages import registry
 from fairmark.languages.finding.folders import common_folder
 from fairmark.languages.source_files import Module, SourceFile, asked_stems
 from fairmark.model.assignment import LANGUAGES, Assignment
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 
 @dataclass(frozen=True)

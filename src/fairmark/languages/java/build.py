@@ -6,7 +6,7 @@ from fairmark.languages.base import Build
 from fairmark.languages.java.compiled import Compiled
 from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 
 @dataclass(frozen=True, kw_only=True)

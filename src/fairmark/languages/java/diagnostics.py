@@ -10,8 +10,8 @@ from fairmark.languages.java.sources import Source
 from fairmark.model import faults
 from fairmark.model.faults import Fault
 from fairmark.model.results import Frame
+from fairmark.model.spelling import folded
 from fairmark.model.text import Text, say, shortened, storable
-from fairmark.spelling import folded
 
 _MOST_NOTES = 5
 _LONGEST_QUOTE = 200

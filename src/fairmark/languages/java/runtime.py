@@ -17,9 +17,9 @@ from fairmark.model.assignment import Limits
 from fairmark.model.errors import MachineError
 from fairmark.model.faults import Fault
 from fairmark.model.results import Frame
+from fairmark.model.spelling import folded
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Process, Usage
-from fairmark.spelling import folded
 
 # Wording each one reads its whole file.
 _MOST_ERRORS = 20

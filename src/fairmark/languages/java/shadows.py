@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from fairmark.languages.java.sources import Source, read_sources
 from fairmark.model.files import Files
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 _WILDCARD = re.compile(r"\bimport\s+([\w.]+)\.\*")
 _PYTHON_CLASS = re.compile(r"^[ \t]*class[ \t]+(\w+)", re.MULTILINE)

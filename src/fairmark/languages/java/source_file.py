@@ -7,7 +7,7 @@ from functools import cached_property
 from fairmark.languages.finding.folders import SOURCE_FOLDER, common_folder, folder_of, leading_to
 from fairmark.languages.source_files import Module, SourceFile
 from fairmark.model.assignment import Assignment
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 _NOT_CODE = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?', re.DOTALL

@@ -16,8 +16,8 @@ from fairmark.languages.java.source_file import code_in, holds_tests, package_in
 from fairmark.languages.source_files import asked_stems, own_tests, unused
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
+from fairmark.model.spelling import folded
 from fairmark.model.text import Text
-from fairmark.spelling import folded
 
 _STANDARD_INPUT = r"[ \t]*\([ \t]*(?:java\.io\.)?FileDescriptor\.in[ \t]*\)"
 # Descriptor 0 is the wire.

@@ -16,7 +16,7 @@ from fairmark.languages.python.requirements import import_names
 from fairmark.languages.python.source_file import top_level_names
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 __all__ = ["PythonBuild", "arrange", "top_level_names"]
 

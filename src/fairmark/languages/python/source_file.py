@@ -6,7 +6,7 @@ from functools import cached_property
 
 from fairmark.languages.source_files import Module, SourceFile
 from fairmark.model.assignment import Assignment
-from fairmark.spelling import folded
+from fairmark.model.spelling import folded
 
 _NOT_CODE = re.compile(r'''#[^\n]*|("""|\'\'\')(?s:.*?)(?:\1|\Z)|("[^"\n]*+"|'[^'\n]*+')''')
 _DECLARED = re.compile(r"^(?:async +)?(?:def|class) +(\w+)(\([\w.]*TestCase\))?", re.MULTILINE)
