@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from fairmark.model.files import Files
 
+T = TypeVar("T")
 LANGUAGES = {"python": ".py", "java": ".java"}
 # The folder, in expected_output/NAME, of the generated checks' cases.
 RECORDINGS = "generated"
@@ -124,39 +125,12 @@ class Salvage:
     penalty: Fraction = Fraction(0)
 
 
-@dataclass(frozen=True)
-class Assignment:
+@dataclass(frozen=True, kw_only=True)
+class Folders:
+    """Where an assignment lies."""
+
     name: str
     course: Path
-    title: str
-    main: tuple[str, ...] = ("main",)
-    languages: tuple[str, ...] = ("python",)
-    modules: tuple[str, ...] = ()
-    requires: tuple[str, ...] = ()
-    locale: str = "en"
-    limits: Limits = Limits()
-    must_compile: bool = False
-    salvage: Salvage = Salvage()
-    cap: Fraction | None = None
-    # The first is the one in force.
-    profiles: tuple[str, ...] = ()
-    tests_in_sandbox: bool = False
-    classpath: tuple[str, ...] = ()
-    groups: tuple[Group, ...] = ()
-    stages: tuple[Stage, ...] = ()
-    cases: tuple[Case, ...] = ()
-    # The generated checks' cases, by their path in expected_output/NAME.
-    recordings: Files = field(default_factory=dict)
-    # Settings for the checks whose ids match each pattern, in the order written.
-    overrides: dict[str, Settings] = field(default_factory=dict)
-    manual: dict[str, Settings] = field(default_factory=dict)
-    policy: Mapping[str, object] = field(default_factory=dict)
-    provided: Files = field(default_factory=dict)
-    drivers: Files = field(default_factory=dict)
-    # Empty in a student pack, which has the paths and the list of checks instead.
-    reference: Files = field(default_factory=dict)
-    reference_paths: tuple[str, ...] = ()
-    pack: Mapping[str, Any] | None = None
 
     @property
     def graders(self) -> Path:
@@ -170,9 +144,80 @@ class Assignment:
     def goldens(self) -> Path:
         return self.course / "expected_output" / self.name
 
+
+@dataclass(frozen=True, kw_only=True)
+class Execution:
+    """How a submission is built and run."""
+
+    languages: tuple[str, ...] = ()
+    main: tuple[str, ...] = ("main",)
+    modules: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    classpath: tuple[str, ...] = ()
+    limits: Limits = Limits()
+    must_compile: bool = False
+    salvage: Salvage = Salvage()
+    tests_in_sandbox: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rubric:
+    """What the checks are worth, and which of them count."""
+
+    cap: Fraction | None = None
+    # The first is the one in force.
+    profiles: tuple[str, ...] = ()
+    groups: tuple[Group, ...] = ()
+    stages: tuple[Stage, ...] = ()
+    # Settings for the checks whose ids match each pattern, in the order written.
+    overrides: dict[str, Settings] = field(default_factory=dict)
+    manual: dict[str, Settings] = field(default_factory=dict)
+
     @property
     def profile(self) -> str | None:
         return self.profiles[0] if self.profiles else None
+
+    @property
+    def options(self) -> frozenset[str]:
+        """The groups that are graded only for a student who declares them."""
+        return frozenset(group.name for group in self.groups if group.declared)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Materials:
+    """The instructor's files, apart from the tests."""
+
+    cases: tuple[Case, ...] = ()
+    # The generated checks' cases, by their path in expected_output/NAME.
+    recordings: Files = field(default_factory=dict)
+    provided: Files = field(default_factory=dict)
+    drivers: Files = field(default_factory=dict)
+    # Empty in a student pack, which has only the paths.
+    reference: Files = field(default_factory=dict)
+    reference_paths: tuple[str, ...] = ()
+    reference_language: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assignment(Folders, Execution, Rubric, Materials):
+    """A function that needs only one of the four parts asks for that type."""
+
+    title: str
+    locale: str = "en"
+    # The [policy] table as it was typed. Only a class's grading reads it.
+    policy: Mapping[str, object] = field(default_factory=dict)
+    # What a student pack has in place of the reference.
+    pack: Mapping[str, Any] | None = None
+    # What each language and kind read from assignment.toml for itself.
+    extensions: tuple[object, ...] = ()
+
+    def extension(self, kind: type[T]) -> T:
+        return next((each for each in self.extensions if isinstance(each, kind)), None) or kind()
+
+    @property
+    def sheets(self) -> list[str]:
+        """What in the policy may be the path of a roster or marks sheet, from the grader's folder."""
+        return [value for value in self.policy.values() if isinstance(value, str)]
 
     def reference_at(self, stage: str | None) -> Files:
         overlay = next((known.overlay for known in self.stages if known.name == stage), {})

@@ -17,7 +17,6 @@ from fairmark.boundary.remote import is_remote, session_now
 from fairmark.boundary.session import Session
 from fairmark.kinds.pytest.mistakes import slip_in_test
 from fairmark.languages.host import Stalled
-from fairmark.languages.java.exception_names import in_java
 from fairmark.model.checks import Outcome
 from fairmark.model.errors import CourseError
 from fairmark.model.faults import Fault
@@ -93,7 +92,7 @@ def _declared_failure(text: str, session: Session) -> Text:
         return sentence
     if text.startswith("DID NOT RAISE"):
         wanted = text.removeprefix("DID NOT RAISE").replace("<class '", "").replace("'>", "").strip()
-        wanted = in_java(wanted) if session.attempt.language == "java" else wanted
+        wanted = session.attempt.transcript.notation.exceptions(wanted)
         return say("Your code should have raised {error}, but it raised nothing.", error=wanted)
     return say("{message}", message=text)
 
