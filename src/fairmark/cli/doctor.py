@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from fairmark import __version__
-from fairmark.cache_location import cache_folder
+from fairmark.cache_folder import cache_folder
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names

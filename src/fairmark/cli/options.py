@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fairmark.cache_location import cache_folder
+from fairmark.cache_folder import cache_folder
 from fairmark.course.location import bundled_course, find_course
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import msgspec
 
 import fairmark
-from fairmark.cache_location import cache_folder
+from fairmark.cache_folder import cache_folder
 from fairmark.course.planted_bugs import other_solutions
 from fairmark.grading.packages import installed_digest
 from fairmark.model.assignment import Assignment, Settings

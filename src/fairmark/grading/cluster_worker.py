@@ -13,7 +13,7 @@ from typing import Any
 import distributed
 
 import fairmark
-from fairmark.cache_location import cache_folder
+from fairmark.cache_folder import cache_folder
 from fairmark.course.loading import reference_language
 from fairmark.course.location import bundled_course
 from fairmark.course.planted_bugs import has_faults, load_faults

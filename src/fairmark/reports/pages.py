@@ -11,7 +11,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from fairmark.cache_location import cache_folder
+from fairmark.cache_folder import cache_folder
 from fairmark.model.results import Evidence, Header, SubmissionResult
 from fairmark.reports import findings, markup, notices
 from fairmark.reports.redaction import for_student

@@ -13,7 +13,7 @@ from hypothesis.errors import NoSuchExample
 from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
-from fairmark.cache_location import cache_folder
+from fairmark.cache_folder import cache_folder
 from fairmark.kinds.generated import values
 from fairmark.kinds.generated.choices import Dice
 from fairmark.kinds.generated.declaring import Generated

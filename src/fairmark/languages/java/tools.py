@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from fairmark.cache_location import cache_folder
+from fairmark.cache_folder import cache_folder
 from fairmark.languages.java import options, rehearsal
 from fairmark.languages.java.jars import Framework, holds
 from fairmark.languages.java.jdk import Jdk, clean_environment
