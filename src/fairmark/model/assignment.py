@@ -1,7 +1,7 @@
 """An assignment, as read from its folders."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
@@ -125,7 +125,7 @@ class Salvage:
     penalty: Fraction = Fraction(0)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Folders:
     """Where an assignment lies."""
 
@@ -198,11 +198,12 @@ class Materials:
     reference_language: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Assignment(Folders, Execution, Rubric, Materials):
     """A function that needs only one of the four parts asks for that type."""
 
     title: str
+    _: KW_ONLY
     locale: str = "en"
     # The [policy] table as it was typed. Only a class's grading reads it.
     policy: Mapping[str, object] = field(default_factory=dict)
