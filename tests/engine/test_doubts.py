@@ -195,6 +195,10 @@ def test_what_a_person_typed_hides_no_other_doubt(tmp_path):
         "kept_a_copy/shapes copy.py": HALF,
         "broke_it/shapes.py": HALF,
         "broke_it/old/shapes.py": RIGHT,
+        "exported/shapes.py": "%PDF-1.4",
+        "pointer/shapes.py": "version https://git-lfs.github.com/spec/v1",
+        "pasted/shapes.py": "",
+        "pasted/answer.txt": RIGHT,
         "cases/Lab/shapes.py": HALF,
         "cases/lab/shapes.py": RIGHT,
     }
@@ -204,6 +208,8 @@ def test_what_a_person_typed_hides_no_other_doubt(tmp_path):
     marks = room.grade()
     assert room.answers("essay") == {"zero": 2, "missing": None}
     assert room.answers("went_on") == {"lab/": 1, "lab - Copy/": 2}
+    assert room.answers("exported") == room.answers("pointer") == {"zero": 0, "missing": None}
+    assert room.answers("pasted") == {"ignore": 0}
     settled = {name: score for name, (state, score) in marks.items() if state == "graded"}
     assert settled == {"untimed": 1, "kept_a_copy": 2, "broke_it": 1, "cases": 2}
 

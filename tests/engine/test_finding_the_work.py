@@ -1,5 +1,6 @@
 """Which copy of the work is graded, and when a person has to choose. Nothing here runs student code."""
 
+import json
 import random
 from pathlib import Path
 
@@ -134,7 +135,38 @@ def test_starter_code_is_not_the_work_if_another_file_fills_it_in():
     found = [
         readings(encoded({"calc.py": STARTER, "main.py": main}), assignment()) for main in (DONE, "print()")
     ]
-    assert [reading.holds_work for [reading] in found] == [False, True]
+    assert [reading.misplaced for [reading] in found] == [("main.py",), ()]
+
+
+ADD, HALF = DONE[: DONE.index("def half")], DONE[DONE.index("def half") :]
+
+
+def notebook(code):
+    return json.dumps({"cells": [{"cell_type": "code", "source": code.splitlines(keepends=True)}]})
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"calc.py": STARTER, "calc.ipynb": notebook(DONE)}, ["calc.ipynb"]),
+        ({"calc.py": "", "my answer.txt": DONE}, ["my answer.txt"]),
+        ({"q1.py": ADD, "q2.py": HALF}, ["q1.py"]),
+        ({"calc.py": ADD, "part_b.py": HALF}, ["part_b.py"]),
+        ({"calc.py": ADD, "handout.ipynb": notebook(STARTER), "broken.ipynb": "{"}, []),
+        ({"calc.py": ADD, "README.txt": DONE, "starter/calc.py": STARTER}, []),
+        ({"calc.py": DONE, "calc.ipynb": notebook(DONE)}, []),
+        ({"calc.py": ADD + "from aid import half", "aid.py": HALF}, []),
+        ({"calc.py": ADD, "main.py": "import aid", "aid.py": HALF}, []),
+    ],
+)
+def test_work_that_no_check_will_run(files, expected):
+    assert list(readings(encoded(files), assignment())[0].misplaced) == expected
+
+
+@pytest.mark.parametrize("other", ["practice.py", "examples/calc.py", "calc - Copy.py", "out/calc.py"])
+def test_a_spare_copy_matters_only_if_it_is_better(other):
+    found = readings(encoded({"calc.py": DONE, other: WRONG}), assignment())
+    assert [reading.is_spare for reading in found] == [False, True]
 
 
 @pytest.mark.parametrize("name", ["main.py", "demo.py"])

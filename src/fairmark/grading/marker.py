@@ -145,6 +145,8 @@ class Marker:
         has_lost = any(c.score + c.pending_points < c.max_score for c in result.checks if not c.optional)
         if contents.passed_over and has_lost:
             return doubts.held(result, doubts.unread_files(contents.passed_over, result.score))
+        if reading and reading.misplaced and has_lost:
+            return doubts.held(result, doubts.misplaced_work(reading.misplaced, result.score))
         return result
 
 

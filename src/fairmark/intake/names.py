@@ -20,6 +20,11 @@ _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {"bin", "etc", "include", "lib", "lib64", "scripts", "share"}
 # Wider than a source file's ending: calc.py.txt may be the work too.
 _WORK = re.compile(r"\.(pyw?|java|ipynb)(\.txt)?$", re.IGNORECASE)
+# What gets saved under a source file's name: documents, a web page, a notebook, a console, Git LFS's pointer.
+_OTHER_FORMAT = re.compile(
+    rb"""%PDF-|\{\\rtf|PK\x03\x04|\s*(?i:<!doctype|<html)|\{\s*"(?:cells|metadata|nbformat)"|Python 3\.\d"""
+    rb"|version https://git-lfs"
+)
 
 
 def repaired(name: str, legacy_encoding: str = "cp1252") -> str:
@@ -57,6 +62,10 @@ def without_archive_extension(name: str) -> str:
 
 def is_source(name: str) -> bool:
     return name.lower().endswith((".py", ".java"))
+
+
+def is_misnamed_source(name: str, data: bytes) -> bool:
+    return is_source(name) and bool(_OTHER_FORMAT.match(data))
 
 
 def is_compiled(name: str) -> bool:

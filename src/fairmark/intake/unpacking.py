@@ -66,6 +66,7 @@ class _Reader:
     def passed_over(self, files: dict[str, bytes]) -> tuple[str, ...]:
         """Junk and empty folders are worth naming only when the work seems to be missing."""
         paths = [*self.unreadable, *self._pointers]
+        paths += [path for path, data in files.items() if names.is_misnamed_source(path, data)]
         found, wanted = (
             {name.partition(".")[0].lower() for name in work_names(group)}
             for group in (files, self.expected_names)

@@ -59,6 +59,11 @@ def unread_files(paths: Collection[str], score: float | None) -> Doubt:
     return Doubt(question, (Answer(IGNORE, score),))
 
 
+def misplaced_work(paths: Collection[str], score: float | None) -> Doubt:
+    question = f"Some of the work seems to be where no check runs it: {_some(paths)}. Does the mark stand?"
+    return Doubt(question, (Answer(IGNORE, score),))
+
+
 def second_opinion(checks: Collection[str], if_passed: float | None, if_failed: float | None) -> Doubt:
     question = (
         "These checks fail here, but pass when the tests run beside the student's code, "

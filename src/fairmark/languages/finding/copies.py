@@ -28,6 +28,8 @@ class Copy:
     variant: str = ""
     # Whether a file was taken for a module with nothing in its name or code to show that it is.
     is_guess: bool = False
+    # Whether that file only has the same functions, as a scratch file may, and is not named as a version.
+    is_lookalike: bool = False
 
     @property
     def label(self) -> str:
@@ -44,13 +46,6 @@ class Copy:
     @cached_property
     def declared(self) -> set[str]:
         return {name for source in self.modules.values() for name in source.declared}
-
-    def is_written_elsewhere(self, sources: Iterable[SourceFile], wanted: Wanted) -> bool:
-        """Whether it is only the starter code, and another file fills in its placeholders."""
-        asked = {pair for module, s in self.modules.items() if wanted.tells(module) for pair in s.functions}
-        if not asked or any(has_body for _, has_body in asked):
-            return False
-        return any(has_body and (name, False) in asked for s in sources for name, has_body in s.functions)
 
     def right_names(self, sources: Iterable[SourceFile], wanted: Wanted) -> dict[SourceFile, str]:
         """The path under which each is graded."""
@@ -78,6 +73,7 @@ def copies_in(sources: Sequence[SourceFile], language: str, wanted: Wanted) -> l
         if place.module in copy.modules:
             version = variants[source][1] if source in variants else source.path
             fresh = Copy(language, place.home, dict(copy.modules), copy.lacks, source.path)
+            fresh.is_lookalike = source in variants and not _is_version(folded(source.stem), place.module[-1])
             copy = copies.setdefault((place.home, version), fresh)
         copy.modules[place.module] = source
         copy.lacks = copy.lacks or place.lacks

@@ -14,10 +14,13 @@ _WORD = re.compile(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])")
 _DISCARDED = frozenset(
     """backup backups bak bkp old older previous prev earlier original orig archive archived unused antiguo
     antigua antic anterior viejo vieja vell draft drafts borrador esborrany scratch trash history checkpoints
-    build out bin target dist""".split()  # noqa: SIM905
+    build target dist""".split()  # noqa: SIM905
 )
 # Students do go on working in a copy, or in the folder that they were given.
-_SPARE = frozenset("copy copia còpia starter template skeleton plantilla tmp temp test tests".split())  # noqa: SIM905
+_SPARE = frozenset(
+    """copy copia còpia starter template skeleton plantilla handout given example examples sample samples tmp
+    temp test tests bin out""".split()  # noqa: SIM905
+)
 _COURSEWORK = re.compile(
     r"(?:labs?|hw|homework|assignment|a|week|project|proj|pr[aàá]ctica|p|pa|ps|pset|ex|exercise|task|tarea)\s*\d"
 )
@@ -67,6 +70,8 @@ def contenders(
         for copy in found[len(level) :]
         if all(_is_behind(other, copy, wanted) for other in kept) and not _is_behind(copy, kept[0], wanted)
     ]
+    if not kept[0].is_lookalike:
+        kept = [copy for copy in kept if not copy.is_lookalike]
     spare = [
         copy
         for copy in found

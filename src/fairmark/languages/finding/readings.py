@@ -9,6 +9,7 @@ from fairmark.languages import registry
 from fairmark.languages.finding import ranking
 from fairmark.languages.finding.copies import Copy, copies_in
 from fairmark.languages.finding.folders import common_folder
+from fairmark.languages.finding.misplaced import misplaced
 from fairmark.languages.finding.wanted import Wanted
 from fairmark.languages.source_files import SourceFile, own_tests, used_by_others
 from fairmark.model.assignment import LANGUAGES, Assignment
@@ -41,6 +42,8 @@ class Reading:
     program: str = ""
     # Its name, such as `lab - Copy/`, makes it the less likely: it matters only if it scores more.
     is_spare: bool = False
+    # Files that will not be run, and hold what it lacks. Points that it loses are a doubt.
+    misplaced: tuple[str, ...] = ()
     notes: tuple[Text, ...] = field(default=(), compare=False)
 
     def named_rightly(self, files: Files) -> Files:
@@ -92,6 +95,9 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
     chosen = ranking.distinct([*likely, *spares], work)
     # Past the bound, the work may be in a copy that is not tried.
     holds_work = bool(sure) and sum(copy in likely for copy in chosen) <= MOST_READINGS
+    own_files = {
+        path: data for path, data in files.items() if path.rpartition("/")[2] not in assignment.provided
+    }
 
     def reading(copy: Copy) -> Reading:
         others = ranking.displaced_by(copy, candidates, wanted)
@@ -104,13 +110,14 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
         return Reading(
             _label(copy, chosen),
             copy.language,
-            holds_work and not (len(names) > 1 and copy.is_written_elsewhere(names, wanted)),
+            holds_work,
             copy.home,
             copy.lacks,
             tuple((source.path, name) for source, name in renamed.items()),
             tuple(sorted(left.difference(names.values()))),
             _only_program(names, wanted),
             copy in spares,
+            tuple(misplaced(copy, work[copy.language], spare, own_files, wanted)),
             tuple(
                 _notes(files, copy, renamed, [o for o in others if spare.intersection(o.modules.values())])
             ),

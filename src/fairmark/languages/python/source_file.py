@@ -12,7 +12,7 @@ _NOT_CODE = re.compile(r'''#[^\n]*|("""|\'\'\')(?s:.*?)(?:\1|\Z)|("[^"\n]*+"|'[^
 _DECLARED = re.compile(r"^(?:async +)?(?:def|class) +(\w+)(\([\w.]*TestCase\))?", re.MULTILINE)
 _FUNCTION = re.compile(r"\bdef +(\w+)\((?s:.{0,500}?)\)[^:\n]{0,100}:\s*+([^\n]*)")
 _PLACEHOLDER = re.compile(
-    r"""(?:pass|\.\.\.|raise NotImplemented.*|return(?: None| 0| ""| \[\])?|def .*|)\s*"""
+    r"""(?:pass|\.\.\.|raise NotImplemented.*|return(?: None| 0| -1| ""| \[\])?|def .*|)\s*"""
 )
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*+(?:from|import)[ \t][^\n(]*(?:\([\w\s,]*)?"
