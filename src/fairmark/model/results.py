@@ -23,6 +23,24 @@ Status = Literal[
 ]
 State = Literal["graded", "provisional", "missing", "not_graded"]
 AdjustmentKind = Literal["cap", "gate", "salvage", "late", "override"]
+# What `[feedback] show` lets a student see of a cause.
+Feedback = Literal["line", "mend", "off"]
+CauseKind = Literal[
+    # Code that does not compile or load, so that the checks could not start.
+    "blocked",
+    # A name that the code or the tests use, and nothing defines.
+    "missing",
+    "exception",
+    # A limit on time, memory or output.
+    "limit",
+    # The code ran to its end, and did something else than it should.
+    "wrong",
+    # Only in a student's copy: hidden checks, of which nothing more may be said.
+    "hidden",
+    # No run is to blame, but a stage that was not reached or a person's mark.
+    "rule",
+]
+MendOrigin = Literal["operator", "reference", "classmate"]
 
 
 @dataclass(frozen=True)
@@ -145,6 +163,49 @@ class Doubt:
 
 
 @dataclass(frozen=True)
+class Replacement:
+    """Puts `text` in place of the lines from `line` to `through`.
+
+    `through = line - 1` inserts, and an empty `text` deletes. `file` is a key of the submission's `sources`.
+    """
+
+    file: str
+    line: int
+    through: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One thing to fix, with every check that lost points by it."""
+
+    # `sentence` in English. It never gives away the mend.
+    title: str
+    # The best example first, and those in `brought_down` last.
+    checks: tuple[str, ...]
+    points: float
+    file: str | None = None
+    line: int | None = None
+    # With `mend` applied, the checks passed and no other broke. A student's copy may lack the mend itself.
+    proven: bool = False
+    mend: tuple[Replacement, ...] = ()
+    kind: CauseKind = "wrong"
+    sentence: Text | None = None
+    # Where the fault lies. It may be known where the line is not.
+    function: str = ""
+    # A beginner's name for the slip, such as "The value is printed, and not returned."
+    slip: Text | None = None
+    # The checks that lost points only by a rule: a later stage, or a group that needs the failed ones.
+    brought_down: tuple[str, ...] = ()
+    # Equal for students who share the cause. For the instructor only.
+    key: str = ""
+    # The heart of the mend, where that is short: the student has `written` for `meant`. Shown with the mend.
+    written: str = ""
+    meant: str = ""
+    origin: MendOrigin | None = None
+
+
+@dataclass(frozen=True)
 class SubmissionResult:
     id: str
     members: tuple[str, ...] = ()
@@ -157,6 +218,9 @@ class SubmissionResult:
     max_score: float = 0
     checks: tuple[CheckResult, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    # The most costly first. Every check that lost points is in exactly one.
+    causes: tuple[Cause, ...] = ()
+    feedback: Feedback = "line"
     # Before rounding, as fractions such as "4/3", for exports on another scale.
     exact_score: str | None = None
     exact_max_score: str | None = None
