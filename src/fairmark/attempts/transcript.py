@@ -26,13 +26,9 @@ class _Entry:
 class Transcript:
     def __init__(self, language: str) -> None:
         self.notation = calls_in(language)
-        self.java = language == "java"
         self._entries: deque[_Entry] = deque(maxlen=_KEPT)
         self._count = 0
         self._classes: list[str] = []
-
-    def spell(self, member: str) -> str:
-        return self.notation.member(member)
 
     def mention(self, class_name: str) -> str:
         """A placeholder for a new object."""

@@ -22,26 +22,26 @@ _TEST_RUNNERS = ("unittest", "_pytest", "fairmark")
 _RAISED = object()
 
 
-def may_be_at_fault(error: BaseException, attempt: Attempt) -> bool:
+def may_be_at_fault(error: BaseException, session: Session) -> bool:
     """Whether plain pytest might pass the check that `error` ended. Call it while the host is still there."""
-    session = attempt.session
-    talk = session.conversation if session else None
-    if not session or not talk or not session.is_python or attempt.fault or isinstance(error, Fault):
+    session = getattr(session, "session", session)
+    attempt, channel = session.attempt, session.channel
+    if not channel or not session.mirrors or attempt.fault or isinstance(error, Fault):
         return False
     if session.last_miss and session.last_miss[0] is error:
         return False
     if any(_claims_anything(question, session) for question in session.withheld):
         return False
-    if any(_disagrees(question, session) for question in session.withheld) or talk.callbacks.has_denied:
+    if any(_disagrees(question, session) for question in session.withheld) or channel.callbacks.has_denied:
         return True
-    if id(error) in talk.origins:
-        return isinstance(error, _WRONG_KIND) and _is_about_a_lent_object(error, talk)
+    if id(error) in channel.origins:
+        return isinstance(error, _WRONG_KIND) and _is_about_a_lent_object(error, channel)
     if isinstance(error, AssertionError) and (session.has_read_a_clock or _wanted_the_original(error)):
         return True
-    return _is_about_a_proxy(error, talk, attempt)
+    return _is_about_a_proxy(error, channel, attempt)
 
 
-def _ask(session: Session, operator: str, target: Any, *operands: object) -> object:
+def _ask(session: Session, operator: str, target: object, *operands: object) -> object:
     try:
         return session.aside("ask", operator, target, *operands)
     except (Exception, Fault):
@@ -79,10 +79,10 @@ def _disagrees(question: Withheld, session: Session) -> bool:
     return own is not question.answer and not (own is _RAISED and question.answer is NotImplemented)
 
 
-def _is_about_a_lent_object(error: BaseException, talk: Channel) -> bool:
+def _is_about_a_lent_object(error: BaseException, channel: Channel) -> bool:
     """A lent function seldom gives trouble, so it counts only if Python's message names it."""
-    lent = [value for value in talk.codec.lent() if not isinstance(value, BaseException)]
-    return not all(map(callable, lent)) or _names_one(talk.codec.messages.get(id(error), ""), lent)
+    lent = [value for value in channel.codec.lent() if not isinstance(value, BaseException)]
+    return not all(map(callable, lent)) or _names_one(channel.codec.messages.get(id(error), ""), lent)
 
 
 def _wanted_the_original(error: AssertionError) -> bool:
@@ -96,8 +96,8 @@ def _wanted_the_original(error: AssertionError) -> bool:
     return bool(is_copied) and type(left) is type(right) and (type(left) is tuple or left == right)
 
 
-def _is_about_a_proxy(error: BaseException, talk: Channel, attempt: Attempt) -> bool:
-    objects = [proxy for proxy in talk.codec.proxies() if issubclass(type(proxy), RemoteObject)]
+def _is_about_a_proxy(error: BaseException, channel: Channel, attempt: Attempt) -> bool:
+    objects = [proxy for proxy in channel.codec.proxies() if issubclass(type(proxy), RemoteObject)]
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     if not objects or not frames or not isinstance(error, Exception):
         return False

@@ -5,7 +5,6 @@ was withheld, it runs again in a new host where all are asked, and must pass the
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 from fairmark.attempts.context import Attempt
 
@@ -18,11 +17,11 @@ class Withheld:
     """An operator that the student's class defines, and the answer that the judge gave in its place."""
 
     operator: str
-    target: Any
+    target: object
     operands: tuple[object, ...]
     answer: object
 
 
 def must_run_again(attempt: Attempt) -> bool:
     """For a check that has passed: whether it must pass under `ASK_EVERYTHING` as well."""
-    return attempt.session is not None and attempt.session.has_withheld and not attempt.fault
+    return attempt.session is not None and attempt.session.must_run_again

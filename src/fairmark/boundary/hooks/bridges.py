@@ -1,4 +1,4 @@
-"""What `suite/rewriting.py` makes a test file call, around the calls and assignments that may matter."""
+"""What a rewritten test file calls, around the calls and assignments that may matter."""
 
 import sys
 import types
@@ -7,9 +7,10 @@ from typing import Any
 
 from fairmark.boundary.callers import BRIDGE
 from fairmark.boundary.hooks.library_calls import BY_NAME, Call, Handler
-from fairmark.boundary.hosts.lending import is_mock
+from fairmark.boundary.libraries import is_mock
 from fairmark.boundary.proxies import introspection, subclassing
-from fairmark.boundary.remote import is_remote, session_now
+from fairmark.boundary.remote import is_remote
+from fairmark.boundary.session import running_session
 
 # Harmless, except in a callback: the student's frames are not on its stack.
 _STACK_READERS = ("stack", "currentframe", "_getframe", "extract_stack")
@@ -22,12 +23,12 @@ _BUILT_INS: dict[str, tuple[object, object]] = {
 NAMES = frozenset((*BY_NAME, *_BUILT_INS))
 
 
-def bridge(callee: Any, name: str) -> Any:
+def bridge(callee: object, name: str) -> object:
     """What to call in place of `callee`, which is itself unless it is one of the libraries' own."""
     if name in _BUILT_INS:
         real, ours = _BUILT_INS[name]
         return ours if callee is real else callee
-    if name in _STACK_READERS and not getattr(session_now().conversation, "depth", 0):
+    if name in _STACK_READERS and not getattr(running_session().channel, "depth", 0):
         return callee
     for module, handler in BY_NAME[name]:
         library = sys.modules.get(module)
@@ -40,17 +41,17 @@ def bridge(callee: Any, name: str) -> Any:
     return callee
 
 
-def _is_a_double(callee: Any) -> bool:
+def _is_a_double(callee: object) -> bool:
     return is_mock(callee) or (type(callee) is types.FunctionType and BRIDGE in callee.__globals__)
 
 
 def _handle(handler: Handler, module: str, name: str, real: Any, /, *args: Any, **named: Any) -> Any:
-    return handler(Call(module, name, real, args, named))
+    return handler(Call(running_session(), module, name, real, args, named))
 
 
-def watched(owner: Any, name: str) -> Any:
+def watched(owner: object, name: str) -> object:
     """`owner`, whose member a test is about to assign."""
-    session_now().surroundings.watch(owner, name)
+    running_session().surroundings.watch(owner, name)
     return owner
 
 
@@ -61,4 +62,4 @@ def evaluated(evaluate: Any, text: Any) -> Any:
     frame = sys._getframe(1)
     scope = {**frame.f_globals, **frame.f_locals}
     known = {name: value for name, value in scope.items() if is_remote(value) and name in text}
-    return session_now().in_library("builtins", "eval", (text, known), {})
+    return running_session().in_library("builtins", "eval", (text, known), {})

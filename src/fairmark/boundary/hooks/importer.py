@@ -8,12 +8,8 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
-from fairmark.boundary.remote import session_now
-
-
-class EmptyFolder(PathEntryFinder):
-    def find_spec(self, name: str, target: object = None) -> None:
-        return None
+from fairmark.boundary.session import running_session
+from fairmark.boundary.surroundings.from_host import EmptyFolder
 
 
 def never_import_from(scratch: Path) -> None:
@@ -48,7 +44,7 @@ class SubmissionImporter(MetaPathFinder, Loader):
         return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] in self._roots else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        module = session_now().import_module(spec.name, again=spec.name in self._served)
+        module = running_session().import_module(spec.name, again=spec.name in self._served)
         self._served.add(spec.name)
         return module
 

@@ -3,93 +3,96 @@
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from fairmark.attempts.context import current
-from fairmark.attempts.verdict import unsupported
 from fairmark.boundary.proxies import introspection
 from fairmark.boundary.proxies.failed_imports import FailedImport
-from fairmark.boundary.remote import is_remote, session_now
+from fairmark.boundary.refusals import unsupported
+from fairmark.boundary.remote import is_remote
+from fairmark.boundary.session import Session
 from fairmark.sandbox.base import environment
 from fairmark.sandbox.view import interpreter
 
 
+@dataclass
 class Call:
     """A call that a test is making to a library."""
 
-    def __init__(
-        self, module: str, name: str, real: Any, args: tuple[Any, ...], named: dict[str, Any]
-    ) -> None:
-        self.module, self.name, self.real = module, name, real
-        self.args, self.named = args, named
+    session: Session
+    module: str
+    name: str
+    real: Callable[..., object]
+    args: tuple[Any, ...]
+    named: dict[str, Any]
 
-    def here(self) -> Any:
+    def here(self) -> object:
         return self.real(*self.args, **self.named)
 
-    def there(self) -> Any:
-        return session_now().in_library(self.module, self.name, self.args, self.named)
+    def there(self) -> object:
+        return self.session.in_library(self.module, self.name, self.args, self.named)
 
-    def refuse(self) -> Any:
-        raise unsupported(f"{self.module}.{self.name}".removeprefix("builtins."))
+    def refuse(self) -> NoReturn:
+        raise unsupported(self.session.attempt, f"{self.module}.{self.name}".removeprefix("builtins."))
 
     @property
     def is_about_the_submission(self) -> bool:
         return any(is_remote(first) or type(first) is FailedImport for first in self.args[:1])
 
 
-def _follow_subject(call: Call) -> Any:
+def _follow_subject(call: Call) -> object:
     return call.there() if call.is_about_the_submission else call.here()
 
 
-def _as_json(call: Call) -> Any:
+def _as_json(call: Call) -> object:
     try:
         return _follow_subject(call)
     except TypeError:
         # One of the student's objects may lie deeper inside.
-        if call.is_about_the_submission or not session_now().is_python:
+        if call.is_about_the_submission or not call.session.mirrors:
             raise
         return call.there()
 
 
-def _refuse_subject(call: Call) -> Any:
+def _refuse_subject(call: Call) -> object:
     return call.refuse() if call.is_about_the_submission else call.here()
 
 
-def _signature(call: Call) -> Any:
+def _signature(call: Call) -> object:
     return introspection.signature(call.args[0]) if call.is_about_the_submission else call.here()
 
 
-def _reload(call: Call) -> Any:
+def _reload(call: Call) -> object:
     if not call.is_about_the_submission:
         return call.here()
-    session_now().extra("reflection", "reload", call.args[0])
+    call.session.extra("reflection", "reload", call.args[0])
     return call.args[0]
 
 
-def _run_as_script(call: Call) -> Any:
-    return session_now().extra("reflection", "run_as_script", call.name, call.args, call.named)
+def _run_as_script(call: Call) -> object:
+    return call.session.extra("reflection", "run_as_script", call.name, call.args, call.named)
 
 
-def _start_process(call: Call) -> Any:
+def _start_process(call: Call) -> object:
     """Whatever it starts may be the student's, so it starts in the sandbox."""
 
-    def in_sandbox(word: Any) -> Any:
+    def in_sandbox(word: Any) -> object:
         if type(word) in (list, tuple):
             return [in_sandbox(part) for part in word]
         return word.replace(sys.executable, interpreter()) if type(word) is str else word
 
     call.args = tuple(map(in_sandbox, call.args))
     if call.named.get("env"):
-        own = session_now().surroundings.own_environment
+        own = call.session.surroundings.own_environment
         added = {name: value for name, value in call.named["env"].items() if own.get(name) != value}
-        call.named["env"] = {**environment(current().examination.runtime.sandbox.scratch), **added}
+        call.named["env"] = {**environment(call.session.attempt.examination.runtime.sandbox.scratch), **added}
     return call.there()
 
 
-def _only_course_files(call: Call) -> Any:
+def _only_course_files(call: Call) -> object:
     """It runs what it reads, in the judge."""
-    course = current().examination.assignment.course
+    course = call.session.attempt.examination.assignment.course
     given = [getattr(value, "name", value) if hasattr(value, "read") else value for value in call.args]
     source = given[-1:] if call.module.startswith("importlib") else given[:1]
     paths = [Path(value).resolve() for value in source if isinstance(value, str | os.PathLike)]
@@ -97,45 +100,45 @@ def _only_course_files(call: Call) -> Any:
     return call.here() if own else call.refuse()
 
 
-def _seed(call: Call) -> Any:
-    session_now().surroundings.seeded(call.module)
+def _seed(call: Call) -> object:
+    call.session.surroundings.seeded(call.module)
     return call.here()
 
 
-def _in_a_python_host(call: Call) -> Any:
+def _in_a_mirroring_host(call: Call) -> object:
     """It reads or resets the state of a library, and the student's code uses the host's copy of that."""
-    session = session_now()
+    session = call.session
     is_used = call.module != "matplotlib.pyplot" or session.mentions(b"plot")
-    return call.there() if session.is_python and is_used and not session.attempt.importing else call.here()
+    return call.there() if session.mirrors and is_used and not session.attempt.importing else call.here()
 
 
 def _refuse_if_mentioned(word: bytes) -> "Handler":
     """It reads the state of the judge's own copy, which is right unless the submission changes its copy."""
-    return lambda call: call.refuse() if session_now().mentions(word) else call.here()
+    return lambda call: call.refuse() if call.session.mentions(word) else call.here()
 
 
-def _read_a_clock(call: Call) -> Any:
-    session_now().has_read_a_clock = True
+def _read_a_clock(call: Call) -> object:
+    call.session.has_read_a_clock = True
     return call.here()
 
 
-def _load_arrays(call: Call) -> Any:
+def _load_arrays(call: Call) -> object:
     unpickles = call.named.get("allow_pickle", call.args[2:3] and call.args[2])
     return _only_course_files(call) if unpickles else call.here()
 
 
-def _change_member(call: Call) -> Any:
-    session_now().surroundings.watch(*call.args[:2])
+def _change_member(call: Call) -> object:
+    call.session.surroundings.watch(*call.args[:2])
     return call.here()
 
 
 def _set_recursion_limit(call: Call) -> None:
-    limit = session_now().surroundings.recursion_limit = int(call.args[0])
+    limit = call.session.surroundings.recursion_limit = int(call.args[0])
     # A low one would break the judge.
     sys.setrecursionlimit(max(limit, sys.getrecursionlimit()))
 
 
-Handler = Callable[[Call], Any]
+Handler = Callable[[Call], object]
 _RULES: list[tuple[Handler, dict[str, str]]] = [
     (_follow_subject, {
         "inspect": """isfunction ismethod isroutine isbuiltin isgenerator isgeneratorfunction iscoroutine
@@ -164,7 +167,7 @@ _RULES: list[tuple[Handler, dict[str, str]]] = [
         "torch": "load", "cloudpickle": "load", "shelve": "open", "marshal": "load", "yaml": "unsafe_load",
     }),
     (_load_arrays, {"numpy": "load"}),
-    (_in_a_python_host, {
+    (_in_a_mirroring_host, {
         "sys": "getrecursionlimit", "threading": "active_count", "gc": "isenabled", "locale": "getlocale",
         "matplotlib.pyplot": "gcf gca gci get_fignums fignum_exists figure subplots close clf cla",
     }),

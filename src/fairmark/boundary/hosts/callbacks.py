@@ -3,11 +3,11 @@
 import sys
 from typing import Any
 
-from fairmark.attempts.context import Examination
-from fairmark.attempts.verdict import unsupported
-from fairmark.boundary.awaiting import LentAwaitable
+from fairmark.attempts.context import Attempt
 from fairmark.boundary.hosts import lending
 from fairmark.boundary.hosts.judge_codec import JudgeCodec
+from fairmark.boundary.libraries import is_mock
+from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.surroundings.output import tests_stream
 from fairmark.model import faults
 from fairmark.model.results import Frame
@@ -25,11 +25,32 @@ _SHAPES: dict[str, tuple[type | None, ...]] = {
 _MEMBER_ACTIONS: dict[str, Any] = {"getattr": getattr, "setattr": setattr, "delattr": delattr}
 
 
+class _LentAwaitable:
+    """One of the test's awaitables, which the student's code waits for."""
+
+    def __init__(self, awaitable: Any) -> None:
+        self._steps = awaitable.__await__()
+        self._blocker: Any = None
+
+    def advance(self) -> tuple[object, ...]:
+        """The result in a tuple, or an empty one while there is none."""
+        if self._blocker is None or self._blocker.done():
+            try:
+                self._blocker = next(self._steps)
+            except StopIteration as end:
+                return (end.value,)
+            if self._blocker is not None:
+                # What a task does when it takes charge of a future.
+                self._blocker._asyncio_future_blocking = False
+        return ()
+
+
 class Callbacks:
-    def __init__(self, codec: JudgeCodec, examination: Examination) -> None:
+    def __init__(self, codec: JudgeCodec, attempt: Attempt) -> None:
         self._codec = codec
-        self._examination = examination
-        self._awaited: dict[int, LentAwaitable] = {}
+        self._attempt = attempt
+        self._graders = attempt.examination.assignment.graders
+        self._awaited: dict[int, _LentAwaitable] = {}
         # The members that the student's code gave to lent objects, by the object's id.
         self._added: set[tuple[int, str]] = set()
         # Whether the student's code was told that a member is not there, though it is.
@@ -45,7 +66,7 @@ class Callbacks:
         if action == "operate":
             return self._operate(*args)
         target, name = args[:2]
-        if action == "setattr" and lending.may_add(target, name, self._examination.assignment.graders):
+        if action == "setattr" and lending.may_add(target, name, self._graders):
             self._added.add((id(target), name))
         if (id(target), name) not in self._added:
             self._require_allowed(target, name, writing=action != "getattr")
@@ -61,28 +82,26 @@ class Callbacks:
         )
 
     def _operate(self, name: str, target: Any, *operands: object) -> object:
-        if name in ("eq", "ne") and self._examination.language == "python":
+        if name in ("eq", "ne") and self._codec.mirrors:
             # The host tries the other operand itself.
             return getattr(type(target), f"__{name}__")(target, *operands)
         if name != "await" or not hasattr(type(target), "__await__"):
-            return lending.operate(name, target, operands, self._examination.assignment.graders)
+            return lending.operate(name, target, operands, self._graders)
         if id(target) not in self._awaited:
-            self._awaited[id(target)] = LentAwaitable(target)
+            self._awaited[id(target)] = _LentAwaitable(target)
         if done := self._awaited[id(target)].advance():
             del self._awaited[id(target)]
         return done
 
-    def _require_allowed(self, target: Any, name: str, writing: bool) -> None:
-        if lending.may_use(target, name, self._examination.assignment.graders, writing=writing):
+    def _require_allowed(self, target: object, name: str, writing: bool) -> None:
+        if lending.may_use(target, name, self._graders, writing=writing):
             return
         # A right solution may want an ordinary member that the reference does without.
-        is_fair = self._examination.is_reference or not lending.is_secret(
-            target, name, self._examination.assignment.graders
-        )
+        is_fair = self._attempt.examination.is_reference or not lending.is_secret(target, name, self._graders)
         if is_fair and not name.startswith("__") and name in dir(target):
-            raise unsupported(f"the member '{name}' of its own {type(target).__name__}")
+            raise unsupported(self._attempt, f"the member '{name}' of its own {type(target).__name__}")
         self.has_denied = self.has_denied or (
-            name in dir(target) and name not in _PROBED and not lending.is_mock(target)
+            name in dir(target) and name not in _PROBED and not is_mock(target)
         )
         raise AttributeError(f"'{type(target).__name__}' object has no attribute '{name}'")
 

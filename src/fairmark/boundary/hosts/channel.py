@@ -7,24 +7,25 @@ from functools import partial
 from typing import Any
 
 from fairmark.attempts.context import Attempt
-from fairmark.attempts.verdict import unsupported
 from fairmark.boundary import callers
 from fairmark.boundary.hosts.callbacks import Callbacks
 from fairmark.boundary.hosts.judge_codec import JudgeCodec, TooManyHandles
 from fairmark.boundary.proxies.registry import ProxyRegistry
+from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.surroundings import events
 from fairmark.boundary.surroundings.from_host import HostChanges
 from fairmark.boundary.surroundings.output import Output, tests_stream
 from fairmark.boundary.surroundings.to_host import Mirror
 from fairmark.boundary.surroundings.tracking import Snapshot
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.mirroring import Mirroring
 from fairmark.languages.wire.frames import HOSTS_ROOM, JUDGES_ROOM, RoomToNest
 from fairmark.model import faults
 from fairmark.model.faults import Fault
 from fairmark.model.results import Frame
-from fairmark.model.text import say
+from fairmark.model.text import Text, say
 from fairmark.sandbox.base import compiled
 
-_GUEST = "fairmark.languages.python.guest"
 # A host's own stack overflows before this many calls and callbacks are inside each other.
 _DEEPEST = 250
 _FRAMES_PER_CALLBACK = 30
@@ -32,19 +33,16 @@ _MARGIN = 1000
 _SCRIPT_INPUTS = frozenset({("builtins", "", "input"), ("sys", "", "argv"), ("getpass", "", "getpass")})
 
 
-class Missing(Fault):
+class MissingName(Fault):
     """A name is not there. The session decides whether the test needed it, or only asked."""
 
 
-def _uncrossable() -> Fault:
-    return unsupported("a value that is too large or nested too deeply")
-
-
 class Channel:
-    def __init__(self, attempt: Attempt, stand_ins: ProxyRegistry, bind: Callable[[Any], None]) -> None:
-        is_python = self._is_python = attempt.language == "python"
+    def __init__(self, attempt: Attempt, registry: ProxyRegistry, bind: Callable[[object], None]) -> None:
+        self._mirroring = capability(attempt.language, Mirroring)
+        mirrors = self._mirroring is not None
         self.attempt = attempt
-        self.codec = JudgeCodec(stand_ins, attempt.examination.assignment.graders, is_python)
+        self.codec = JudgeCodec(attempt, registry, mirrors)
         self.host = attempt.start_host()
         self.is_decoding = False
         # How many callbacks are running.
@@ -54,58 +52,76 @@ class Channel:
         # What an exit or the like costs, by its id, should the test name it and yet not catch it.
         self.crashes: dict[int, Fault] = {}
         self._bind = bind
-        self._surroundings = stand_ins.surroundings
-        self.callbacks = Callbacks(self.codec, attempt.examination)
+        self._surroundings = registry.surroundings
+        self.callbacks = Callbacks(self.codec, attempt)
         # Quietly, so that what the test changed does not come back as the student's doing.
         tell = partial(self.request, "extra", quiet=True)
-        self._mirror = Mirror(tell, self._surroundings.needs, self.host.scratch, is_python)
-        self.backflow = HostChanges(attempt, self._surroundings, self._mirror, self.host.scratch)
+        self._mirror = Mirror(attempt, tell, self._surroundings.needs, self.host.scratch, mirrors)
+        self.host_changes = HostChanges(attempt, self._surroundings, self._mirror, self.host.scratch)
         self._exits: list[SystemExit] = []
-        self._extras: set[object] = set()
+        self._extras: set[str] = set()
         self._events: list[events.Event] = []
-        self._output = Output(self.host, self._mirror)
+        self._output = Output(self.host)
 
-    def request(self, action: str, *args: object, quiet: bool = False, scene: Snapshot | None = None) -> Any:
+    def request(
+        self, action: str, *args: object, quiet: bool = False, snapshot: Snapshot | None = None
+    ) -> Any:
         """`quiet` keeps what is printed from the test, as plain pytest does with prints at import.
 
-        Without a `scene`, the host's surroundings stay as they are.
+        Without a `snapshot`, the host's surroundings stay as they are.
         """
-        self._get_ready(args, scene)
+        self._get_ready(args, snapshot)
         if action == "extra":
             args = self._with_code(*args)
+        return self._exchange(action, args, quiet, snapshot)
+
+    def _exchange(
+        self, action: str, args: tuple[object, ...], quiet: bool, snapshot: Snapshot | None = None
+    ) -> Any:
         try:
             self._send(
-                "args", args, op=action, **({"script": True} if self._runs_a_script(quiet, scene) else {})
+                "args", args, op=action, **({"script": True} if self._runs_a_script(quiet, snapshot) else {})
             )
             while "op" in (message := self.host.receive()):
-                self._output.pass_on(message, quiet)
-                self._answer(message, scene)
+                self._output.pass_on(message, self._mirror.captured, quiet)
+                self._answer(message, snapshot)
         except BaseException as ending:
             # The host is left in the middle of a call, so it can answer no other.
             self.host.abort(ending if isinstance(ending, Fault) else faults.garbled())
             raise
-        self._output.pass_on(message, quiet)
+        self._output.pass_on(message, self._mirror.captured, quiet)
         return self._result(message, quiet)
 
-    def _runs_a_script(self, quiet: bool, scene: Snapshot | None) -> bool:
+    def _runs_a_script(self, quiet: bool, snapshot: Snapshot | None) -> bool:
         """The test gives input or arguments, or expects an exit: what it imports then is not salvaged."""
         is_fed = tests_stream("stdin") is not sys.__stdin__ or "exit" in self.attempt.allowances
-        is_patched = scene is not None and not _SCRIPT_INPUTS.isdisjoint(scene.patches)
-        return self._is_python and (is_patched or (is_fed and (self.attempt.importing or not quiet)))
+        is_patched = snapshot is not None and not _SCRIPT_INPUTS.isdisjoint(snapshot.patches)
+        return self.codec.mirrors and (is_patched or (is_fed and (self.attempt.importing or not quiet)))
 
-    def _get_ready(self, values: tuple[object, ...], scene: Snapshot | None) -> None:
-        if scene and scene.patches:
-            values = (*values, *scene.patches.values())
+    def _get_ready(self, values: tuple[object, ...], snapshot: Snapshot | None) -> None:
+        if snapshot and snapshot.patches:
+            values = (*values, *snapshot.patches.values())
         for proxy in self.codec.unbound(values):
             self._bind(proxy)
-        if scene:
-            self._mirror.catch_up(scene)
+        if snapshot:
+            self._mirror.catch_up(snapshot)
 
-    def _with_code(self, module: object, *rest: object) -> tuple[object, ...]:
-        name = f"{_GUEST}.{module}"
-        code = None if name in self._extras else compiled(name)
-        self._extras.add(name)
-        return name, code, *rest
+    def _with_code(self, helper: object, *rest: object) -> tuple[object, ...]:
+        if self._mirroring is None:
+            raise unsupported(self.attempt, f"something that only Python has ({rest[0]})")
+        *shared, name = self._mirroring.helper_modules(str(helper))
+        for module in shared:
+            if module not in self._extras:
+                self._exchange("extra", (module, self._code(module), ""), quiet=True)
+        return name, self._code(name), *rest
+
+    def _code(self, module: str) -> bytes | None:
+        code = None if module in self._extras else compiled(module)
+        self._extras.add(module)
+        return code
+
+    def _uncrossable(self) -> Fault:
+        return unsupported(self.attempt, "a value that is too large or nested too deeply")
 
     def _send(self, field: str, values: tuple[object, ...], **more: object) -> None:
         self.host.scratch.share_temporary_files()
@@ -116,17 +132,17 @@ class Channel:
                 trees = [self.codec.encode(value) for value in values]
                 self.host.send({**message, **more, field: trees if field == "args" else trees[0]})
         except (RecursionError, OverflowError):
-            raise _uncrossable() from None
+            raise self._uncrossable() from None
 
     def _decode(self, message: dict[str, Any], field: str) -> Any:
         if message.get("fault") == "uncrossable":
-            raise self.host.abort(_uncrossable())
+            raise self.host.abort(self._uncrossable())
         self.is_decoding = True
         try:
             with RoomToNest(JUDGES_ROOM):
                 return self._read(message, field), faults.read_frames(message)
         except (RecursionError, TooManyHandles):
-            raise self.host.abort(_uncrossable()) from None
+            raise self.host.abort(self._uncrossable()) from None
         except Exception:
             raise self.host.abort(faults.garbled()) from None
         finally:
@@ -139,8 +155,8 @@ class Channel:
             return self.codec.read_message(message, field)
         tree = ["tuple", message[field]] if field == "args" else message.get(field)
         trees = [message.get("events"), tree, message.get("about")]
-        events, value, about = self.codec.read_message({**message, "args": trees}, "args")
-        self._events += events.read_events(events or (), self.backflow)
+        happenings, value, about = self.codec.read_message({**message, "args": trees}, "args")
+        self._events += events.read_events(happenings or (), self.host_changes)
         events.complete_errors(about or (), lambda error: id(error) in self.codec.messages)
         return value
 
@@ -149,9 +165,9 @@ class Channel:
         if "fault" in message:
             raise self._fault(message)
         if self._events:
-            events, self._events = self._events, []
+            happenings, self._events = self._events, []
             # What a module does as it is imported happened before the test, for plain pytest.
-            for happen, lasts in events:
+            for happen, lasts in happenings:
                 if not quiet or (lasts and self.attempt.importing):
                     happen()
         if "raise" in message:
@@ -171,7 +187,7 @@ class Channel:
             path = str(value.filename)
             if path.startswith(str(examination.assignment.course)) and os.path.exists(path):
                 return unsupported(
-                    f"a file of the course ({os.path.basename(path)}) that is not in 'provided'"
+                    self.attempt, f"a file of the course ({os.path.basename(path)}) that is not in 'provided'"
                 )
         return error
 
@@ -193,7 +209,7 @@ class Channel:
     def _overflow(self, frames: tuple[Frame, ...]) -> Fault:
         return self._crash((say("Your code calls itself without end, until the stack overflows."),), frames)
 
-    def _crash(self, reason: Any, frames: tuple[Frame, ...]) -> Fault:
+    def _crash(self, reason: tuple[Text, ...], frames: tuple[Frame, ...]) -> Fault:
         return Fault("crashed", *reason, *faults.where(frames), frames=frames)
 
     def _fault(self, message: dict[str, Any]) -> BaseException:
@@ -210,12 +226,12 @@ class Channel:
         except Exception:
             return self.host.abort(faults.garbled())
         if message["fault"] == "missing":
-            return Missing(fault.status, *fault.reason, frames=fault.frames)
-        if message["fault"] == "unsupported" and self.attempt.language == "python":
+            return MissingName(fault.status, *fault.reason, frames=fault.frames)
+        if message["fault"] == "unsupported" and self.codec.mirrors:
             return self.host.abort(faults.garbled())
         return fault
 
-    def _answer(self, message: dict[str, Any], scene: Snapshot | None) -> None:
+    def _answer(self, message: dict[str, Any], snapshot: Snapshot | None) -> None:
         args, frames = self._decode(message, "args")
         if self.depth >= _DEEPEST:
             raise self._overflow(frames)
@@ -230,5 +246,5 @@ class Channel:
         finally:
             self.depth -= 1
             sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_PER_CALLBACK)
-        self._get_ready((value,), scene)
+        self._get_ready((value,), snapshot)
         self._send(field, (value,))

@@ -1,23 +1,19 @@
 """The judge's side of the wire. It believes nothing that the host says without checking its shape."""
 
-import unittest
-from pathlib import Path
 from typing import Any
 
-import pytest
-
-from fairmark.attempts.verdict import unsupported
+from fairmark.attempts.context import Attempt
 from fairmark.boundary.hosts import lending
+from fairmark.boundary.libraries import library_name
 from fairmark.boundary.proxies.failed_imports import FailedImport, fault_of
 from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction, RemoteModule
 from fairmark.boundary.proxies.registry import ProxyRegistry
-from fairmark.boundary.remote import is_remote
+from fairmark.boundary.refusals import unsupported
+from fairmark.boundary.remote import is_remote, traits
 from fairmark.languages.wire import plain_types
 from fairmark.languages.wire.codec import Codec
 
 _MOST_HANDLES = 1_000_000
-# A host gets hold of these classes if a test passes them, but must never make one.
-_SIGNALS = (unittest.SkipTest, pytest.skip.Exception, pytest.fail.Exception, pytest.exit.Exception)
 _ATOMS = frozenset((type(None), bool, int, float, str, bytes))
 
 
@@ -26,14 +22,15 @@ class TooManyHandles(Exception):
 
 
 class JudgeCodec(Codec):
-    def __init__(self, stand_ins: ProxyRegistry, graders: Path, is_python: bool) -> None:
+    def __init__(self, attempt: Attempt, registry: ProxyRegistry, mirrors: bool) -> None:
         super().__init__(-1)
-        self._stand_ins = stand_ins
-        self._graders = graders
-        self._is_python = is_python
+        self._registry = registry
+        self._attempt = attempt
+        self._graders = attempt.examination.assignment.graders
+        self.mirrors = mirrors
         self._as_lent: dict[int, tuple[Any, Any]] = {}
-        self._proxies: dict[int, Any] = {}
-        self._kept: list[Any] = []
+        self._proxies: dict[int, object] = {}
+        self._kept: list[object] = []
         self._lent_classes: dict[type, int] = {}
         # These are keyed by the proxy's id.
         self.handles: dict[int, int] = {}
@@ -41,7 +38,7 @@ class JudgeCodec(Codec):
         self.member_names: dict[int, str] = {}
         self.messages: dict[int, str] = {}
 
-    def bind(self, proxy: Any, handle: int) -> Any:
+    def bind(self, proxy: object, handle: int) -> object:
         if type(handle) is not int:
             raise ValueError("not a handle")
         if len(self._kept) > _MOST_HANDLES:
@@ -54,10 +51,10 @@ class JudgeCodec(Codec):
     def is_lent(self, value: object) -> bool:
         return id(value) in self._export_ids
 
-    def lent(self) -> list[Any]:
+    def lent(self) -> list[object]:
         return list(self._exported.values())
 
-    def proxies(self) -> list[Any]:
+    def proxies(self) -> list[object]:
         return list(self._kept)
 
     def before_change(self, key: int, container: Any, snapshot: Any) -> None:
@@ -70,7 +67,7 @@ class JudgeCodec(Codec):
             plain_types.refill(container, snapshot)
         self._as_lent.clear()
 
-    def unbound(self, values: tuple[object, ...]) -> list[Any]:
+    def unbound(self, values: tuple[object, ...]) -> list[object]:
         """The proxies that the next message would hold and that this host has not yet been asked for."""
         self._just_seen = {key for key, link in self._links.items() if not link.changed()}
         changed = (link.container for key, link in self._links.items() if key not in self._just_seen)
@@ -94,7 +91,7 @@ class JudgeCodec(Codec):
                     found.append(item)
                 elif issubclass(kind, BaseException):
                     pending.append(item.args)
-                elif self._is_python and id(item) not in self._export_ids:
+                elif self.mirrors and id(item) not in self._export_ids:
                     pending.append(lending.likeness(item, self._graders))
         return found
 
@@ -103,16 +100,16 @@ class JudgeCodec(Codec):
             raise fault_of(value)
         if id(value) in self.handles:
             return ["yours", self.handles[id(value)]]
-        if name := lending.library_name(value):
+        if name := library_name(value):
             return ["library", *name]
         if not lending.can_lend(value):
-            raise unsupported(f"a {type(value).__name__} as a value")
+            raise unsupported(self._attempt, f"a {type(value).__name__} as a value")
         key, is_new = self.export(value)
         kind = type(value)
         if issubclass(kind, BaseException):
-            known = kind if self._is_python else _nearest_known(kind)
+            known = kind if self.mirrors else _nearest_known(kind)
             return ["exception", key, self.encode(known), [*map(self.encode, value.args)], str(value)]
-        if not self._is_python:
+        if not self.mirrors:
             return ["test", key, kind.__name__, lending.lent_operators(value, self._graders)]
         if kind is type and issubclass(value, BaseException):
             base = next(parent for parent in value.__bases__ if issubclass(parent, BaseException))
@@ -149,32 +146,32 @@ class JudgeCodec(Codec):
             return self.bind(RemoteModule(_name(fields[1])), handle)
         raise ValueError("unknown tag")
 
-    def _function(self, name: str, home: str | None = None) -> Any:
+    def _function(self, name: str, home: str | None = None) -> object:
         """A test file may hold this function already, from another host."""
         function = RemoteFunction(_name(name))
-        known = function if home is None else self._stand_ins.functions.setdefault(_name(home), function)
+        known = function if home is None else self._registry.functions.setdefault(_name(home), function)
         return function if id(known) in self.handles else known
 
-    def _class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> Any:
+    def _class(self, module: str, name: str, bases: list[Any], operators: list[str], own: list[str]) -> type:
         key, parents = (_name(module), _name(name)), [self.decode(base) for base in bases]
-        known = self._stand_ins.classes.get(key)
+        known = self._registry.classes.get(key)
         # A function that makes a class, such as `namedtuple`, may give different ones the same name.
-        is_alike = known is not None and self._stand_ins.traits(known) == frozenset(operators)
-        if is_alike and id(known) not in self.handles:
+        is_alike = known is not None and traits(known) == frozenset(operators)
+        if known is not None and is_alike and id(known) not in self.handles:
             return known
-        kind = self._stand_ins.new_class(*key, parents, operators, own)
+        kind = self._registry.new_class(*key, parents, operators, own)
         if "<locals>" not in name:
-            self._stand_ins.classes.setdefault(key, kind)
+            self._registry.classes.setdefault(key, kind)
         return kind
 
-    def _object(self, handle: int, kind_tree: Any, name: str | None, hashed: Any) -> Any:
+    def _object(self, handle: int, kind_tree: Any, name: str | None, hashed: Any) -> object:
         kind = self.decode(kind_tree)
         if handle not in self._proxies:
             if not isinstance(kind, RemoteClass):
-                kind = self._stand_ins.new_class("builtins", "object", [], [], [])
+                kind = self._registry.new_class("builtins", "object", [], [], [])
             proxy = _instance(kind)
             if name is not None:
-                proxy = self._stand_ins.members.setdefault((id(kind), _name(name)), proxy)
+                proxy = self._registry.members.setdefault((id(kind), _name(name)), proxy)
                 self.member_names[id(proxy)] = f"{kind.__name__}.{_name(name)}"
             self.bind(proxy, handle)
         if hashed is not None:
@@ -183,12 +180,12 @@ class JudgeCodec(Codec):
 
     def _exception(
         self, handle: int, kind_tree: Any, arg_trees: list[Any], message: str, hashed: Any = None
-    ) -> Any:
+    ) -> object:
         kind, args = self.decode(kind_tree), tuple(self.decode(tree) for tree in arg_trees)
         if handle not in self._proxies:
             if isinstance(kind, RemoteClass):
                 error = _instance(kind, *args)
-            elif issubclass(kind, BaseException) and not issubclass(kind, _SIGNALS):
+            elif issubclass(kind, BaseException) and not issubclass(kind, self._registry.signals):
                 error = _built_in_error(kind, args)
             else:
                 raise ValueError("not an exception")
@@ -205,9 +202,7 @@ def hash_from(answer: Any) -> int:
 
 
 def _nearest_known(kind: type) -> type:
-    return next(
-        k for k in kind.__mro__ if plain_types.BUILT_IN.get(k.__name__) is k or lending.library_name(k)
-    )
+    return next(k for k in kind.__mro__ if plain_types.BUILT_IN.get(k.__name__) is k or library_name(k))
 
 
 def _instance(kind: Any, *args: object) -> Any:

@@ -11,10 +11,10 @@ import types
 from pathlib import Path
 from typing import Any
 
+from fairmark.boundary.libraries import is_mock, library_name
 from fairmark.languages.wire.plain_types import OPERATORS, operators_of
 
 _NEVER_LENT = (types.FrameType, types.TracebackType, types.CodeType, types.ModuleType, types.CellType)
-_FUNCTIONS = (types.FunctionType, types.BuiltinFunctionType, types.MethodDescriptorType, type)
 _UNIVERSAL: dict[str, Any] = {
     "eq": operator.eq, "ne": operator.ne, "hash": hash, "str": str, "repr": repr, "bool": bool,
     "format": format,
@@ -29,7 +29,6 @@ _HARMLESS_MODULES = frozenset(
 )
 _NAMED_TUPLE_MEMBERS = ("_fields", "_asdict", "_replace")
 _RECORDS = (("types", "SimpleNamespace"), ("argparse", "Namespace"))
-_TEST_TOOLS = ("fairmark", "pytest", "_pytest", "pluggy", "hypothesis")
 _IMMUTABLE: dict[type, Any] = {
     int: lambda value: (int.__int__(value),),
     float: lambda value: (float.__float__(value),),
@@ -65,32 +64,6 @@ def _public_members(record: object) -> dict[str, object]:
 
 def can_lend(value: object) -> bool:
     return not issubclass(type(value), _NEVER_LENT)
-
-
-def library_name(value: Any) -> tuple[str, str] | None:
-    """Where the host finds its own copy of a function, class or module of an installed library."""
-    if type(value) is types.ModuleType:
-        return (value.__name__, "") if _is_library(value.__name__) else None
-    if not issubclass(type(value), _FUNCTIONS) or type(value).__module__.startswith("fairmark."):
-        return None
-    module = getattr(getattr(value, "__objclass__", value), "__module__", None) or ""
-    found: object = sys.modules.get(module) if _is_library(module) else None
-    name: str = getattr(value, "__qualname__", "")
-    for part in name.split("."):
-        found = getattr(found, part, None)
-    return (module, name) if found is value else None
-
-
-def _is_library(name: str) -> bool:
-    module, top = sys.modules.get(name), name.partition(".")[0]
-    if type(module) is not types.ModuleType or top in _TEST_TOOLS:
-        return False
-    return top in sys.stdlib_module_names or "-packages" in str(vars(module).get("__file__"))
-
-
-def is_mock(value: object) -> bool:
-    mock = sys.modules.get("unittest.mock")
-    return mock is not None and issubclass(type(value), mock.NonCallableMock)
 
 
 def likeness(value: Any, graders: Path) -> tuple[object, ...]:

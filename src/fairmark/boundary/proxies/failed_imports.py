@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NoReturn
 
 from fairmark.attempts.context import current
 from fairmark.languages.wire.plain_types import ARITHMETIC, OPERATORS
@@ -10,12 +10,12 @@ from fairmark.model.faults import Fault
 
 
 class FailedImport:
-    """While tests are imported, what is derived from it is spoilt too. In a check, any use fails."""
+    """While tests are imported, whatever is derived from it is one too. In a check, any use fails."""
 
     __slots__ = ("_fault",)
 
     def __new__(cls, fault: Any, bases: tuple[object, ...] = (), members: object = None) -> "FailedImport":
-        # Python calls this as the metaclass of a test's class with a spoilt base, which is spoilt too.
+        # Python calls this as the metaclass of a test's class with such a base, which has then failed too.
         cause = next((fault_of(base) for base in bases if type(base) is FailedImport), fault)
         self = object.__new__(cls)
         object.__setattr__(self, "_fault", cause)
@@ -40,7 +40,7 @@ def fault_of(value: FailedImport) -> Fault:
     return fault
 
 
-def _refuse(self: FailedImport, *args: object) -> Any:
+def _refuse(self: FailedImport, *args: object) -> NoReturn:
     raise current().keep(fault_of(self))
 
 
@@ -48,7 +48,7 @@ def _derive(self: FailedImport, *args: object, **named: object) -> FailedImport:
     return self if current().importing else _refuse(self)
 
 
-def _install(names: set[str] | frozenset[str], method: Callable[..., Any]) -> None:
+def _install(names: set[str] | frozenset[str], method: Callable[..., object]) -> None:
     for name in names:
         setattr(FailedImport, f"__{name}__", method)
 

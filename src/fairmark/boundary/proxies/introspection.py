@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from fairmark.attempts.context import current
-from fairmark.attempts.verdict import unsupported
 from fairmark.boundary import callers
-from fairmark.boundary.hosts import lending
+from fairmark.boundary.libraries import library_name
 from fairmark.boundary.proxies.failed_imports import FailedImport
 from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction
-from fairmark.boundary.remote import is_remote, session_now
+from fairmark.boundary.refusals import unsupported
+from fairmark.boundary.remote import is_remote, plain_base, session_now, traits
 from fairmark.model import faults
 
 _FUNCTION_TESTS = {types.FunctionType: "isfunction", types.MethodType: "ismethod"}
@@ -23,7 +23,7 @@ _PARAMETER_KIND: Any = type(inspect.Parameter.KEYWORD_ONLY)
 
 
 def is_instance(value: object, kinds: Any, /) -> bool:
-    """A stand-in derives from stand-ins of library classes such as `Enum`, not from those themselves."""
+    """A proxy class derives from proxies of library classes such as `Enum`, not from those themselves."""
     if is_remote(value) or any(isinstance(kind, RemoteClass) for kind in _flattened(kinds)):
         return any(_is_instance(value, kind) for kind in _flattened(kinds))
     return isinstance(value, kinds)
@@ -33,9 +33,9 @@ def _host_decides(subject: object, kind: Any) -> bool:
     """An abstract class goes by methods and by what was registered with it, which only the host knows."""
     session = session_now()
     if isinstance(kind, RemoteClass):
-        return "abstract" in session.stand_ins.traits(kind) and kind not in type(subject).__mro__
-    is_abstract = isinstance(kind, abc.ABCMeta) and lending.library_name(kind) is not None
-    return is_abstract and session.is_python and is_remote(subject) and not session.attempt.importing
+        return "abstract" in traits(kind) and kind not in type(subject).__mro__
+    is_abstract = isinstance(kind, abc.ABCMeta) and library_name(kind) is not None
+    return is_abstract and session.mirrors and is_remote(subject) and not session.attempt.importing
 
 
 def _is_instance(value: object, kinds: Any) -> bool:
@@ -63,7 +63,7 @@ def _descends(kind: Any, kinds: Any) -> bool:
         return True
     if not isinstance(kind, RemoteClass):
         return False
-    ancestors = [*kind.__mro__, session_now().stand_ins.plain_base(kind)]
+    ancestors = [*kind.__mro__, plain_base(kind)]
     return any(wanted in ancestors for wanted in _flattened(kinds))
 
 
@@ -77,15 +77,15 @@ def _flattened(kinds: Any) -> Iterator[Any]:
         yield kinds
 
 
-def special_member(owner: Any, name: str, asker: types.FrameType) -> tuple[object, ...]:
+def special_member(owner: object, name: str, asker: types.FrameType) -> tuple[object, ...]:
     """What a class or module has under a name that its proxy has too. Nothing leaves it to the proxy."""
     is_patching = name == "__dict__" and asker.f_code.co_name in _SAVERS and callers.is_patcher(asker)
     if not is_patching and not callers.spells_out(asker, name):
         return ()
     session = session_now()
-    if not session.is_python:
+    if not session.mirrors:
         if name == "__dict__" and not is_patching:
-            raise unsupported("the __dict__ of a class or module that is not Python's")
+            raise unsupported(current(), "the __dict__ of a class or module that is not Python's")
         return ()
     if name == "__dict__":
         # A copy, so writing to it must fail rather than do nothing.
@@ -97,7 +97,7 @@ def special_member(owner: Any, name: str, asker: types.FrameType) -> tuple[objec
     return (own,) if type(own) is FailedImport else _row(own) or (getattr(object, name),)
 
 
-def signature(function: Any) -> inspect.Signature:
+def signature(function: object) -> inspect.Signature:
     answer = session_now().extra("reflection", "signature", function)
     try:
         parameters, returns = map(_row, _row(answer))
@@ -128,7 +128,7 @@ def is_async(function: object) -> bool:
     return session_now().extra("reflection", "is_async", function) is True
 
 
-def double_of(function: Any) -> Any:
+def double_of(function: object) -> Any:
     """A local function that takes the same arguments."""
 
     def plain(*args: object, **named: object) -> None: ...

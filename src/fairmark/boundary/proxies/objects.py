@@ -3,16 +3,17 @@
 A proxy has no state of its own: the session keeps that, so that no name of ours hides a student's.
 """
 
+import copy
 import sys
 from types import ModuleType
 from typing import Any
 
 from fairmark.attempts.context import current
-from fairmark.attempts.verdict import unsupported
 from fairmark.boundary import callers
 from fairmark.boundary.proxies.operators import call, compare, forward, joined_to, operator_method
 from fairmark.boundary.proxies.star_imports import public_names
-from fairmark.boundary.remote import Remote, session_now
+from fairmark.boundary.refusals import unsupported
+from fairmark.boundary.remote import PLAIN_BASE, TRAITS, Remote, session_now, traits
 from fairmark.languages.wire.plain_types import BUILT_IN, OPERATORS, UNIVERSAL
 
 # pytest and the standard library probe for other special names all the time; those are answered here.
@@ -37,7 +38,7 @@ def is_special(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
-def _read(self: Any, name: str) -> Any:
+def _read(self: object, name: str) -> object:
     if is_special(name) and not callers.spells_out(callers.caller(), name):
         if name == "__dict__":
             return {}
@@ -46,7 +47,7 @@ def _read(self: Any, name: str) -> Any:
     return session_now().read(self, name)
 
 
-def _shadowed(self: Any, name: str) -> tuple[object, ...]:
+def _shadowed(self: object, name: str) -> tuple[object, ...]:
     asker = sys._getframe(2)
     if callers.BRIDGE not in asker.f_globals and not callers.is_patcher(asker):
         return ()
@@ -55,11 +56,11 @@ def _shadowed(self: Any, name: str) -> tuple[object, ...]:
     return special_member(self, name, asker)
 
 
-def _write(self: Any, name: str, value: object) -> None:
+def _write(self: object, name: str, value: object) -> None:
     session_now().write(self, name, value)
 
 
-def _delete(self: Any, name: str) -> None:
+def _delete(self: object, name: str) -> None:
     session_now().delete(self, name)
 
 
@@ -70,7 +71,7 @@ def _remote_attribute(name: str) -> Any:
 class _Member:
     """One of the student's functions or descriptors, in a class of the test's."""
 
-    def __init__(self, proxy: Any) -> None:
+    def __init__(self, proxy: object) -> None:
         self._proxy = proxy
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
@@ -84,19 +85,18 @@ class _DataMember(_Member):
         session_now().operate("set", self._proxy, instance, value)
 
 
-def _become_a_member(self: Any, owner: type, name: str) -> None:
+def _become_a_member(self: object, owner: type, name: str) -> None:
     session = session_now()
-    if session.is_python:
-        traits = session.stand_ins.traits(type(self))
-        setattr(owner, name, (_DataMember if "set" in traits else _Member)(self))
-        if "set_name" in traits:
+    if session.mirrors:
+        setattr(owner, name, (_DataMember if "set" in traits(type(self)) else _Member)(self))
+        if "set_name" in traits(type(self)):
             session.operate("set_name", self, owner, name)
 
 
 class RemoteClass(type, Remote):
     """The metaclass of stand-ins, so that `type`, `isinstance` and `except` work in the judge."""
 
-    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any], **named: Any) -> Any:
+    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, object], **named: Any) -> Any:
         from fairmark.boundary.proxies.subclassing import subclass
 
         return subclass(name, bases, members, named)
@@ -168,18 +168,21 @@ class RemoteObject(Remote):
         return session_now().represent(self)
 
     def __reduce_ex__(self, protocol: object) -> Any:
-        raise unsupported("pickling one of the submission's objects")
+        raise unsupported(current(), "pickling one of the submission's objects")
 
     def __copy__(self) -> Any:
-        return session_now().in_host("copy", "copy", self)
+        return session_now().call(copy.copy, (self,), {})
 
     def __deepcopy__(self, memo: object) -> Any:
-        return session_now().in_host("copy", "deepcopy", self)
+        return session_now().call(copy.deepcopy, (self,), {})
 
 
-def stand_in_members(module: str, name: str, operators: list[str], plain_base: type | None) -> dict[str, Any]:
-    members: dict[str, Any] = {f"__{known}__": operator_method(known) for known in OPERATORS & set(operators)}
+def class_members(module: str, name: str, operators: list[str], plain_base: type | None) -> dict[str, object]:
+    members: dict[str, object] = {
+        f"__{known}__": operator_method(known) for known in OPERATORS & set(operators)
+    }
     members |= {"__module__": module, "__qualname__": name, "__doc__": _remote_attribute("__doc__")}
+    members |= {TRAITS: frozenset(operators), PLAIN_BASE: plain_base}
     members["__dict__"] = _remote_attribute("__dict__")
     members["__hash__"] = None if "unhashable" in operators else RemoteObject.__hash__
     if "get" in operators:

@@ -4,9 +4,9 @@ import sys
 from typing import Any
 
 from fairmark.attempts.context import current
-from fairmark.attempts.verdict import unsupported
-from fairmark.boundary.hosts import lending
+from fairmark.boundary.libraries import library_name
 from fairmark.boundary.proxies.objects import RemoteClass
+from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.remote import session_now
 from fairmark.model import faults
 
@@ -15,10 +15,10 @@ _COMPILERS_OWN = ("__classcell__", "__classdictcell__", "__orig_bases__")
 
 def subclass(name: str, bases: tuple[type, ...], members: dict[str, Any], options: dict[str, Any]) -> Any:
     session = session_now()
-    if options or not all(isinstance(base, RemoteClass) or lending.library_name(base) for base in bases):
-        raise unsupported(f"a class ({name}) that mixes the submission's classes with its own")
-    if not session.is_python:
-        raise unsupported(f"a subclass ({name}) of one of the submission's classes")
+    if options or not all(isinstance(base, RemoteClass) or library_name(base) for base in bases):
+        raise unsupported(current(), f"a class ({name}) that mixes the submission's classes with its own")
+    if not session.mirrors:
+        raise unsupported(current(), f"a subclass ({name}) of one of the submission's classes")
     sent = tuple((key, _in_host(value)) for key, value in members.items() if key not in _COMPILERS_OWN)
     kind = session.extra("reflection", "subclass", name, bases, sent)
     if not isinstance(kind, RemoteClass) and not current().importing:

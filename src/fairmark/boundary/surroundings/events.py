@@ -20,20 +20,20 @@ _GENERATORS = {name: name for name in ("random", "numpy.random")}
 Event = tuple[Callable[[], None], bool]
 
 
-def read_events(events: Any, backflow: HostChanges) -> list[Event]:
+def read_events(events: Any, host_changes: HostChanges) -> list[Event]:
     readers: dict[str, Any] = {
         "warning": _warning,
         "log": _log,
-        "folder": lambda path: partial(backflow.folder, _name(path)),
+        "folder": lambda path: partial(host_changes.folder, _name(path)),
         "variable": lambda name, value: partial(
-            backflow.variable, _name(name), None if value is None else _name(value)
+            host_changes.variable, _name(name), None if value is None else _name(value)
         ),
-        "stream": lambda name, state: partial(backflow.stream, _STREAMS[name], _text(state)),
-        "path": lambda *changes: partial(backflow.path, *map(_names, changes)),
-        "modules": lambda names: partial(backflow.modules, _names(names)),
-        "arguments": lambda words: partial(backflow.arguments, _names(words)),
-        "unseen": lambda subject: partial(backflow.unseen, _text(subject)),
-        "random": lambda module, state: partial(backflow.random, _GENERATORS[module], _a(tuple)(state)),
+        "stream": lambda name, state: partial(host_changes.stream, _STREAMS[name], _text(state)),
+        "path": lambda *changes: partial(host_changes.path, *map(_names, changes)),
+        "modules": lambda names: partial(host_changes.modules, _names(names)),
+        "arguments": lambda words: partial(host_changes.arguments, _names(words)),
+        "unseen": lambda subject: partial(host_changes.unseen, _text(subject)),
+        "random": lambda module, state: partial(host_changes.random, _GENERATORS[module], _a(tuple)(state)),
     }
     return [
         (readers[kind](*fields), kind == "modules") for kind, *fields in map(_a(tuple), _a(tuple)(events))

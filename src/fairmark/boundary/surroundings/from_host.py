@@ -6,18 +6,23 @@ import os
 import sys
 import types
 from functools import partial
+from importlib.abc import PathEntryFinder
 from pathlib import Path
 from typing import Any
 
 from fairmark.attempts.context import Attempt
-from fairmark.attempts.verdict import unsupported
-from fairmark.boundary.hooks.importer import EmptyFolder
+from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.surroundings.output import ReplacedStream, tests_stream
 from fairmark.boundary.surroundings.to_host import Mirror
 from fairmark.boundary.surroundings.tracking import IN_THE_SANDBOX, Surroundings
 from fairmark.boundary.withholding import ASK_EVERYTHING
-from fairmark.languages.python.guest.mirror import set_random_state
+from fairmark.languages.wire.library_state import set_random_state
 from fairmark.sandbox.scratch import Scratch
+
+
+class EmptyFolder(PathEntryFinder):
+    def find_spec(self, name: str, target: object = None) -> None:
+        return None
 
 
 class HostChanges:
@@ -99,7 +104,7 @@ class HostChanges:
     def unseen(self, subject: str) -> None:
         """A change that cannot be shown, to something that the tests look at."""
         if subject in self._surroundings.needs.watched:
-            raise unsupported(f"the state of {subject} after the submission has changed it")
+            raise unsupported(self._attempt, f"the state of {subject} after the submission has changed it")
 
     def random(self, module: str, state: tuple[Any, ...]) -> None:
         """Code that could set the test's generator could choose its own inputs, so this may wait its turn."""

@@ -13,7 +13,7 @@ class Needs:
     warnings: bool = False
     logs: bool = False
     gradescope: bool = False
-    # What the tests look at, of the things that the student's code may change: see `guest/watching.py`.
+    # What the tests look at, of the things that the student's code may change: the keys of `_WATCHED`.
     watched: tuple[str, ...] = ()
     # They seed a generator, or read its state.
     random: bool = False

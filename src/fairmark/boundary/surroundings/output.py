@@ -4,12 +4,9 @@ import codecs
 import contextlib
 import io
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fairmark.languages.host import Host
-
-if TYPE_CHECKING:
-    from fairmark.boundary.surroundings.to_host import Mirror
 
 
 class ReplacedStream:
@@ -29,19 +26,18 @@ def tests_stream(name: str) -> Any:
 
 
 class Output:
-    def __init__(self, host: Host, mirror: "Mirror") -> None:
-        self._mirror = mirror
+    def __init__(self, host: Host) -> None:
         self._written = {"stdout": host.stdout, "stderr": host.stderr}
         self._passed_on = dict.fromkeys(self._written, 0)
         self._decoders = {name: codecs.getincrementaldecoder("utf-8")("replace") for name in self._written}
 
-    def pass_on(self, message: dict[str, Any], quiet: bool) -> None:
+    def pass_on(self, message: dict[str, Any], captured: tuple[str, ...], quiet: bool) -> None:
         for name, written in self._written.items():
             if len(written) == self._passed_on[name]:
                 continue
             data, self._passed_on[name] = bytes(written[self._passed_on[name] :]), len(written)
             stream = tests_stream(name)
-            if name in self._mirror.captured and not _is_the_descriptor(stream):
+            if name in captured and not _is_the_descriptor(stream):
                 # Only what went through `sys.stdout` itself, and never more than the output limit let by.
                 data = str(message.get(name, ""))[: len(data)].encode("latin-1", "replace")
             if (text := self._decoders[name].decode(data)) and not quiet:

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from fairmark.attempts.verdict import unsupported
+from fairmark.attempts.context import Attempt
+from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.surroundings.needs import Needs
 from fairmark.boundary.surroundings.tracking import UNCHANGED, Place, Snapshot
 from fairmark.sandbox.base import environment
@@ -14,83 +14,88 @@ from fairmark.sandbox.scratch import Scratch
 
 
 class Mirror:
-    def __init__(self, tell: Callable[..., Any], needs: Needs, scratch: Scratch, is_python: bool) -> None:
+    def __init__(
+        self, attempt: Attempt, tell: Callable[..., object], needs: Needs, scratch: Scratch, mirrors: bool
+    ) -> None:
+        self._attempt = attempt
         self._tell = tell
         self._needs = needs
         self._scratch = scratch
-        self._is_python = is_python
-        self._must_listen = is_python and (needs.warnings or needs.logs)
-        self._must_watch = is_python and bool(needs.watched)
-        self._scene = UNCHANGED
+        self._mirrors = mirrors
+        self._must_listen = mirrors and (needs.warnings or needs.logs)
+        self._must_watch = mirrors and bool(needs.watched)
+        self._snapshot = UNCHANGED
 
     @property
     def captured(self) -> tuple[str, ...]:
         """The streams for which the host reports what was written to them."""
-        return self._scene.captured
+        return self._snapshot.captured
 
     def knows_folder(self, folder: str) -> None:
-        self._scene = replace(self._scene, folder=folder)
+        self._snapshot = replace(self._snapshot, folder=folder)
 
     def knows_random(self, module: str, state: object) -> None:
-        self._scene = replace(self._scene, random_states={**self._scene.random_states, module: state})
+        self._snapshot = replace(
+            self._snapshot, random_states={**self._snapshot.random_states, module: state}
+        )
 
-    def catch_up(self, scene: Snapshot) -> None:
+    def catch_up(self, snapshot: Snapshot) -> None:
         if self._must_listen:
             self._must_listen = False
             self._tell("mirror", "listen", self._needs.warnings, self._needs.logs)
         if self._must_watch:
             self._must_watch = False
             self._tell("watching", "watch", self._needs.watched)
-        if scene is self._scene:
+        if snapshot is self._snapshot:
             return
-        if not self._is_python:
-            _refuse(scene)
+        if not self._mirrors:
+            _refuse(self._attempt, snapshot)
             return
-        before, self._scene = self._scene, scene
-        if _process(scene) != _process(before):
-            self._set_process(scene, moved=scene.folder != before.folder)
-        if scene.captured != before.captured:
-            self._tell("watching", "capture", scene.captured)
-        for module, state in scene.random_states.items():
+        before, self._snapshot = self._snapshot, snapshot
+        if _process(snapshot) != _process(before):
+            self._set_process(snapshot, moved=snapshot.folder != before.folder)
+        if snapshot.captured != before.captured:
+            self._tell("watching", "capture", snapshot.captured)
+        for module, state in snapshot.random_states.items():
             if state is not before.random_states.get(module):
                 self._tell("mirror", "set_random", module, state)
-        for name in {*before.log_levels, *scene.log_levels}:
-            if _level(scene, name) != _level(before, name):
-                self._tell("mirror", "set_log_level", name, _level(scene, name))
-        for place in before.patches.keys() - scene.patches.keys():
+        for name in {*before.log_levels, *snapshot.log_levels}:
+            if _level(snapshot, name) != _level(before, name):
+                self._tell("mirror", "set_log_level", name, _level(snapshot, name))
+        for place in before.patches.keys() - snapshot.patches.keys():
             self._tell("mirror", "restore", *place)
-        for place, replacement in scene.patches.items():
+        for place, replacement in snapshot.patches.items():
             # By identity: comparing would add a call to a mock's record.
             if place not in before.patches or [*map(id, replacement)] != [*map(id, before.patches[place])]:
                 self._tell("mirror", "patch", *place, replacement)
 
-    def _set_process(self, scene: Snapshot, moved: bool) -> None:
-        folder = Path(scene.folder or self._scratch.work)
+    def _set_process(self, snapshot: Snapshot, moved: bool) -> None:
+        folder = Path(snapshot.folder or self._scratch.work)
         if not folder.is_relative_to(self._scratch.root):
-            raise unsupported("a working folder that is not a temporary one")
+            raise unsupported(self._attempt, "a working folder that is not a temporary one")
         # The names of the instructor's own variables stay here too.
         known = environment(self._scratch)
         variables = tuple(
-            (k, value) for k, value in scene.variables.items() if value is not None or k in known
+            (k, value) for k, value in snapshot.variables.items() if value is not None or k in known
         )
-        self._tell("mirror", "set_process", variables, str(folder) if moved else "", scene.recursion_limit)
+        self._tell("mirror", "set_process", variables, str(folder) if moved else "", snapshot.recursion_limit)
 
 
-def _process(scene: Snapshot) -> tuple[object, ...]:
-    return scene.variables, scene.folder, scene.recursion_limit
+def _process(snapshot: Snapshot) -> tuple[object, ...]:
+    return snapshot.variables, snapshot.folder, snapshot.recursion_limit
 
 
-def _level(scene: Snapshot, logger: str) -> int:
-    return scene.log_levels.get(logger, logging.NOTSET if logger else logging.WARNING)
+def _level(snapshot: Snapshot, logger: str) -> int:
+    return snapshot.log_levels.get(logger, logging.NOTSET if logger else logging.WARNING)
 
 
 def _dotted(place: Place) -> str:
     return ".".join(filter(None, place))
 
 
-def _refuse(scene: Snapshot) -> None:
+def _refuse(attempt: Attempt, snapshot: Snapshot) -> None:
     """Another language has no such library, so the test would not be the one that its author meant."""
-    if scene.patches:
-        raise unsupported(f"a patch of Python's {_dotted(next(iter(scene.patches)))}")
-    if scene.variables or scene.folder:
-        raise unsupported("a change of Python's environment or working folder")
+    if snapshot.patches:
+        raise unsupported(attempt, f"a patch of Python's {_dotted(next(iter(snapshot.patches)))}")
+    if snapshot.variables or snapshot.folder:
+        raise unsupported(attempt, "a change of Python's environment or working folder")

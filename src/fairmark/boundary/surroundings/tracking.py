@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from fairmark.boundary.hosts import lending
+from fairmark.boundary.libraries import library_name
 from fairmark.boundary.surroundings.needs import Needs
 from fairmark.boundary.surroundings.output import tests_stream
-from fairmark.languages.python.guest.mirror import ABSENT, random_state, set_member, shield
+from fairmark.languages.wire.library_state import ABSENT, random_state, set_member, shield
 
 _T = TypeVar("_T")
 # A module, a class in it or nothing, and a member's name.
@@ -70,7 +70,7 @@ class Surroundings:
 
     def watch(self, owner: Any, name: str) -> None:
         """Call it before the member is changed. Only a library's members matter to a host."""
-        home = lending.library_name(owner)
+        home = library_name(owner)
         if home is None or (place := (*home, name)) in self._watches or place in _STREAMS:
             return
         if owner is builtins:
@@ -113,7 +113,7 @@ class Surroundings:
             os.environ.clear()
             os.environ.update(self._resting_environment)
 
-    def scene(self) -> Snapshot:
+    def snapshot(self) -> Snapshot:
         captured = tuple(name for name, own in self._own_streams.items() if tests_stream(name) is not own)
         if self.shares_random:
             for module in ("random", "numpy.random"):

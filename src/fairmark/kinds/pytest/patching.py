@@ -3,17 +3,22 @@
 import functools
 import os
 import sys
+import unittest
 from collections.abc import Callable
 from typing import Any
 
 import pytest
 from _pytest.monkeypatch import derive_importpath
 
-from fairmark.attempts.verdict import unsupported
 from fairmark.boundary.proxies import introspection
 from fairmark.boundary.proxies.objects import RemoteFunction
-from fairmark.boundary.remote import is_remote, session_now
+from fairmark.boundary.refusals import unsupported
+from fairmark.boundary.remote import is_remote
+from fairmark.boundary.session import running_session
 from fairmark.boundary.surroundings.needs import Needs
+
+# What ends a test with a verdict of its own, so that the student's code must never raise it.
+SIGNALS = (unittest.SkipTest, pytest.skip.Exception, pytest.fail.Exception, pytest.exit.Exception)
 
 
 def install(needs: Needs) -> None:
@@ -44,7 +49,7 @@ def _before(owner: type, name: str, notice: Callable[..., None]) -> None:
 def _member_changes(_: object, target: Any, name: Any = None, *rest: object, **named: object) -> None:
     if type(target) is str:
         name, target = derive_importpath(target, raising=False)
-    session_now().surroundings.watch(target, name)
+    running_session().surroundings.watch(target, name)
 
 
 def _dictionary_changes(patcher: Any) -> None:
@@ -55,15 +60,15 @@ def _dictionary_changes(patcher: Any) -> None:
 
 def _items_change(target: object, items: dict[Any, Any]) -> None:
     if target is os.environ:
-        session_now().surroundings.named_variables.update(items)
+        running_session().surroundings.named_variables.update(items)
     elif target is sys.modules and items:
-        raise unsupported("a patch of sys.modules")
+        raise unsupported(running_session().attempt, "a patch of sys.modules")
 
 
 def _entering(enter: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def entering(patcher: Any) -> Any:
         target = patcher.getter()
-        session_now().surroundings.watch(target, patcher.attribute)
+        running_session().surroundings.watch(target, patcher.attribute)
         settings = patcher.autospec, patcher.new_callable
         try:
             if is_remote(target):
@@ -79,8 +84,8 @@ def _imitate(patcher: Any, target: object) -> None:
     """mock looks inside a function to make its double, and a proxy has no inside."""
     from unittest import mock
 
-    session = session_now()
-    may_be_async = session.surroundings.needs.coroutines and session.is_python
+    session = running_session()
+    may_be_async = session.surroundings.needs.coroutines and session.mirrors
     chooses = patcher.new is mock.DEFAULT and not (patcher.new_callable or patcher.spec or patcher.spec_set)
     if patcher.autospec is not True and not (chooses and may_be_async):
         return
@@ -88,7 +93,9 @@ def _imitate(patcher: Any, target: object) -> None:
     original, _ = patcher.get_original()
     if patcher.autospec is True:
         if type(original) is not RemoteFunction:
-            raise unsupported("autospec on something of the submission's that is not a plain function")
+            raise unsupported(
+                session.attempt, "autospec on something of the submission's that is not a plain function"
+            )
         patcher.autospec = introspection.double_of(original)
     elif type(original) is RemoteFunction and introspection.is_async(original):
         patcher.new_callable = mock.AsyncMock

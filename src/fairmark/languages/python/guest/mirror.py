@@ -2,47 +2,21 @@
 
 from __future__ import annotations
 
-import builtins
 import os
 import sys
 
 from fairmark.languages.wire import plain_types
+from fairmark.languages.wire.library_state import ABSENT, random_state, set_member, set_random_state, shield
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_MODULE = type(sys)
-ABSENT = object()
 _MOST_EVENTS = 10_000
 _originals: dict[tuple[str, str, str], object] = {}
 _random_states: dict[str, tuple[Any, ...]] = {}
 _own_environment: dict[str, str | None] = {}
 _environment, _change_folder = os.environ, os.chdir
-
-
-def shield(owner: Any, name: str) -> None:
-    """Keep fairmark's own modules on the real thing, before `name` is replaced. The judge does this too."""
-    if type(owner) is not _MODULE or owner is sys:
-        return
-    own = [vars(module) for key, module in [*sys.modules.items()] if key.startswith("fairmark.")]
-    if owner is builtins:
-        for scope in own if name in vars(builtins) else ():
-            scope.setdefault(name, vars(builtins)[name])
-        return
-    holder = sys.modules["os"] if owner is sys.modules["os"].path else owner
-    key = holder.__name__
-    for scope in own:
-        if scope.get(key) is holder:
-            scope[key] = _copy(holder)
-            if key == "os":
-                scope[key].path = _copy(holder.path)
-
-
-def _copy(module: Any) -> Any:
-    copy = _MODULE(module.__name__)
-    vars(copy).update(vars(module))
-    return copy
 
 
 def _server() -> Any:
@@ -67,15 +41,6 @@ def restore(module: str, owner: str, name: str) -> None:
     set_member(_find(module, owner), name, _originals.pop((module, owner, name)))
 
 
-def set_member(target: object, name: str, value: object) -> None:
-    if vars(target).get(name, ABSENT) is value:
-        return
-    if value is ABSENT:
-        delattr(target, name)
-    else:
-        setattr(target, name, value)
-
-
 def set_process(variables: tuple[tuple[str, str | None], ...], folder: str, recursion_limit: int) -> None:
     """`variables` are all that differ from the start; None removes one."""
     for name, _ in variables:
@@ -89,19 +54,6 @@ def set_process(variables: tuple[tuple[str, str | None], ...], folder: str, recu
         _change_folder(folder)
     if recursion_limit:
         sys.setrecursionlimit(recursion_limit)
-
-
-def random_state(module: str) -> tuple[Any, ...]:
-    """As plain data, which `==` can compare."""
-    if module == "random":
-        return tuple(sys.modules[module].getstate())
-    name, keys, *rest = sys.modules[module].get_state()
-    return name, tuple(keys.tolist()), *rest
-
-
-def set_random_state(module: str, state: tuple[Any, ...]) -> None:
-    generator = sys.modules[module]
-    (generator.setstate if module == "random" else generator.set_state)(state)
 
 
 def set_random(module: str, state: tuple[Any, ...]) -> None:
