@@ -299,3 +299,17 @@ def test_many_strangers_are_asked_about_unless_they_are_another_section(tmp_path
     policy = policy_in(tmp_path, roster="id\n" + "\n".join(ids))
     unknown = [f"{'x' * number}z" for number in range(strangers)]
     assert len(doubts_of(policy, *map(handin, [*ids[8:], *unknown]))) == asked
+
+
+def test_a_folder_that_a_pair_named_goes_to_both(tmp_path):
+    policy = policy_in(tmp_path, roster="id\nana\nben\ncai\n", marks="id,use\nana_ben,ana; ben\n")
+    handins = [handin("ana_ben"), handin("cai")]
+    assert not doubts_of(policy, *handins)
+    enrolment = policy.enrol(handins)
+    assert [each.members for each in enrolment.handins] == [("ana", "ben"), ()] and not enrolment.missing
+
+
+@pytest.mark.parametrize("label", ["free agent", "Individual project", "auditing", "on my own", "ask TA"])
+def test_a_placeholder_among_named_teams_is_asked_about(tmp_path, label):
+    policy = policy_in(tmp_path, roster=f"id,team\na,{label}\nb,{label}\nc,Red\nd,Red\ne,Blue\nf,Blue\n")
+    assert doubts_of(policy, handin("a"), handin("c")) == {"a": [{"team": 8, "alone": 8}]}

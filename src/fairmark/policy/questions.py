@@ -42,16 +42,21 @@ class Questions:
         return answer
 
     def answer(self, owner: Identified, choices: Iterable[str]) -> str | None:
-        cells, found = self._sheets.typed(owner, USE), None
+        found = self.answers(owner, choices)
+        if len(found) > 1:
+            cell = self._sheets.typed(owner, USE)[-1]
+            raise cell.error(f"'{found[0]}' and '{found[1]}' answer one question. Keep one.")
+        return found[0] if found else None
+
+    def answers(self, owner: Identified, choices: Iterable[str]) -> list[str]:
+        cells, found = self._sheets.typed(owner, USE), []
         known = {key(choice): choice for choice in choices} if cells else {}
         for cell in cells:
             for typed in answers_in(cell.text):
                 if choice := known.get(key(typed)):
-                    if found not in (None, choice):
-                        raise cell.error(f"'{found}' and '{choice}' answer one question. Keep one.")
-                    found = choice
+                    found.append(choice)
                     self._taken[cell.place].add(typed)
-        return found
+        return list(dict.fromkeys(found))
 
     def taken(self, owner: Identified) -> set[str]:
         return {

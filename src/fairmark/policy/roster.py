@@ -97,12 +97,11 @@ class Roster:
         students = [person for person in self.directory.people if not person.aside]
         absent = {person.id: person for person in students if person.row not in covered}
         strangers = [handin for handin in handins if not authors[handin.id]]
-        answers = {handin.id: questions.answer(handin, [*absent, UNLISTED]) for handin in strangers}
-        found = {
-            handin: [absent[answer]] for handin, answer in answers.items() if answer and answer in absent
-        }
-        absent = {student: absent[student] for student in absent.keys() - answers.values()}
-        unsettled = [handin for handin in strangers if answers[handin.id] is None]
+        # A pair's folder may go by both names.
+        found = {h.id: [absent[student] for student in questions.answers(h, absent)] for h in strangers}
+        named = {person.id for people in found.values() for person in people}
+        absent = {student: person for student, person in absent.items() if student not in named}
+        unsettled = [h for h in strangers if not (found[h.id] or questions.answer(h, [UNLISTED]))]
         if min(len(unsettled), len(absent)) > _MOST_STRANGERS and 2 * len(absent) > len(students):
             raise CourseError(
                 f"{self.path} does not fit the download. No row matches {listed(map(_id, unsettled))}, and "
@@ -114,7 +113,10 @@ class Roster:
             near = _likeliest(handin, [absent[student] for student in possible])
             # Far more strangers than absent students are another section of the class.
             if near or (possible and len(unsettled) <= len(absent) + _MOST_STRANGERS):
-                text = f"No row of {self.path.name} matches this. Is it the work of a student who is missing?"
+                text = (
+                    f"No row of {self.path.name} matches this. Is it the work of a student who is missing? "
+                    "For a team's, part the ids with semicolons."
+                )
                 choices = list(dict.fromkeys([*near, *possible]))[:_MOST_STRANGERS]
                 questions.open[handin.id].append(Question(text, (*choices, UNLISTED)))
         return found

@@ -18,7 +18,9 @@ _LARGEST_TEAM = 5
 _A_PATTERN = 3
 _ODD_LABEL = re.compile(
     r"^(0+|x+|other|otros?)$|\?|\b(no|not|none|yet|tb[adc]|default|defecto|defecte|predeterminado|sin|sense"
-    r"|needs?|looking|waiting|missing|absent|dropped|withdrawn|unassigned|later|here|solo|alone)\b",
+    r"|needs?|looking|waiting|missing|absent|dropped|withdrawn|unassigned|later|here|solo|alone|own|lone|single"
+    r"|individual\w*|indep\w+|audit\w*|open|free|new|any|random|pool|leftovers?|spare|ask|choose|select|without"
+    r"|un(paired|matched|placed|allocated|grouped|decided|known)|pending|searching|seeking|libre|lliure)\b",
     re.IGNORECASE,
 )
 
