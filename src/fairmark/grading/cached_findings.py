@@ -13,7 +13,7 @@ from fairmark.model.files import Files, fingerprint
 
 @dataclass(frozen=True)
 class _Entry:
-    orders: frozenset[str]
+    requests: frozenset[str]
     findings: Findings
     # The files that the tests read for this submission, which they may not have for the reference.
     read: dict[str, str]
@@ -26,7 +26,7 @@ class CachedFindings:
         self._grader = cache.digest(grader, plan.outside, plan.import_allowances)
         self._job = Job({}, plan.requests, plan.import_allowances, cores=cores, lists_opened=store.enabled)
         self._content = functools.cache(lambda path: cache.outside_digest([path]))
-        self._orders = frozenset(map(cache.signature, plan.requests if store.enabled else ()))
+        self._requests = frozenset(map(cache.signature, plan.requests if store.enabled else ()))
 
     def of(self, files: Files, reading: Reading | None) -> tuple[Findings, bool]:
         """The findings, and whether they came from the cache."""
@@ -38,13 +38,13 @@ class CachedFindings:
             )
         entry = self._store.get(key, _Entry)
         # A superset serves too, so that voiding a check runs nothing again.
-        if entry and self._orders <= entry.requests and self._is_current(entry):
+        if entry and self._requests <= entry.requests and self._is_current(entry):
             return entry.findings, True
         findings = self._judges.examine(replace(self._job, files=dict(files), reading=reading))
         read = {path: self._content(path) for path in file_use.lasting(findings.opened)}
         findings = replace(findings, opened=frozenset())
         if all(outcome.status != "not_graded" for outcome in findings.outcomes.values()):
-            self._store.put(key, _Entry(self._orders, findings, read))
+            self._store.put(key, _Entry(self._requests, findings, read))
         return findings, False
 
     def _is_current(self, entry: _Entry) -> bool:
