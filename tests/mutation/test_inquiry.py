@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from fairmark.kinds.own_tests import python_files
-from fairmark.kinds.own_tests.bench import Bench, Run, StudentTest
-from fairmark.kinds.own_tests.disguise import disguised
 from fairmark.kinds.own_tests.inquiry import MOST_TESTS, inquire
+from fairmark.languages.capabilities.own_tests import Bench, Run, StudentTest
+from fairmark.languages.python import own_test_files
+from fairmark.languages.python.disguise import disguised
 
 FAULTS = ["a", "b", "c", "d"]
 
@@ -76,6 +76,6 @@ def test_the_same_source_never_gives_the_same_code_twice():
 def test_the_students_solution_is_taken_away_from_their_tests():
     correct = {"model/__init__.py": b"", "model/board.py": b""}
     paths = ["model/__init__.py", "model/Board.py", "model/test_board.py", "old/model/board.py", "helper.py"]
-    laid = python_files.tests_and_helpers({f"lab/{path}": b"mine" for path in paths}, correct)
+    laid = own_test_files.tests_and_helpers({f"lab/{path}": b"mine" for path in paths}, correct)
     markers = dict.fromkeys(("model/__init__.py", "model/.emptied", "old/model/.emptied"), b"")
     assert laid == {**markers, "model/test_board.py": b"mine", "helper.py": b"mine"}

@@ -1,6 +1,5 @@
 import pytest
 
-from fairmark.cli.options import backend_for
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names
 from fairmark.grading.judges import LocalJudges
@@ -8,6 +7,7 @@ from fairmark.grading.survey import Survey
 from fairmark.model.checks import Job
 from fairmark.packs.contents import Chooser
 from fairmark.packs.division import divide
+from fairmark.sandbox.for_course import backend_for
 from harness import ROOT
 
 

@@ -13,6 +13,7 @@ from fairmark.model.files import write_whole
 from fairmark.reports.terminal import print_line
 from fairmark.reports.wording import figure
 from fairmark.sandbox.backends import Backend
+from fairmark.sandbox.for_course import backend_for
 from fairmark.scoring.totals import rounded
 
 
@@ -43,7 +44,7 @@ def command(
     for folder in ("graders", "reference", "fixtures", "expected_output"):
         if out.resolve().is_relative_to(assignment.course / folder):
             raise CourseError(f"--out {out} is inside the course's {folder} folder. Choose another folder.")
-    backend, _ = options.backend_for(assignment.course, [out])
+    backend, _ = backend_for(assignment.course, [out])
     if assignment.profile:
         print_line(f"Profile: {assignment.profile}")
     if target == "student":

@@ -4,7 +4,6 @@ import json
 import time
 from pathlib import Path
 
-from fairmark.cli.options import backend_for
 from fairmark.course.loading import load_assignment
 from fairmark.exports import gradescope
 from fairmark.grading.judges import LocalJudges
@@ -16,6 +15,7 @@ from fairmark.model.text import in_english
 from fairmark.reports import terminal
 from fairmark.reports.findings import FAULTS, outcome
 from fairmark.sandbox import backends
+from fairmark.sandbox.for_course import backend_for
 
 SETTINGS_FILE = "autograder.json"
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")

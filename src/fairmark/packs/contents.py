@@ -7,6 +7,7 @@ from fairmark.course import planted_bugs
 from fairmark.course.settings import matches
 from fairmark.grading.judges import Judges
 from fairmark.kinds.generated.recordings import path_for
+from fairmark.languages.capabilities.packing import Packing, packing_of_file
 from fairmark.model.assignment import Assignment, Case
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree
@@ -87,7 +88,8 @@ class Chooser:
 
     def _data_read(self, others: set[str], judges: Judges) -> tuple[set[str], set[str]]:
         """Those of `others` that visible tests open, and those of them that hidden tests open too."""
-        data = {path for path in others if not path.endswith((".py", "/handout.md"))}
+        code = {path for path in others if (packing_of_file(path) or Packing()).is_opened_unasked}
+        data = {path for path in others - code if not path.endswith("/handout.md")}
         read = data and data & run_trial(self._assignment, self._division.visible, judges).opened
         return read, read and read & run_trial(self._assignment, self._division.hidden, judges).opened
 
@@ -141,7 +143,7 @@ def _copies_of_the_reference(assignment: Assignment, files: Files) -> list[str]:
         b"".join(data.split())
         for tree in trees
         for path, data in tree.items()
-        if path.endswith((".py", ".java")) and data != assignment.provided.get(path)
+        if packing_of_file(path) and data != assignment.provided.get(path)
     }
     squeezed = {path: b"".join(data.split()) for path, data in files.items()}
     return [path for path, data in squeezed.items() if len(data) >= _TELLING_BYTES and data in sources]

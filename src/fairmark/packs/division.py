@@ -7,6 +7,7 @@ from fractions import Fraction
 from fairmark.grading.survey import Survey
 from fairmark.judge.planning import settle
 from fairmark.kinds import junit, own_tests
+from fairmark.languages.capabilities.packing import Packing, packing_of_file
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan, PlannedCheck
 from fairmark.model.errors import CourseError
@@ -83,12 +84,7 @@ def _how_to_split(assignment: Assignment, file: str, tests: list[str]) -> str:
     names = ", ".join(tests[:_MOST_NAMED]) + f" and {len(tests) - _MOST_NAMED} more" * (
         len(tests) > _MOST_NAMED
     )
-    if file.endswith(".java"):
-        other = f"{file.removesuffix('.java').removesuffix('Test')}HiddenTest.java"
-        marking = f'put hidden = true under [checks."{other}"] in {assignment.file.name}'
-    else:
-        other = f"{file.removesuffix('.py')}_hidden.py"
-        marking = "give it the line: pytestmark = pytest.mark.hidden"
+    other, marking = (packing_of_file(file) or Packing()).how_to_hide(file)
     return (
         f"{assignment.graders / file}: it mixes hidden and visible tests, and a pack holds whole files. "
         f"Move {names} to a file of their own, such as {other}, and {marking}"

@@ -7,12 +7,10 @@ import re
 import shlex
 from pathlib import Path
 
-from fairmark.course.loading import reference_language
 from fairmark.course.planted_bugs import has_faults, load_faults
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import plan_for
-from fairmark.languages.java import jars, sources
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan
 from fairmark.model.files import read_tree
@@ -37,7 +35,9 @@ def build(assignment: Assignment, backend: Backend, jobs: int, no_sandbox: bool)
         course |= {f"{place}/{path}": data for path, data in read_tree(folder).items()}
     # Git on Windows may have given the scripts line ends that Bash cannot read.
     scripts = {name: data.replace(b"\r\n", b"\n") for name, data in read_tree(_SCRIPTS).items()}
-    packages = " ".join(_system_packages(assignment))
+    packages = " ".join(
+        name for packing in settings.packings(assignment) for name in packing.system_packages(assignment)
+    )
     scripts["setup.sh"] = scripts["setup.sh"].replace(b"@PACKAGES@", packages.encode())
     scripts["setup.sh"] = scripts["setup.sh"].replace(b"@NAME@", shlex.quote(assignment.name).encode())
     chosen = {
@@ -54,16 +54,6 @@ def build(assignment: Assignment, backend: Backend, jobs: int, no_sandbox: bool)
         **{f"engine/{path}": data for path, data in engine.package_files().items()},
     }
     return engine.zipped(files, programs=scripts), _notes(assignment, plan)
-
-
-def _system_packages(assignment: Assignment) -> list[str]:
-    if "java" not in (*assignment.languages, reference_language(assignment.reference_paths)):
-        return []
-    # Students may write their own tests with either JUnit.
-    frameworks = (
-        jars.FRAMEWORKS if has_faults(assignment) else jars.frameworks_of(sources.read_tests(assignment))
-    )
-    return ["java", *(framework.package for framework in frameworks)]
 
 
 def _as_installed(requirement: str) -> str:

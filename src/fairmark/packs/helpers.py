@@ -4,12 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from fairmark.kinds.pytest.loader import NOT_TESTS
+from fairmark.languages.capabilities.packing import UNNAMED, packing_of_file
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 from fairmark.model.spelling import folded
-from fairmark.packs.outline import UNNAMED, outline
-
-_SOURCES = (".py", ".java")
 
 
 class Helpers:
@@ -17,11 +15,14 @@ class Helpers:
 
     def __init__(self, graders: Files, assignment: Assignment, submission_modules: Collection[str]) -> None:
         self._submission_modules = submission_modules
-        self._drivers = {f"drivers/{path}" for path in assignment.drivers if path.endswith(_SOURCES)}
+        self._packing = {path: packing for path in graders if (packing := packing_of_file(path))}
+        self._drivers = {f"drivers/{path}" for path in assignment.drivers} & self._packing.keys()
         self._code = {
-            path for path in graders if path.endswith(_SOURCES) and path.partition("/")[0] not in NOT_TESTS
+            path for path in self._packing if path.partition("/")[0] not in NOT_TESTS
         } - assignment.provided.keys()
-        self._outlines = {path: outline(path, graders[path]) for path in self._code | self._drivers}
+        self._outlines = {
+            path: self._packing[path].outline(graders[path]) for path in self._code | self._drivers
+        }
 
     def needed_by(self, files: Iterable[str], drivers: Iterable[str] = ()) -> set[str]:
         """These files and drivers, with all the code that they lead to."""
@@ -53,34 +54,11 @@ class Helpers:
         return _reached(start, lambda name: [used for table in tables for used in table.get(name, ())])
 
     def _next_files(self, path: str) -> Iterator[str]:
-        if (found := self._outlines.get(path)) is None:
-            return
-        if path in self._drivers:
-            # Java's drivers are compiled together, whereas a Python one stands alone.
-            yield from self._drivers_called(found.names if path.endswith(".java") else ())
-        elif path.endswith(".java"):
-            names = found.names
-            yield from (p for p in self._code if p.endswith(".java") and PurePosixPath(p).stem in names)
-        else:
-            folders = PurePosixPath(path).parents
-            beside = (str(folder / name) for folder in folders for name in ("conftest.py", "__init__.py"))
-            yield from self._code.intersection(beside)
-            yield from self._code.intersection(
-                f for name in found.imports for f in self._files_of(name, path)
-            )
-            yield from self._drivers_called(found.texts)
-
-    def _files_of(self, module: str, importer: str) -> Iterator[str]:
-        parts = module.lstrip(".").split(".")
-        folders = list(PurePosixPath(importer).parents)
-        if level := len(module) - len(module.lstrip(".")):
-            folders = folders[level - 1 : level]
-        elif parts[0] in self._submission_modules:
-            return
-        for folder in folders:
-            for depth in range(1, len(parts) + 1):
-                stem = folder.joinpath(*parts[:depth])
-                yield from (f"{stem}.py", f"{stem}/__init__.py")
+        if found := self._outlines.get(path):
+            packing, is_driver = self._packing[path], path in self._drivers
+            yield from self._drivers_called(packing.drivers(found, is_driver))
+            if not is_driver:
+                yield from packing.helpers(path, found, self._code, self._submission_modules)
 
     def _drivers_called(self, names: Iterable[str]) -> list[str]:
         wanted = {_driver_name(name) for name in names}
@@ -88,7 +66,8 @@ class Helpers:
 
 
 def _driver_name(path: str) -> str:
-    return folded(path.rpartition("/")[2].removesuffix(".py").removesuffix(".java"))
+    name = PurePosixPath(path)
+    return folded(name.stem if packing_of_file(path) else name.name)
 
 
 def _reached(start: Iterable[str], following: Callable[[str], Iterable[str]]) -> set[str]:

@@ -7,11 +7,15 @@ from typing import Any
 
 import tomlkit
 
-from fairmark.languages.java import jars
+from fairmark.course.loading import reference_language
+from fairmark.languages.capabilities.packing import Packing, packing_for
 from fairmark.model.assignment import Assignment, Case, Comparison
 from fairmark.toml_table import Table, plain_key
 
-_JARS = "jars"
+
+def packings(assignment: Assignment) -> list[Packing]:
+    languages = dict.fromkeys([*assignment.languages, reference_language(assignment.reference_paths)])
+    return [packing_for(language) for language in languages if language]
 
 
 def included(assignment: Assignment) -> tuple[str, ...]:
@@ -33,13 +37,13 @@ def for_students(assignment: Assignment, cases: Iterable[Case]) -> dict[str, byt
         for name, table in written.get("groups", {}).items()
     }
     settings["cases"] = {case.name: _case_table(case) for case in cases}
-    return _with_jars(assignment, settings)
+    return _with_carried_files(assignment, settings)
 
 
 def for_staff(assignment: Assignment) -> dict[str, bytes]:
     """Everything but the policy, which names students."""
     written = _keys(_as_written(assignment).data)
-    return _with_jars(assignment, {key: value for key, value in written.items() if key != "policy"})
+    return _with_carried_files(assignment, {key: value for key, value in written.items() if key != "policy"})
 
 
 def _as_written(assignment: Assignment) -> Table:
@@ -67,12 +71,11 @@ def _case_table(case: Case) -> dict[str, Any]:
     return {"args": list(case.args), **{key: value for key, value in more.items() if value}, **table}
 
 
-def _with_jars(assignment: Assignment, settings: dict[str, Any]) -> dict[str, bytes]:
-    """The jars may lie anywhere on the instructor's machine, so the pack gets its own copies."""
-    files = {
-        f"{_JARS}/{number}-{jar.name}": jar.read_bytes()
-        for number, jar in enumerate(jars.declared(assignment), 1)
-    }
-    settings["classpath"] = list(files)
+def _with_carried_files(assignment: Assignment, settings: dict[str, Any]) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for packing in packings(assignment):
+        for key, copies in packing.carried(assignment).items():
+            settings[key] = list(copies)
+            files |= copies
     text = tomlkit.dumps({key: value for key, value in settings.items() if value not in (None, [], {})})
     return files | {"assignment.toml": text.encode()}

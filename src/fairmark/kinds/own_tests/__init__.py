@@ -15,9 +15,9 @@ KIND = "own-tests"
 def kinds_for(assignment: Assignment) -> "list[Kind]":
     if not has_faults(assignment):
         return []
-    from fairmark.kinds.own_tests.kind import OwnTests
+    from fairmark.kinds.own_tests.kind import OwnTestsKind
 
-    return [OwnTests(assignment)]
+    return [OwnTestsKind(assignment)]
 
 
 def caveat() -> Text:

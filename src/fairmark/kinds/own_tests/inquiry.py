@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from fairmark.kinds.own_tests.bench import Bench, Run, StudentTest
+from fairmark.languages.capabilities.own_tests import Bench, Run, StudentTest
 
 MOST_TESTS = 300
 _MOST_FILES = 50

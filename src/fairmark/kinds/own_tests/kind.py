@@ -2,35 +2,31 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from fairmark.attempts.context import Attempt, Examination
 from fairmark.course.planted_bugs import Faults, load_faults
 from fairmark.kinds.base import Kind
 from fairmark.kinds.own_tests import KIND, outcomes
-from fairmark.kinds.own_tests.bench import Bench
 from fairmark.kinds.own_tests.inquiry import inquire
 from fairmark.languages.base import Language
+from fairmark.languages.capabilities.own_tests import Bench, OwnTests, own_tests_in
 from fairmark.model.assignment import Assignment, Limits, Settings
 from fairmark.model.checks import CheckRequest, Job, ListedCheck, Outcome
 from fairmark.model.files import Files
 from fairmark.sandbox.backends import Backend
 
-if TYPE_CHECKING:
-    from fairmark.kinds.own_tests.java_bench import JavaVersions
-
 _PASS, _CATCH = f"{KIND}::pass", f"{KIND}::catch::"
 
 
-class OwnTests(Kind):
+class OwnTestsKind(Kind):
     """They run in a sandbox of their own, without the student's solution, so its bugs cost nothing here."""
 
     name = KIND
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._java: JavaVersions | None = None
+        self._by_language: dict[str, OwnTests] = {}
         self._open_bench: Callable[[Limits], Bench]
         self._outcomes: dict[Limits, dict[str, Outcome]] = {}
 
@@ -44,15 +40,9 @@ class OwnTests(Kind):
         is_ours = job.requests is None or (job.from_the_course and job.files in self._solutions(name))
         files = self._faults.model_tests(name) if is_ours else job.files
         self._outcomes = {}
-        if name == "java":
-            from fairmark.kinds.own_tests.java_bench import JavaBench, JavaVersions
-
-            self._java = self._java or JavaVersions(self._faults, language)
-            self._open_bench = partial(JavaBench, self._java, self._java.with_tests(files), backend)
-        else:
-            from fairmark.kinds.own_tests.python_bench import PythonBench
-
-            self._open_bench = partial(PythonBench, self._faults, files, backend)
+        if name not in self._by_language:
+            self._by_language[name] = own_tests_in(name, self._faults, language)
+        self._open_bench = self._by_language[name].bench_for(files, backend)
 
     def _solutions(self, language: str) -> list[Files]:
         stages = [self._assignment.reference_at(stage.name) for stage in self._assignment.stages]
@@ -71,10 +61,10 @@ class OwnTests(Kind):
             for language in self._faults.solutions:
                 self._faults.versions(language)
         if order.limits not in self._outcomes:
-            self._outcomes[order.limits] = self._examine(order.limits, attempt.language)
+            self._outcomes[order.limits] = self._examine(order.limits, self._by_language[attempt.language])
         return self._outcomes[order.limits][order.key]
 
-    def _examine(self, limits: Limits, language: str) -> dict[str, Outcome]:
+    def _examine(self, limits: Limits, language: OwnTests) -> dict[str, Outcome]:
         names = [fault.name for fault in self._faults.planted]
         with closing(self._open_bench(limits)) as bench:
             inquiry = inquire(bench, names)

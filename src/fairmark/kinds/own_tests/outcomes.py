@@ -1,11 +1,10 @@
 """Turns an inquiry into points and words. No word comes from the sandbox, where the solution was."""
 
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 
-from fairmark.kinds.own_tests.bench import Run, StudentTest
 from fairmark.kinds.own_tests.inquiry import MOST_TESTS, Inquiry
+from fairmark.languages.capabilities.own_tests import OwnTests, Run, StudentTest
 from fairmark.model.checks import Outcome
 from fairmark.model.text import Text, say, shortened
 
@@ -13,13 +12,16 @@ from fairmark.model.text import Text, say, shortened
 _MOST_NAMED = 3
 
 
-def of_passing(inquiry: Inquiry, files: Mapping[str, str], language: str) -> Outcome:
+def of_passing(inquiry: Inquiry, files: Mapping[str, str], language: OwnTests) -> Outcome:
     """Tests that notice nothing pass on anything, so these points need at least one catch."""
     if not (inquiry.sound or inquiry.wrong or inquiry.erratic):
-        return Outcome("blocked", (_no_tests(language),))
-    named = [_why_wrong(_label(test, files), run) for test, run in inquiry.wrong.items()]
+        return Outcome("blocked", (language.none_were_run(),))
+    named = [_why_wrong(_label(test, files, language), run) for test, run in inquiry.wrong.items()]
     named += [
-        say("{test} passes on one run and fails on another, with the same code.", test=_label(test, files))
+        say(
+            "{test} passes on one run and fails on another, with the same code.",
+            test=_label(test, files, language),
+        )
         for test in inquiry.erratic
     ]
     if named:
@@ -31,12 +33,12 @@ def of_passing(inquiry: Inquiry, files: Mapping[str, str], language: str) -> Out
     return Outcome("passed")
 
 
-def of_catching(inquiry: Inquiry, fault: str, forgiven: int, language: str) -> Outcome:
+def of_catching(inquiry: Inquiry, fault: str, forgiven: int, language: OwnTests) -> Outcome:
     """Without a price on wrong tests, one could assert every possible answer and keep those that hold."""
     wrong = len(inquiry.wrong)
     if not inquiry.sound and fault not in inquiry.caught:
         none_sound = say("None of your tests passes on a correct solution.")
-        return Outcome("blocked", (none_sound if wrong or inquiry.erratic else _no_tests(language),))
+        return Outcome("blocked", (none_sound if wrong or inquiry.erratic else language.none_were_run(),))
     if fault not in inquiry.caught:
         reason = [say("Your tests that pass on a correct solution also pass on one with this fault.")]
         if inquiry.too_many:
@@ -53,16 +55,10 @@ def of_catching(inquiry: Inquiry, fault: str, forgiven: int, language: str) -> O
     return Outcome("failed", (sentence,), share=Fraction(forgiven, wrong))
 
 
-def _no_tests(language: str) -> Text:
-    if language == "java":
-        return say("No tests of yours were run. Hand in JUnit 4 or 5 classes with @Test methods.")
-    return say("No tests of yours were run. Hand in pytest tests, in files named test_*.py.")
-
-
-def _label(test: StudentTest, files: Mapping[str, str]) -> str:
+def _label(test: StudentTest, files: Mapping[str, str], language: OwnTests) -> str:
     """A name is repeated only if the student's own file defines it."""
     name = test.name.rpartition("::")[2]
-    defined = re.findall(r"\b(?:def|void)\s+([\w$]+)\s*\(", files[test.file])
+    defined = language.defined_in(files[test.file])
     return f"{shortened(name, 80)} ({test.file})" if name in defined else test.file
 
 

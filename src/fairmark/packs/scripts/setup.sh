@@ -32,12 +32,11 @@ if ! has_python; then
   python=/usr/bin/python3.12
 fi
 for package in "${wanted[@]}"; do
-  if [ "$package" = java ]; then
-    # The default JDK of Ubuntu 22.04 is too old.
-    package=default-jdk-headless
-    if apt-get install --simulate openjdk-17-jdk-headless >/dev/null 2>&1; then package=openjdk-17-jdk-headless; fi
+  # Of first|second, the first if this system has it.
+  if [[ "$package" = *"|"* ]] && apt-get install --simulate "${package%|*}" >/dev/null 2>&1; then
+    package="${package%|*}"
   fi
-  packages+=("$package")
+  packages+=("${package#*|}")
 done
 apt-get install --yes --no-upgrade --no-install-recommends "${packages[@]}"
 

@@ -2,14 +2,14 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from fairmark.course.planted_bugs import Faults
-from fairmark.kinds.own_tests.bench import Bench, Run, StudentTest, Version, line_in
 from fairmark.languages.base import Language
+from fairmark.languages.capabilities.own_tests import Bench, OwnTests, Run, StudentTest, Version, line_in
 from fairmark.languages.java import jars, jdk, shadows, sources
 from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled
@@ -21,6 +21,7 @@ from fairmark.model.assignment import Limits
 from fairmark.model.errors import CourseError
 from fairmark.model.faults import Fault
 from fairmark.model.files import Files
+from fairmark.model.text import Text, say
 from fairmark.sandbox.backends import Backend
 
 _JUNIT = ("org.junit.", "junit.framework.", "org.hamcrest.", "org.opentest4j.")
@@ -31,10 +32,11 @@ _KNOWN_ERRORS = frozenset(
 )
 
 
-class JavaVersions:
-    """Compiled once for a whole class, by the judge's warm compiler."""
+class JavaOwnTests(OwnTests):
+    """The versions are compiled once for a whole class, by the judge's warm compiler."""
 
     def __init__(self, faults: Faults, language: Language) -> None:
+        super().__init__(faults, language)
         assert isinstance(language, Java)
         self._compiler = language.compiler(faults.assignment)
         self._prepare = cache(Tools.prepare)
@@ -53,7 +55,16 @@ class JavaVersions:
                 where = f"{problem.path}, line {problem.line}, does not compile"
                 raise CourseError(f"{faults.file}: key '{key}': {where}: {problem.message}\nMend it.")
 
-    def with_tests(self, handed_in: Files) -> JavaBuild | None:
+    def bench_for(self, handed_in: Files, backend: Backend) -> Callable[[Limits], Bench]:
+        return partial(JavaBench, self, self._with_tests(handed_in), backend)
+
+    def none_were_run(self) -> Text:
+        return say("No tests of yours were run. Hand in JUnit 4 or 5 classes with @Test methods.")
+
+    def defined_in(self, source: str) -> list[str]:
+        return re.findall(r"\bvoid\s+([\w$]+)\s*\(", source)
+
+    def _with_tests(self, handed_in: Files) -> JavaBuild | None:
         """A build whose own code is the student's tests, if there are any."""
         if not (tests := _tests_and_helpers(sources.read_sources(handed_in), self._instructors)):
             return None
@@ -106,7 +117,7 @@ def _tests_and_helpers(handed_in: list[Source], solution: Sequence[Source]) -> l
 
 class JavaBench(Bench):
     def __init__(
-        self, versions: JavaVersions, build: JavaBuild | None, backend: Backend, limits: Limits
+        self, versions: JavaOwnTests, build: JavaBuild | None, backend: Backend, limits: Limits
     ) -> None:
         self._versions, self._build, self._backend, self._limits = versions, build, backend, limits
         self.files = {source.path: source.text for source in build.sources} if build else {}
@@ -170,3 +181,6 @@ class JavaBench(Bench):
     def close(self) -> None:
         if "_runtime" in vars(self):
             self._runtime.close()
+
+
+CAPABILITY = JavaOwnTests

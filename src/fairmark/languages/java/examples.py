@@ -4,7 +4,7 @@ import ast
 import json
 import re
 
-from fairmark.kinds.generated.example import CannotWrite, Line, members_of
+from fairmark.languages.capabilities.examples import CannotWrite, Examples, Line, members_of
 from fairmark.languages.declarations import Declaration, Method
 from fairmark.languages.program import Program
 
@@ -19,7 +19,12 @@ _SUFFIXES = {"long": "L", "float": "f", "double": ".0"}
 _INDENT = " " * 8
 
 
-class JavaExample:
+class JavaExamples(Examples):
+    def write(self, lines: list[Line], program: Program) -> str:
+        return _Writer(program).write(lines)
+
+
+class _Writer:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._variables: set[str] = set()
@@ -154,3 +159,6 @@ def _type_arguments(kind: str) -> list[str]:
     return [
         part.strip() for part in kind.partition("<")[2][:-1].split(",", 0 if "Map" not in kind[:16] else 1)
     ]
+
+
+CAPABILITY = JavaExamples()

@@ -6,8 +6,8 @@ import os
 import sys
 import traceback
 
-from fairmark.kinds.own_tests.guest.solution import Solution
 from fairmark.languages.python.guest import streams
+from fairmark.languages.python.guest.own_tests.solution import Solution
 from fairmark.languages.wire import frames
 
 TYPE_CHECKING = False

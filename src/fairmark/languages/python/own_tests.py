@@ -1,32 +1,46 @@
 """Runs a student's pytest tests, each in its own fork of a pytest that waits in the sandbox."""
 
 import builtins
+import re
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from fairmark.course.planted_bugs import Faults
 from fairmark.decoding import source_text
-from fairmark.kinds.own_tests.bench import Bench, Run, StudentTest, Version, line_in
-from fairmark.kinds.own_tests.disguise import disguised
-from fairmark.kinds.own_tests.python_files import is_test, tests_and_helpers
+from fairmark.languages.capabilities.own_tests import Bench, OwnTests, Run, StudentTest, Version, line_in
 from fairmark.languages.finding.working_folder import with_provided
 from fairmark.languages.host import Host
+from fairmark.languages.python.disguise import disguised
 from fairmark.languages.python.language import RESIDENT
+from fairmark.languages.python.own_test_files import is_test, tests_and_helpers
 from fairmark.model.assignment import Limits
 from fairmark.model.errors import CourseError, MachineError
 from fairmark.model.faults import Fault
 from fairmark.model.files import Files
+from fairmark.model.text import Text, say
 from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Launch, Sandbox
 from fairmark.sandbox.view import library_folders
 
-_GUEST = "fairmark.kinds.own_tests.guest"
+_GUEST = "fairmark.languages.python.guest.own_tests"
 _RESIDENT = (*RESIDENT, _GUEST, f"{_GUEST}.solution", f"{_GUEST}.runner")
 # pytest's own work is not the student's.
 _PYTEST_SECONDS, _PYTEST_MB = 1, 64
 _START_UP = Limits(seconds=30)
 _KNOWN_ERRORS = {name for name in vars(builtins) if name.endswith("Error")} - {"AssertionError"}
+
+
+class PythonOwnTests(OwnTests):
+    def bench_for(self, handed_in: Files, backend: Backend) -> Callable[[Limits], Bench]:
+        return partial(PythonBench, self.faults, handed_in, backend)
+
+    def none_were_run(self) -> Text:
+        return say("No tests of yours were run. Hand in pytest tests, in files named test_*.py.")
+
+    def defined_in(self, source: str) -> list[str]:
+        return re.findall(r"\bdef\s+(\w+)\s*\(", source)
 
 
 class PythonBench(Bench):
@@ -105,3 +119,6 @@ class PythonBench(Bench):
     def close(self) -> None:
         if "_sandbox" in vars(self):
             self._sandbox.close()
+
+
+CAPABILITY = PythonOwnTests

@@ -1,0 +1,17 @@
+"""The sandbox in which a course's submissions run."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from fairmark.cache_location import cache_folder
+from fairmark.course.location import bundled_course
+from fairmark.sandbox.backends import Backend, choose
+
+
+def backend_for(
+    course: Path, secret: Iterable[Path | None] = (), name: str | None = None
+) -> tuple[Backend, list[str]]:
+    """The best sandbox, hiding the courses, the cache and `secret`; and why no better one works."""
+    chosen, problems = (name, []) if name else choose()
+    hidden = (course, bundled_course(), cache_folder(), *filter(None, secret))
+    return Backend(chosen, tuple(path.resolve() for path in hidden)), problems
