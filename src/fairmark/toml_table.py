@@ -13,6 +13,7 @@ from fairmark.decoding import source_text
 from fairmark.model.errors import CourseError
 from fairmark.model.spelling import suggestion
 
+_LONGEST_ENTRY = 30
 _SYNTAX_ADVICE = (
     (r"^\s*```", "Remove that line: it belongs to the page that this was copied from."),
     (r"[“”‘’]", "Use straight quotes (\"), not a word processor's curly ones."),
@@ -147,9 +148,26 @@ def plain_key(key: str) -> str:
 
 
 def _advice(text: str, complaint: str) -> str:
-    place = re.search(r"at line (\d+)", complaint)
-    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
-    if "overwrite" in complaint or "twice" in complaint:
+    # Before Python 3.14, tomllib gives the position in no other way.
+    place = re.search(r"\(at line (\d+), column \d+\)$", complaint)
+    lines = text.split("\n")[: int(place[1])] if place else text.rstrip().split("\n")
+    line = lines[-1]
+    if _is_a_repeat(lines):
         return f" The line is: {line.strip()}\nIt repeats a key or table. Keep one."
     fix = next((fix for pattern, fix in _SYNTAX_ADVICE if re.search(pattern, line)), "")
     return f" The line is: {line.strip()}\n{fix or 'Close every quote and bracket, and write key = value.'}"
+
+
+def _is_a_repeat(lines: list[str]) -> bool:
+    """Whether the last entry is valid by itself, as is all that comes before it."""
+    starts = range(len(lines) - 1, max(len(lines) - _LONGEST_ENTRY, 0), -1)
+    start = next((start for start in starts if _is_valid(lines[start:])), None)
+    return start is not None and _is_valid(lines[:start])
+
+
+def _is_valid(lines: list[str]) -> bool:
+    try:
+        tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError):
+        return False
+    return True

@@ -2,6 +2,7 @@
 
 import re
 
+from fairmark.languages.python.edits import CAPABILITY as EDITS
 from fairmark.mutation.knockouts import knockouts_in
 from harness import ROOT, fairmark, make_course, write_files
 from manual_pages import manual
@@ -45,5 +46,5 @@ def test_the_cheapest_comes_first_and_follows_the_weights(tmp_path):
 
 def test_every_knockout_of_the_references_compiles():
     for path in (ROOT / "reference").rglob("*.py"):
-        for fault in knockouts_in(path.name, path.read_bytes()):
+        for fault in knockouts_in(path.name, path.read_text("utf-8"), EDITS):
             compile(fault.planted_in(path.read_text("utf-8")), path, "exec")

@@ -4,6 +4,7 @@ import pytest
 
 from fairmark.course.loading import load_assignment
 from fairmark.course.planted_bugs import load_faults
+from fairmark.languages.python.edits import CAPABILITY as EDITS
 from fairmark.model.errors import CourseError
 from fairmark.mutation.exclusions import load_rules
 from fairmark.mutation.planting import mutants_in, planted
@@ -26,7 +27,7 @@ def assignment_with(tmp_path, rules="", source=SOURCE):
 
 
 def test_code_is_changed_but_neither_annotations_nor_docstrings():
-    assert {(m.line, m.function, m.after[0].strip()) for m in mutants_in("box.py", SOURCE)} == {
+    assert {(m.line, m.function, m.after[0].strip()) for m in mutants_in("box.py", SOURCE, EDITS)} == {
         (4, "Box.fits", "if size <= 10:"),
         (4, "Box.fits", "if size < 11:"),
         (4, "Box.fits", "if True:"),
@@ -41,14 +42,14 @@ def test_code_is_changed_but_neither_annotations_nor_docstrings():
 def test_a_file_keeps_its_encoding(tmp_path):
     text = "# coding: cp1252\r\nÑ = 1\r\n"
     assignment = assignment_with(tmp_path, source=text.encode("cp1252"))
-    mutant = next(m for m in mutants_in("box.py", text.replace("\r", "")) if m.after == ("Ñ = 2",))
+    mutant = next(m for m in mutants_in("box.py", text.replace("\r", ""), EDITS) if m.after == ("Ñ = 2",))
     assert planted(mutant, assignment, None)["box.py"].decode("cp1252") == "# coding: cp1252\nÑ = 2\n"
 
 
 def test_an_exclusion_outlives_moved_lines_and_new_spacing(tmp_path):
     rules = load_rules(assignment_with(tmp_path, ENTRY + 'function = "fits"\nbecomes = "size <= 10"'))
     moved = "import os\n\n" + SOURCE.replace("size < 10", "size<10")
-    assert [m.line for m in mutants_in("box.py", moved) if rules.exclusions[0].covers(m)] == [6]
+    assert [m.line for m in mutants_in("box.py", moved, EDITS) if rules.exclusions[0].covers(m)] == [6]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,9 @@ def test_an_exclusion_outlives_moved_lines_and_new_spacing(tmp_path):
 )
 def test_a_wrong_or_stale_exclusion_is_named(tmp_path, rules, words):
     with pytest.raises(CourseError, match=words):
-        load_rules(assignment_with(tmp_path, rules)).require_matches(list(mutants_in("box.py", SOURCE)))
+        load_rules(assignment_with(tmp_path, rules)).require_matches(
+            list(mutants_in("box.py", SOURCE, EDITS))
+        )
 
 
 @pytest.mark.parametrize("name", ["battleship-p2", "battleship-p3"])

@@ -2,7 +2,6 @@
 
 import platform
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,7 +12,8 @@ from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names
 from fairmark.languages import registry
-from fairmark.languages.java import jars
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.diagnosis import Diagnosis
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import FairmarkError
 from fairmark.reports.terminal import print_line
@@ -37,30 +37,16 @@ def _findings(course: Path) -> Iterator[tuple[bool, str]]:
         yield problem is None, f"Sandbox {name}: {problem or 'works, and passed its probe.'}"
     if all(problems.values()):
         yield False, "With no sandbox, `check` and `demo` still run; `grade` needs --no-sandbox."
-    blank = Assignment("", course, "")
-    yield _toolchain("JDK", "java", blank)
-    yield from _junit()
+    assignments = []
     for name in assignment_names(course):
         try:
-            assignment = load_assignment(course, name)
+            assignments.append(load_assignment(course, name))
         except FairmarkError as error:
             yield False, str(error)
-            continue
-        for package in assignment.requires:
-            yield _toolchain(f"{name} requires {package}", "python", replace(blank, requires=(package,)))
-
-
-def _junit() -> Iterator[tuple[bool, str]]:
-    for framework in jars.FRAMEWORKS:
-        try:
-            yield True, f"{framework.name}: {jars.of_framework(framework)[0]}"
-        except FairmarkError as error:
-            yield False, f"{error} (only for assignments that have such tests)"
-
-
-def _toolchain(label: str, language: str, assignment: Assignment) -> tuple[bool, str]:
-    try:
-        found = registry.load(language).toolchain(assignment)
-    except FairmarkError as error:
-        return False, f"{label}: {error}"
-    return True, f"{label}: {found if language == 'java' else 'installed.'}"
+    users: dict[str, list[Assignment]] = {name: [] for name in registry.built_in()}
+    for assignment in assignments:
+        for info in registry.in_use(assignment):
+            users.setdefault(info.name, []).append(assignment)
+    for name, own in users.items():
+        if diagnosis := capability(name, Diagnosis):
+            yield from diagnosis.findings(own)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from fairmark.cli import options
-from fairmark.course.loading import load_assignment, reference_language
+from fairmark.course.loading import load_assignment
 from fairmark.course.location import find_course
 from fairmark.grading.recording import require_reference
 from fairmark.languages import registry
@@ -28,7 +28,7 @@ def command(name: str, args: tuple[str, ...], course: Path | None) -> int:
     assignment = load_assignment(course, name)
     require_reference(assignment)
     with (
-        closing(registry.load(reference_language(assignment.reference_paths) or "")) as language,
+        closing(registry.load(assignment.reference_language)) as language,
         tempfile.TemporaryDirectory() as folder,
     ):
         language.toolchain(assignment)

@@ -112,9 +112,9 @@ def _measurement(
     assignment: Assignment, files: tuple[str, ...], no_cache: bool, named: bool
 ) -> "Measurement | None":
     from fairmark.mutation.measurement import Measurement
-    from fairmark.mutation.planting import has_python_reference
+    from fairmark.mutation.planting import can_plant_bugs
 
-    if named or has_python_reference(assignment):
+    if named or can_plant_bugs(assignment):
         return Measurement(assignment, files, use_cache=not no_cache)
     print_line(f"! {assignment.name} gets no mutants: its reference is not in Python.", "yellow")
     return None

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 from fairmark.course.cases import read_cases
 from fairmark.course.location import assignment_names, bundled_course
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
+from fairmark.languages import registry
 from fairmark.model.assignment import (
-    LANGUAGES,
     RECORDINGS,
     Assignment,
+    Feedback,
     Group,
     Limits,
     Salvage,
@@ -23,6 +24,7 @@ from fairmark.model.assignment import (
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree
 from fairmark.model.spelling import folded, suggestion
+from fairmark.plugins import modules_named
 from fairmark.toml_table import Table
 
 PACK_FILE = "pack.json"
@@ -68,10 +70,10 @@ def _load(course: Path, name: str) -> Assignment:
         course=course,
         title=title,
         main=config.texts("main") or ("main",),
-        languages=config.texts("languages", LANGUAGES) or (reference_language(paths) or "python",),
         modules=config.texts("modules") or tuple(pack["modules"] if pack else ()),
         requires=config.texts("requires") or (),
         locale=config.text("locale", ("en", "es", "ca")) or "en",
+        feedback=_feedback(config.table("feedback")),
         limits=Limits().changed(read_limits(config.table("limits"))),
         must_compile=bool(config.flag("must_compile")),
         salvage=_salvage(config.table("salvage")),
@@ -91,32 +93,49 @@ def _load(course: Path, name: str) -> Assignment:
         reference=reference,
         reference_paths=paths,
         pack=pack,
+        extensions=tuple(_extensions(config)),
     )
     # Its keys are read when the assignment is packed.
     config.table("pack")
+    assignment = replace(assignment, languages=config.texts("languages", registry.known(assignment)) or ())
     config.finish()
-    if reference_language(paths) is None:
-        raise CourseError(f"{folder}: the reference solution is missing. Put its .py or .java files there.")
+    if (own := registry.language_of(paths, assignment)) is None:
+        languages = registry.in_use(assignment) or registry.known(assignment).values()
+        suffixes = " or ".join(language.suffixes[0] for language in languages)
+        raise CourseError(f"{folder}: the reference solution is missing. Put its {suffixes} files there.")
+    assignment = replace(assignment, languages=assignment.languages or (own,), reference_language=own)
     _require_drivers(assignment, config)
     return assignment
 
 
+def _extensions(config: Table) -> Iterator[object]:
+    """A language or a kind reads its own keys with `read(config)`, in its folder's module `config`."""
+    for package in ("languages", "kinds"):
+        yield from (module.read(config) for module in modules_named("config", package).values())
+
+
 def reference_language(paths: tuple[str, ...]) -> str | None:
-    counts = {name: sum(path.endswith(suffix) for path in paths) for name, suffix in LANGUAGES.items()}
-    return max(counts, key=counts.__getitem__) if any(counts.values()) else None
+    return registry.language_of(paths, Assignment("", Path(), ""))
+
+
+def driver_for(assignment: Assignment, name: str, language: str) -> str | None:
+    """Letter case and underscores do not count, so one name serves every language."""
+    info, stem = registry.known(assignment)[language], folded(Path(name).stem)
+    return next(
+        (p for p in assignment.drivers if info.owns(p.lower()) and folded(Path(p).stem) == stem), None
+    )
 
 
 def find_driver(drivers: Files, name: str, language: str) -> str | None:
-    """`main_p2` is main_p2.py, and MainP2.java."""
-    wanted = folded(Path(name).stem) + LANGUAGES[language]
-    return next((path for path in drivers if folded(Path(path).name) == wanted), None)
+    return driver_for(Assignment("", Path(), "", drivers=drivers), name, language)
 
 
 def _require_drivers(assignment: Assignment, config: Table) -> None:
     for case in assignment.cases:
         for language in assignment.languages:
-            if case.driver and not find_driver(assignment.drivers, case.driver, language):
-                wanted = assignment.graders / "drivers" / (Path(case.driver).stem + LANGUAGES[language])
+            if case.driver and not driver_for(assignment, case.driver, language):
+                suffix = registry.known(assignment)[language].suffixes[0]
+                wanted = assignment.graders / "drivers" / (Path(case.driver).stem + suffix)
                 raise config.error(f"cases.{case.name}.driver", f"has no {language} file. Create {wanted}.")
 
 
@@ -139,6 +158,12 @@ def _settings_by_name(config: Table, key: str) -> dict[str, Settings]:
         found[name] = read_settings(table)
         table.finish(TOP_LEVEL_KEYS)
     return found
+
+
+def _feedback(table: Table) -> Feedback:
+    show = table.text("show", get_args(Feedback)) or "line"
+    table.finish(TOP_LEVEL_KEYS)
+    return cast(Feedback, show)
 
 
 def _salvage(table: Table) -> Salvage:

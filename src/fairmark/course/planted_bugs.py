@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairmark.course.loading import reference_language
 from fairmark.course.settings import inside_path, read_settings
 from fairmark.decoding import source_text
-from fairmark.model.assignment import LANGUAGES, Assignment, Settings
+from fairmark.languages import registry
+from fairmark.languages.info import LanguageInfo
+from fairmark.model.assignment import Assignment, Settings
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree
 from fairmark.model.spelling import suggestion
@@ -46,10 +47,11 @@ class Faults:
 
     def model_tests(self, language: str) -> Files:
         """The instructor's own answer: it stands in for a student's tests when the reference is graded."""
-        others = tuple(suffix for name, suffix in LANGUAGES.items() if name != language)
+        known = registry.known(self.assignment)
+        others = tuple(each for info in known.values() if info.name != language for each in info.suffixes)
         folder = self.file.with_name("tests")
         tests = {path: data for path, data in read_tree(folder).items() if not path.endswith(others)}
-        if not any(path.endswith(LANGUAGES[language]) for path in tests):
+        if not any(map(known[language].owns, tests)):
             raise CourseError(
                 f"{folder}: it holds no {language.capitalize()} tests. Put tests there that catch every "
                 "fault, as a student's should: they show that full marks can be had."
@@ -60,7 +62,7 @@ class Faults:
         if language not in self.solutions:
             return self.assignment.reference
         files = read_tree(self.solutions[language])
-        if reference_language(tuple(files)) != language:
+        if registry.language_of(files, self.assignment) != language:
             raise CourseError(
                 f"{self.file}: key 'correct.{language}' names {self.solutions[language]}, which holds no "
                 f"{language.capitalize()} solution. Give a path from the top of the course."
@@ -72,15 +74,15 @@ class Faults:
         correct = self.correct(language)
         return {
             None: correct,
-            **{fault.name: self._edited(correct, fault, language) for fault in self.planted},
+            **{bug.name: self._edited(correct, bug, language) for bug in self.planted},
         }
 
-    def _edited(self, correct: Files, fault: PlantedFault, language: str) -> Files:
+    def _edited(self, correct: Files, bug: PlantedFault, language: str) -> Files:
         files = dict(correct)
-        place = f"{self.file}: key 'faults.{fault.name}.{language}'"
-        suffix, provided = LANGUAGES[language], self.assignment.provided
-        sources = [path for path in files if path.endswith(suffix) and path not in provided]
-        for edit in fault.edits[language]:
+        place = f"{self.file}: key 'faults.{bug.name}.{language}'"
+        info, provided = registry.known(self.assignment)[language], self.assignment.provided
+        sources = [path for path in files if info.owns(path) and path not in provided]
+        for edit in bug.edits[language]:
             if edit.file not in sources:
                 problem = f"'{edit.file}' is no source file of the correct solution, or is a provided one."
                 raise CourseError(f"{place}: {problem} {suggestion(edit.file, sources)}")
@@ -109,13 +111,13 @@ def load_faults(assignment: Assignment) -> Faults:
             f"{file}: it cannot be read: {error.strerror}. The folder {FOLDER} is for the faults that "
             "students' own tests should catch, and this file lists them (see docs/checks.md)."
         ) from None
-    own = reference_language(assignment.reference_paths) or ""
-    languages = list(dict.fromkeys([own, *assignment.languages]))
+    languages = list(dict.fromkeys([assignment.reference_language, *assignment.languages]))
     forgiven = config.number("forgiven")
     if forgiven is not None and forgiven.denominator != 1:
         raise config.error("forgiven", "counts tests, so it must be a whole number.")
     solutions = dict(_solutions(config.table("correct"), languages[1:], assignment.course))
-    planted = tuple(_fault(name, table, languages) for name, table in config.named_tables("faults"))
+    infos = [registry.known(assignment)[language] for language in languages]
+    planted = tuple(_bug(name, table, infos) for name, table in config.named_tables("faults"))
     config.finish()
     if not planted:
         raise config.error("faults", "is missing. Add a table [faults.NAME] for each faulty version.")
@@ -140,14 +142,14 @@ def _solutions(table: Table, languages: list[str], course: Path) -> Iterator[tup
         yield language, course / inside_path(table, language, folder)
 
 
-def _fault(name: str, table: Table, languages: list[str]) -> PlantedFault:
+def _bug(name: str, table: Table, languages: list[LanguageInfo]) -> PlantedFault:
     settings = read_settings(table)
-    edits = {language: tuple(map(_edit, _edit_tables(table, language))) for language in languages}
+    edits = {each.name: tuple(map(_edit, _edit_tables(table, each.name))) for each in languages}
     table.finish(["forgiven", "correct"])
-    for language in languages:
-        if not edits[language]:
-            example = f'{language} = {{ file = "…{LANGUAGES[language]}", old = "a < b", new = "a <= b" }}'
-            raise table.error(language, f"is missing. Say how to plant the fault: {example}")
+    for each in languages:
+        if not edits[each.name]:
+            example = f'{each.name} = {{ file = "…{each.suffixes[0]}", old = "a < b", new = "a <= b" }}'
+            raise table.error(each.name, f"is missing. Say how to plant the fault: {example}")
     return PlantedFault(name, settings, edits)
 
 

@@ -1,12 +1,12 @@
-"""Writes a new assignment from the template."""
+"""Writes a new assignment from its language's template."""
 
 import re
 from pathlib import Path
 
+from fairmark.languages import registry
 from fairmark.model.errors import CourseError
-from fairmark.model.files import read_tree, write_tree
+from fairmark.model.files import write_tree
 
-_TEMPLATE = Path(__file__).parent / "template"
 _GIT_FILES = {
     ".gitignore": [
         "# Students' work, names and marks stay out of git.",
@@ -26,13 +26,13 @@ _GIT_FILES = {
 }
 
 
-def scaffold(course: Path, name: str) -> list[str]:
+def scaffold(course: Path, name: str, language: str = registry.DEFAULT) -> list[str]:
     """Returns the paths written. It never replaces a file."""
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise CourseError(
             f"'{name}' cannot name an assignment. Use letters, digits and hyphens, such as lab-1."
         )
-    files = {path.replace("/", f"/{name}/", 1): data for path, data in read_tree(_TEMPLATE).items()}
+    files = {path.replace("/", f"/{name}/", 1): data for path, data in registry.template(language).items()}
     for folder in {path.partition("/")[0] for path in files}:
         if any((course / folder / name).glob("*")):
             raise CourseError(f"{course / folder / name} exists already. Choose another name.")

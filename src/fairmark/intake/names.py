@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from fairmark.languages import registry
+
 _ARCHIVE = re.compile(
     # Browsers and Canvas put their clash suffix inside the extension: work.tar-1.gz, work.tar (1).gz.
     r"(?<=.)\.(zip|tgz|tbz2?|txz|rar|7z|tar|tar(-\d+| ?\(\d+\))?\.(gz|bz2|xz|zst))$",
@@ -18,8 +20,10 @@ _JUNK = frozenset(
 )
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {"bin", "etc", "include", "lib", "lib64", "scripts", "share"}
-# Wider than a source file's ending: calc.py.txt may be the work too.
-_WORK = re.compile(r"\.(pyw?|java|ipynb)(\.txt)?$", re.IGNORECASE)
+_LANGUAGES = registry.built_in().values()
+_SOURCES = tuple(each for language in _LANGUAGES for each in language.suffixes + language.header_suffixes)
+_WORK = _SOURCES + tuple(each for language in _LANGUAGES for each in language.other_suffixes)
+_COMPILED = tuple(each for language in _LANGUAGES for each in language.compiled_suffixes)
 # What gets saved under a source file's name: documents, a web page, a notebook, a console, Git LFS's pointer.
 _OTHER_FORMAT = re.compile(
     rb"""%PDF-|\{\\rtf|PK\x03\x04|\s*(?i:<!doctype|<html)|\{\s*"(?:cells|metadata|nbformat)"|Python 3\.\d"""
@@ -61,7 +65,7 @@ def without_archive_extension(name: str) -> str:
 
 
 def is_source(name: str) -> bool:
-    return name.lower().endswith((".py", ".java"))
+    return name.lower().endswith(_SOURCES)
 
 
 def is_misnamed_source(name: str, data: bytes) -> bool:
@@ -69,7 +73,7 @@ def is_misnamed_source(name: str, data: bytes) -> bool:
 
 
 def is_compiled(name: str) -> bool:
-    return name.lower().endswith((".pyc", ".class"))
+    return name.lower().endswith(_COMPILED)
 
 
 def is_junk(name: str) -> bool:
@@ -88,7 +92,8 @@ def last_part(path: str) -> str:
 
 
 def may_be_work(name: str) -> bool:
-    return bool(_WORK.search(name))
+    """Wider than a source file: one that an editor gave a further .txt may be the work too."""
+    return name.lower().removesuffix(".txt").endswith(_WORK)
 
 
 def may_hold_work(name: str) -> bool:

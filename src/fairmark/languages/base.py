@@ -75,6 +75,13 @@ class Runtime(ABC):
         """What salvage has left out so far, so that the rest could load. Safe for the student."""
         return ()
 
+    def begin_check(self, hidden: bool) -> None:  # noqa: B027
+        """Called before the scratch folder is reset. A host that saw a hidden check serves no visible one."""
+
+    def switch_to(self, build: Build) -> bool:
+        """Serve an edited copy from now on. False if that takes a new runtime. No host may be open."""
+        return False
+
     def close(self) -> None:
         self.sandbox.close()
 

@@ -1,4 +1,4 @@
-"""What a source file declares, in terms that both languages share."""
+"""What a source file declares, in terms that the languages share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ Kind = Literal["class", "interface", "enum", "record", "module"]
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    # Without packages, such as "Set<Coordinate>" or "int..."; empty in Python.
+    # Without packages, such as "Set<Coordinate>" or "int..."; empty where none is declared.
     type: str = ""
     optional: bool = False
     variadic: bool = False
@@ -20,7 +20,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Damage:
-    """A syntax error in one Python function. Its body is unknown, and perhaps its parameters too."""
+    """A syntax error in one function. Its body is unknown, and perhaps its parameters too."""
 
     error_line: int
     hides_signature: bool
@@ -98,13 +98,13 @@ class Unit:
 
     file: str
     text: str
-    # The Java package or the Python module.
+    # The package or module.
     namespace: str
     declarations: tuple[Declaration, ...] = ()
     # The dotted name behind each imported name, and the namespaces that are imported whole.
     imports: Mapping[str, str] = field(default_factory=dict)
     wildcards: tuple[str, ...] = ()
-    # A Python file's own functions and variables.
+    # The file's own functions and variables, where files are modules.
     module: Declaration | None = None
     # Of a file that was not read, only the names of its types are known.
     error_line: int | None = None

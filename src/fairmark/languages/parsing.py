@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from fairmark.decoding import source_text
 from fairmark.languages import registry
+from fairmark.languages.info import LanguageInfo
 from fairmark.languages.source_files import own_tests
 from fairmark.model.files import Files
 
@@ -19,7 +20,7 @@ _PARSE_SECONDS = 3
 _CHUNK_BYTES = 1024
 
 
-def source_texts(files: Files, language: str) -> tuple[dict[str, str], set[str]]:
+def source_texts(files: Files, language: LanguageInfo) -> tuple[dict[str, str], set[str]]:
     """The text of each source that is not a test, and the names of those cut short for their size."""
     sources = [source for source in registry.source_files(files, language) if source.stem != "module-info"]
     texts: dict[str, str] = {}

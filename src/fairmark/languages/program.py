@@ -1,10 +1,12 @@
 """Joins a submission's files: which type a name means, and what each type inherits."""
 
-import builtins
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from fairmark.languages import registry
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.structure import Structure
 from fairmark.languages.declarations import Declaration, Unit, dotted
 from fairmark.languages.finding.folders import common_folder, under
 from fairmark.languages.finding.ranking import set_aside_words
@@ -15,16 +17,6 @@ from fairmark.model.spelling import folded
 # Far beyond any honest program; they keep cycles and endless chains cheap.
 _MOST_ANCESTORS = 64
 _MOST_LOOKUPS = 256
-
-_JAVA_UNCHECKED = """Arithmetic ArrayIndexOutOfBounds ClassCast ConcurrentModification IllegalArgument
-IllegalState IndexOutOfBounds InputMismatch NegativeArraySize NoSuchElement NullPointer NumberFormat
-StringIndexOutOfBounds UncheckedIO UnsupportedOperation"""
-_JAVA_CHECKED = "ClassNotFound CloneNotSupported EOF FileNotFound Interrupted IO Parse SQL Timeout"
-# RuntimeException has no entry: an author who asks for a subclass of Exception means a checked one.
-JAVA_PARENTS = {
-    **{f"{name}Exception": "RuntimeException" for name in _JAVA_UNCHECKED.split()},
-    **{f"{name}Exception": "Exception" for name in _JAVA_CHECKED.split()},
-}
 
 
 @dataclass(frozen=True)
@@ -41,9 +33,11 @@ class Lineage:
 
 class Program:
     def __init__(self, files: Files, language: str, home: str = "") -> None:
-        self.is_python = language == "python"
-        at_home = frozenset(path.partition("/")[0].removesuffix(".py") for path in under(home, files))
-        self.units = {unit.file: _as_seen_from(home, at_home, unit) for unit in _read(files, language)}
+        rules = capability(language, Structure)
+        assert rules, "The caller asks first whether the language has the capability."
+        self.rules = rules
+        at_home = frozenset(path.partition("/")[0].partition(".")[0] for path in under(home, files))
+        self.units = {unit.file: _as_seen_from(home, at_home, unit) for unit in _read(files, language, rules)}
         self._modules = {unit.namespace: unit for unit in self.units.values() if unit.module}
         self._folder_sizes = Counter(file.rpartition("/")[0] for file in self.units)
         self._addresses: dict[str, Declaration] = {}
@@ -60,7 +54,7 @@ class Program:
         if declaration.kind == "module":
             return declaration.path
         namespace = self.units[declaration.file].namespace
-        if self.is_python and _has_own_file(declaration):
+        if self.rules.files_are_modules and _has_own_file(declaration):
             namespace = namespace.rpartition(".")[0]
         return dotted(namespace, declaration.path)
 
@@ -71,7 +65,7 @@ class Program:
         if found or not simple[:1].islower():
             return found
         modules = [unit.module for unit in self._modules.values() if unit.module]
-        for each in modules if self.is_python else self.declarations:
+        for each in modules if self.rules.files_are_modules else self.declarations:
             same_package = package in ("", self.qualified_name(each).rpartition(".")[0])
             if same_package and folded(each.name) == folded(simple):
                 return each
@@ -88,7 +82,7 @@ class Program:
             for written in reversed(current.bases[:_MOST_ANCESTORS]):
                 base = self._base(current, written)
                 if isinstance(base, str):
-                    foreign[:0] = self._library_lineage(base.rpartition(".")[2])
+                    foreign[:0] = self.rules.library_lineage(base.rpartition(".")[2])
                 elif id(base) not in visited and len(visited) < _MOST_ANCESTORS:
                     visit(base)
             order.append(current)
@@ -106,13 +100,13 @@ class Program:
         for address in (imported, local) if head in unit.imports else (nested, local, *whole, written):
             if (found := self._at(address)) and found is not child:
                 return found
-        # Python's search path can be bent in ways that no reader of the source can follow.
+        # A search path can be bent in ways that no reader of the source can follow.
         namesake = self._by_name.get(imported.rpartition(".")[2])
-        is_library = imported.startswith(("java.", "javax."))
+        is_library = self.rules.is_library(imported)
         return namesake if namesake and namesake is not child and not is_library else imported
 
     def _at(self, address: str) -> Declaration | None:
-        """Follow Python's re-exports from a dotted name to the class itself."""
+        """Follow re-exports from a dotted name to the class itself."""
         waiting = [address]
         for _, current in zip(range(_MOST_LOOKUPS), waiting, strict=False):
             if current in self._addresses:
@@ -125,18 +119,12 @@ class Program:
                 waiting.extend(targets)
         return None
 
-    def _library_lineage(self, name: str) -> list[str]:
-        if not self.is_python:
-            return [name, JAVA_PARENTS[name]] if name in JAVA_PARENTS else [name]
-        builtin = getattr(builtins, name, None)
-        return [each.__name__ for each in builtin.__mro__[:-1]] if isinstance(builtin, type) else [name]
-
     def _precedence(self, declaration: Declaration) -> tuple[object, ...]:
         """Of two types with one name, prefer the one that is not a stray copy or an earlier exercise."""
         file = declaration.file
         folder = file.rpartition("/")[0]
-        # A Java package's depth says nothing.
-        company = 0 if self.is_python else -self._folder_sizes[folder]
+        # A declared package's depth says nothing.
+        company = 0 if self.rules.files_are_modules else -self._folder_sizes[folder]
         place = set_aside_words(folder), company, file.count("/"), file, declaration.line
         return "." in declaration.path, not _has_own_file(declaration), place
 
@@ -169,12 +157,7 @@ def _as_seen_from(home: str, at_home: frozenset[str], unit: Unit) -> Unit:
     )
 
 
-def _read(files: Files, language: str) -> Iterator[Unit]:
-    if language == "java":
-        from fairmark.languages.java.declarations import read, skim
-    else:
-        from fairmark.languages.python.declarations import read, skim
-
-    texts, too_large = source_texts(files, language)
+def _read(files: Files, language: str, rules: Structure) -> Iterator[Unit]:
+    texts, too_large = source_texts(files, registry.built_in()[language])
     for file, text in texts.items():
-        yield replace(skim(file, text), too_large=True) if file in too_large else read(file, text)
+        yield replace(rules.skim(file, text), too_large=True) if file in too_large else rules.read(file, text)

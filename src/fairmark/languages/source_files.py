@@ -1,13 +1,16 @@
 """What each language tells about a source file, and the one rule for which files are a student's tests."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
 from fairmark.decoding import source_text
+from fairmark.languages import registry
 from fairmark.languages.finding.folders import common_folder
-from fairmark.model.assignment import LANGUAGES, Assignment
+from fairmark.languages.info import LanguageInfo
+from fairmark.model.assignment import Assignment
 from fairmark.model.spelling import folded
 
 # No more of a file is read to tell what it is.
@@ -21,13 +24,16 @@ Module = tuple[str, ...]
 class SourceFile(ABC):
     """Facts found by patterns, so they need no compiler and hold for broken code. Names are folded."""
 
-    suffix: ClassVar[str]
+    language: ClassVar[LanguageInfo]
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
         name = path.rpartition("/")[2]
-        end = name.lower().find(self.suffix)
-        self.stem = name[:end] if end >= 0 else name.partition(".")[0]
+        found = re.search(f"{self.language.suffix_pattern}(?![a-z])", name, re.IGNORECASE)
+        self.stem = name[: found.start()] if found else name.partition(".")[0]
+        # The one that it should have.
+        known = (each for each in self.language.suffixes if found and each.lower() == found[0].lower())
+        self.suffix = next(known, found[0].lower() if found else self.language.suffixes[0])
 
     @cached_property
     def text(self) -> str:
@@ -84,7 +90,8 @@ def asked_stems(assignment: Assignment) -> frozenset[str]:
     """The folded names of the files that the reference has or a golden case runs."""
     mains = (*assignment.main, *(main for case in assignment.cases for main in case.main))
     paths = [path.rpartition(".")[0] for path in assignment.reference_paths]
-    names = (name.replace(".", "/").rpartition("/")[2] for name in (*paths, *map(_without_suffix, mains)))
+    paths += [without_suffix(main, assignment) for main in mains]
+    names = (name.replace(".", "/").rpartition("/")[2] for name in paths)
     return frozenset(folded(name) for name in names if name not in ("__init__", "conftest"))
 
 
@@ -116,6 +123,5 @@ def used_by_others(sources: Iterable[SourceFile]) -> set[str]:
     return {name for source in sources for name in source.uses - {folded(source.stem)}}
 
 
-def _without_suffix(main: str) -> str:
-    stem, _, suffix = main.rpartition(".")
-    return stem if f".{suffix}" in LANGUAGES.values() else main
+def without_suffix(main: str, assignment: Assignment) -> str:
+    return main.rpartition(".")[0] if registry.is_source(main, assignment) else main

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from fairmark.model.files import Files
 
 T = TypeVar("T")
+Feedback = Literal["line", "mend", "off"]
 LANGUAGES = {"python": ".py", "java": ".java"}
 # The folder, in expected_output/NAME, of the generated checks' cases.
 RECORDINGS = "generated"
@@ -205,6 +206,8 @@ class Assignment(Folders, Execution, Rubric, Materials):
     title: str
     _: KW_ONLY
     locale: str = "en"
+    # How much of the cause of a lost point a student is shown.
+    feedback: Feedback = "line"
     # The [policy] table as it was typed. Only a class's grading reads it.
     policy: Mapping[str, object] = field(default_factory=dict)
     # What a student pack has in place of the reference.

@@ -14,7 +14,7 @@ from fairmark.model.spelling import suggestion
 from fairmark.mutation.exclusions import Exclusion, load_rules
 from fairmark.mutation.hunting import Hunt
 from fairmark.mutation.model import Mutant
-from fairmark.mutation.planting import find_mutants, has_python_reference
+from fairmark.mutation.planting import can_plant_bugs, find_mutants
 from fairmark.mutation.tally import Tally, tally, worth_running
 from fairmark.mutation.trials import trials_for
 
@@ -26,7 +26,7 @@ class Measurement:
 
     def __init__(self, assignment: Assignment, files: Sequence[str], use_cache: bool) -> None:
         require_reference(assignment)
-        if not has_python_reference(assignment):
+        if not can_plant_bugs(assignment):
             raise CourseError(
                 f"{assignment.course / 'reference' / assignment.name}: this reference is in Java, and "
                 "--mutants plants faults in Python only. To try the checks on faults of your own, put each "

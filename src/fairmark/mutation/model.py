@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Mutant:
-    """One small fault, as the lines that it changes."""
+    """One small bug, as the lines that it changes."""
 
     # As in reference/NAME, so a stage's own file starts with stages/STAGE/.
     file: str

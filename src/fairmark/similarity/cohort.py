@@ -1,13 +1,14 @@
 """Reads a class and its earlier years, and ranks their pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fairmark.intake import Handin
+from fairmark.languages import registry
+from fairmark.languages.info import LanguageInfo
 from fairmark.languages.parsing import source_texts
-from fairmark.model.assignment import LANGUAGES
 from fairmark.model.files import Files, fingerprint
 from fairmark.model.text import storable
 from fairmark.similarity.fingerprints import Hashes, Indexes, fingerprints
@@ -25,7 +26,7 @@ class Ranking:
     first: Indexes
     second: Indexes
     scores: Numbers
-    rarity: dict[str, Rarity]
+    rarity: dict[LanguageInfo, Rarity]
     warnings: tuple[str, ...]
 
     def pairs(self, count: int) -> Iterator[tuple[Handin, Handin, float]]:
@@ -37,14 +38,17 @@ class Ranking:
 
 
 def rank(
-    current: Sequence[Handin], earlier: Sequence[Handin] = (), starters: Sequence[Files] = ()
+    current: Sequence[Handin],
+    earlier: Sequence[Handin] = (),
+    starters: Sequence[Files] = (),
+    languages: Iterable[LanguageInfo] = (),
 ) -> Ranking:
     """Every pair with at least one current hand-in."""
     handins = (*sorted(current, key=lambda each: each.id), *sorted(earlier, key=lambda each: each.id))
-    programs, twins, warnings = _programs(handins, starters)
+    programs, twins, warnings = _programs(handins, starters, list(languages or registry.built_in().values()))
     table = np.zeros((len(handins), len(handins)))
     rarity = {}
-    # Apart, because what all five Java students of a Python class share is common, not rare.
+    # Apart, because what the only five students in one language share is common, not rare.
     for language, written in programs.items():
         if len(written) > 1:
             scores, rarity[language] = score_pairs(list(written.values()))
@@ -80,17 +84,17 @@ def clusters(ranking: Ranking, threshold: float) -> list[list[str]]:
 
 
 def _programs(
-    handins: Sequence[Handin], starters: Sequence[Files]
-) -> tuple[dict[str, dict[int, Hashes]], list[list[int]], list[str]]:
+    handins: Sequence[Handin], starters: Sequence[Files], languages: Sequence[LanguageInfo]
+) -> tuple[dict[LanguageInfo, dict[int, Hashes]], list[list[int]], list[str]]:
     """In each language, the fingerprints of each hand-in that has any of its own; and identical hand-ins."""
     given = {
         language: fingerprints(
             (t for files in starters for t in source_texts(files, language)[0].values()), language
         )
-        for language in LANGUAGES
+        for language in languages
     }
-    programs: dict[str, dict[int, Hashes]] = {language: {} for language in LANGUAGES}
-    same: dict[tuple[str, str], list[int]] = {}
+    programs: dict[LanguageInfo, dict[int, Hashes]] = {language: {} for language in languages}
+    same: dict[tuple[LanguageInfo, str], list[int]] = {}
     warnings = []
     for index, handin in enumerate(handins):
         contents = handin.load()
@@ -106,6 +110,6 @@ def _programs(
                 )
                 same.setdefault((language, digest), []).append(index)
         if not any(index in written for written in programs.values()):
-            reason = contents.problem or "It has no Python or Java code beyond the starter code."
+            reason = contents.problem or "It has no code beyond the starter code."
             warnings.append(f"{handin.id} was not compared. {reason}")
     return programs, [group for group in same.values() if len(group) > 1], warnings

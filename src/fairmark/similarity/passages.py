@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fairmark.languages.info import LanguageInfo
 from fairmark.languages.parsing import source_texts
 from fairmark.model.files import Files
 from fairmark.model.text import shortened
@@ -36,14 +37,14 @@ class Excerpt:
 @dataclass(frozen=True)
 class Block:
     file: str
-    language: str
+    language: LanguageInfo
     scan: Scan
     # Those that start a fingerprint that counts.
     tokens: Indexes
     weights: dict[int, float]
 
 
-def blocks_of(files: Files, rarity: Mapping[str, Rarity]) -> list[Block]:
+def blocks_of(files: Files, rarity: Mapping[LanguageInfo, Rarity]) -> list[Block]:
     return [
         block
         for language, weights in rarity.items()
@@ -54,7 +55,7 @@ def blocks_of(files: Files, rarity: Mapping[str, Rarity]) -> list[Block]:
 
 def passages(left: list[Block], right: list[Block]) -> tuple[list[tuple[Excerpt, Excerpt]], int]:
     """The weightiest matches, and how many more there are."""
-    holders: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    holders: defaultdict[tuple[LanguageInfo, int], list[int]] = defaultdict(list)
     for index, block in enumerate(right):
         for fingerprint in block.weights:
             holders[block.language, fingerprint].append(index)
@@ -70,7 +71,7 @@ def passages(left: list[Block], right: list[Block]) -> tuple[list[tuple[Excerpt,
     return shown, len(twins) - len(shown)
 
 
-def _blocks(file: str, language: str, scanned: Scan, rarity: Rarity) -> Iterator[Block]:
+def _blocks(file: str, language: LanguageInfo, scanned: Scan, rarity: Rarity) -> Iterator[Block]:
     weights = rarity.of(scanned.hashes)
     counted = np.flatnonzero(weights)
     edges = np.flatnonzero(np.diff(scanned.blocks[counted])) + 1

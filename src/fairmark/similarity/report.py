@@ -12,6 +12,7 @@ import jinja2
 import numpy as np
 
 from fairmark.intake import Handin, find_handins, single_handin
+from fairmark.languages import registry
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, read_tree, replacing
@@ -60,7 +61,8 @@ def write_similarity(
     """Compare the hand-ins of a download that is still open."""
     with ExitStack() as opened:
         earlier, warnings = _earlier_years(assignment, archives, opened)
-        ranking = rank(handins, earlier, list(_starter_code(assignment, starters)))
+        given = list(_starter_code(assignment, starters))
+        ranking = rank(handins, earlier, given, registry.known(assignment).values())
         warnings += ranking.warnings
         alike = ranking.count_from(threshold)
         sharing = int(np.count_nonzero(ranking.scores))
@@ -104,8 +106,8 @@ def _starter_code(assignment: Assignment, starters: Sequence[Path]) -> Iterator[
     yield from (read_tree(assignment.graders / "starter"), assignment.provided, assignment.drivers)
     for path in starters:
         contents = single_handin(path).load()
-        if not any(name.endswith((".py", ".java")) for name in contents.files):
-            raise CourseError(f"--starter {path} holds no Python or Java file that can be read.")
+        if not any(registry.is_source(name, assignment) for name in contents.files):
+            raise CourseError(f"--starter {path} holds no source file that can be read.")
         yield contents.files
 
 

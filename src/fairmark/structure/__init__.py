@@ -1,4 +1,4 @@
-"""Checks on how a submission is built, written once for Python and Java. No student code is run."""
+"""Checks on how a submission is built, written once for every language. No student code is run."""
 
 from fairmark.languages.declarations import Field, Method, Parameter
 from fairmark.structure.lookup import find, programs, types

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NoReturn
 
 from fairmark.attempts import context, verdict
 from fairmark.languages.declarations import Declaration, Field, Kind, Method, Unit
 from fairmark.languages.program import Lineage, Program
-from fairmark.languages.python.members import ANY_ARGUMENTS
 from fairmark.model.results import Frame
 from fairmark.model.text import say, shortened
 from fairmark.structure.signatures import override_key
-
-_BASES_WITHOUT_CONSTRUCTOR = {"ABC", "Generic", "Protocol"}
 
 
 class TypeView:
@@ -20,6 +18,7 @@ class TypeView:
 
     def __init__(self, program: Program, declaration: Declaration) -> None:
         self._program, self._declaration = program, declaration
+        self._rules = program.rules
 
     def __repr__(self) -> str:
         return self.qualified_name
@@ -81,17 +80,7 @@ class TypeView:
 
     @property
     def constructors(self) -> tuple[Method, ...]:
-        if not self._program.is_python or self.kind == "module":
-            return self._own.constructors
-        inherited = next((each.constructors for each in self._family() if each.constructors), ())
-        if inherited and not inherited[0].is_implicit:
-            return inherited
-        # A generated constructor takes the fields of the dataclasses above it too.
-        generated = [each for owner in self._family() for each in owner.constructors if each.is_implicit]
-        parameters = {each.name: each for method in reversed(generated) for each in method.parameters}
-        from_library = not inherited and set(self._lineage.foreign) - _BASES_WITHOUT_CONSTRUCTOR
-        taken = ANY_ARGUMENTS if from_library else tuple(parameters.values())
-        return (Method("__init__", self.name, self.file, self.line, taken, is_implicit=True),)
+        return self._rules.constructors(self._own, self._family, self._lineage.foreign)
 
     @property
     def _own(self) -> Declaration:
@@ -115,14 +104,11 @@ class TypeView:
                 if self._passes_down(owner, each) and override_key(each) not in overridden:
                     yield each
             overridden.update(map(override_key, owner.methods))
-            if self._program.is_python:
-                overridden.update((each.name,) for each in owner.fields if each.is_static)
+            overridden.update((each.name,) for each in owner.fields if self._rules.hides_methods(each))
 
     def _abstract_methods(self) -> list[Method]:
-        """In Python these make a class abstract. In Java only the keyword does."""
-        if not self._program.is_python:
-            return []
-        return [each for each in (*self._methods(), *self.constructors) if each.is_abstract]
+        # Lazy, since a language that has no use for them needs no ancestor read.
+        return self._rules.making_abstract(chain(self._methods(), self.constructors))
 
     def _fields(self) -> Iterator[Field]:
         hidden: set[str] = set()
@@ -137,7 +123,7 @@ class TypeView:
                 block_at(self._program.units[each.file], each.damage.error_line)
 
     def _passes_down(self, owner: Declaration, method: Method) -> bool:
-        return owner is self._declaration or self._program.is_python or method.visibility != "private"
+        return owner is self._declaration or self._rules.is_inherited(method)
 
 
 def require_read(unit: Unit) -> None:

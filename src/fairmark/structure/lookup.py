@@ -4,7 +4,10 @@ import re
 from functools import lru_cache
 
 from fairmark.attempts import context, verdict
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.structure import Structure
 from fairmark.languages.program import Program
+from fairmark.model.errors import CourseError
 from fairmark.model.spelling import closest
 from fairmark.model.text import Text, say
 from fairmark.structure.inheritance import require_read
@@ -52,6 +55,11 @@ def _absence(program: Program, name: str) -> Text:
 
 def _program() -> Program:
     examination = context.current().examination
+    if not capability(examination.language, Structure):
+        raise CourseError(
+            f"{examination.assignment.graders}: a test asks for the types of a submission, and fairmark "
+            f"reads none in the language '{examination.language}'."
+        )
     build = examination.build
     return _parsed(tuple(build.work_as_handed_in.items()), examination.language, build.home)
 

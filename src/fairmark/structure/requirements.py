@@ -9,10 +9,9 @@ from fairmark.attempts.credit import PartialCredit
 from fairmark.languages.declarations import Declaration, Field, Method
 from fairmark.model.spelling import closest
 from fairmark.model.text import Text, say, shortened
-from fairmark.structure import signatures
 from fairmark.structure.inheritance import TypeView, frame_at
 from fairmark.structure.method_rules import MethodRules
-from fairmark.structure.signatures import Choices, choices, listed, same_name, visibilities
+from fairmark.structure.signatures import Choices, choices, listed, visibilities
 
 _MOST_LISTED = 8
 Member = Declaration | Method | Field
@@ -25,16 +24,13 @@ class Type(TypeView):
         return any(self._is_called(each, name) for each in self._methods())
 
     def require_abstract(self) -> None:
-        if self.is_abstract:
-            return
-        if self._program.is_python:
-            self._fail(say("{name} must be abstract: list ABC among its bases.", name=self.name))
-        self._fail(say("{name} must be abstract.", name=self.name))
+        if not self.is_abstract:
+            self._fail(self._rules.not_abstract(self.name))
 
     def require_concrete(self) -> None:
         if self._own.marked_abstract:
             self._fail(say("{name} must not be abstract.", name=self.name))
-        # An unfinished method that only raises does not keep Python from making objects.
+        # An unfinished method that only raises does not keep objects from being made.
         if left := [each.name for each in self._abstract_methods() if not each.only_raises]:
             self._fail(say("{name} must implement {methods}.", name=self.name, methods=_some(left)))
 
@@ -71,7 +67,7 @@ class Type(TypeView):
         for each in self._methods():
             if self._is_called(each, name):
                 self._require_whole([each])
-                if rules.fault(each, self._lineage) is None:
+                if rules.problem(each, self._lineage) is None:
                     return
                 namesakes.append(each)
         if not namesakes:
@@ -99,9 +95,9 @@ class Type(TypeView):
         type: str | None = None,
         final: bool = False,
     ) -> None:
-        allowed, python = visibilities(visibility), self._program.is_python
+        allowed = visibilities(visibility)
         module = self._program.units[self.file].module
-        # Nobody outside reaches a private constant, and Python's usual place for one is the module.
+        # Nobody outside reaches a private constant, and its usual place may be the module.
         nearby = module.fields if module and allowed != ("public",) else ()
         found = next((each for each in nearby if self._is_called(each, name)), None)
         found = next((each for each in self._own.fields if self._is_called(each, name)), found)
@@ -111,73 +107,47 @@ class Type(TypeView):
         label = f"{found.owner}.{found.name}"
         if not found.is_static:
             self._fail(say("{name} must belong to the class, not to each object.", name=label), found)
-        if not signatures.is_visible_as(found.visibility, allowed, python):
-            self._fail(signatures.wrong_visibility(label, allowed, python), found)
-        if type and not python and not signatures.same_type(type, found.type):
-            self._fail(say("{name} must have the type {type}.", name=label, type=type), found)
-        if final and not python and not found.is_final:
-            self._fail(say("{name} must be declared {modifier}.", name=label, modifier="final"), found)
+        problem = self._rules.visibility_problem(label, found.visibility, allowed)
+        if problem := problem or self._rules.constant_problem(label, found, type, final):
+            self._fail(problem, found)
 
     def require_private_fields(self, allow: Sequence[str] = ()) -> None:
         """The fields that it declares itself are private, apart from constants and those in `allow`."""
         allow = listed(allow, "allow")
         self._require_whole(self._own.constructors, bodies=True)
         exposed = [each for each in self._own.fields if self._is_exposed(each, allow)]
-        if not exposed:
-            return
-        values = {"name": self.name, "fields": _some([each.name for each in exposed])}
-        if self._program.is_python:
-            reason = say("These attributes of {name} must start with an underscore: {fields}.", **values)
-        else:
-            reason = say("These fields of {name} must be private: {fields}.", **values)
-        self._fail(reason, exposed[0])
+        if exposed:
+            names = _some([each.name for each in exposed])
+            self._fail(self._rules.exposed_fields(self.name, names), exposed[0])
 
     def require_documented(self, *, fields: bool = False) -> None:
-        """It and the methods that it declares have a Javadoc comment or a docstring."""
+        """It and the methods that it declares have a documentation comment."""
         if complaint := self._undocumented(self._needing_comments(fields)):
             self._fail(*complaint)
 
     def _needing_comments(self, fields: bool) -> list[Member]:
-        own = self._own
-        asked: list[Member] = [own, *(own.fields if fields and not self._program.is_python else ())]
-        return asked + [each for each in own.constructors + own.methods if self._needs_comment(each)]
+        return [self._own, *self._rules.needing_comments(self._own, self._lineage.own[1:], fields)]
 
     def _undocumented(self, asked: list[Member]) -> tuple[Text, Member] | None:
-        own, python = self._own, self._program.is_python
         if not (bare := [each for each in asked if not each.is_documented]):
             return None
-        # A Java constructor has its class's name, and overloads share theirs.
-        names = [f"{each.name}(…)" if each in own.constructors and not python else each.name for each in bare]
-        values = {"file": self.file, "names": _some(list(dict.fromkeys(names)))}
-        if python:
-            return say("In {file}, these have no docstring: {names}.", **values), bare[0]
-        return say("In {file}, these have no Javadoc comment: {names}.", **values), bare[0]
+        labels = {id(each): self._rules.constructor_label(each) for each in self._own.constructors}
+        # Overloads share a name.
+        names = dict.fromkeys(labels.get(id(each), each.name) for each in bare)
+        return self._rules.undocumented(self.file, _some(list(names))), bare[0]
 
     def _is_called(self, member: Method | Field, names: Choices) -> bool:
-        return any(same_name(each, member.name, self._program.is_python) for each in choices(names))
+        return any(self._rules.same_name(each, member.name) for each in choices(names))
 
     def _is_exposed(self, field: Field, allow: Sequence[str]) -> bool:
         is_constant = field.is_static and (field.is_final or field.name[0].isupper())
         if field.visibility == "private" or is_constant or self._is_called(field, allow):
             return False
-        if not self._program.is_python:
-            return True
-        # Assigning to what an ancestor declares makes no new attribute; a frozen one cannot be assigned.
-        ancestors = self._lineage.own[1:]
-        above = [each.name for owner in ancestors for each in owner.fields]
-        above += [each.name for owner in ancestors for each in owner.methods]
-        return not field.is_final and field.name not in above
-
-    def _needs_comment(self, method: Method) -> bool:
-        if method.is_implicit or not self._program.is_python:
-            return not method.is_implicit
-        above = (each for owner in self._lineage.own[1:] for each in owner.methods)
-        inherits_one = any(each.name == method.name and each.is_documented for each in above)
-        return not method.name.startswith("_") and not inherits_one
+        return self._rules.is_own_attribute(field, self._lineage.own[1:])
 
     def _missing(self, name: str, members: Iterable[Method | Field]) -> NoReturn:
-        spelt = signatures.python_name(name) if self._program.is_python else signatures.java_name(name)
         known = {each.name: each for each in members}
+        spelt = self._rules.spelling(name)
         values = {"owner": self.name, "name": spelt}
         if near := closest(spelt, known):
             self._fail(say("{owner} has no {name}. The closest is {near}.", near=near, **values), known[near])
@@ -185,10 +155,10 @@ class Type(TypeView):
 
     def _require_one(self, rules: MethodRules, overloads: Sequence[Method]) -> None:
         nearest = max(
-            overloads, key=lambda each: (not rules.fault(each, self._lineage), rules.nearness(each))
+            overloads, key=lambda each: (not rules.problem(each, self._lineage), rules.nearness(each))
         )
-        if fault := rules.fault(nearest, self._lineage):
-            self._fail(fault, nearest)
+        if problem := rules.problem(nearest, self._lineage):
+            self._fail(problem, nearest)
 
     def _fail(self, reason: Text, place: Member | None = None) -> NoReturn:
         place = place or self._declaration

@@ -12,6 +12,7 @@ from fairmark.intake.layouts.sorting import Sorting
 from fairmark.intake.limits import MB
 from fairmark.intake.names import is_archive, may_hold_work
 from fairmark.intake.nodes import Node
+from fairmark.languages import registry
 from fairmark.model.handins import Contents, Handin, Refusal, Version
 from fairmark.model.spelling import folded
 
@@ -19,7 +20,6 @@ _FILE = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_|late_)?(?P<user>anon_[A-Za-z0-9]{{5}})_{_FILE}")
 _AFTER_NAME = re.compile(rf"_(?P<late>LATE_|late_)?(?P<user>[1-9]\d*)_{_FILE}")
 _CLASH_SUFFIX = re.compile(r"-(\d+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.tar)?\.[^.]+$|$)")
-_IMPORT_LINE = re.compile(rb"^[ \t]*(?:from|import)\s.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -108,23 +108,27 @@ def _unsuffixed(name: str) -> str:
 
 
 def _restored(name: str, expected: Collection[str]) -> str:
-    """`part-1.py` may be a real name, but no Java class has a hyphen."""
+    """`part-1` may be a real name, but not where a file is named as its class is."""
     original = _unsuffixed(name)
-    if folded(name) not in expected and (folded(original) in expected or name.endswith(".java")):
+    is_illegal = any(each.names_are_identifiers and each.owns(name) for each in registry.built_in().values())
+    if folded(name) not in expected and (folded(original) in expected or is_illegal):
         return original
     return name
 
 
 def _load(sorting: Sorting, nodes: list[Node], has_text: bool) -> Contents:
     """A module that the reference lacks gets its name back if the student's own code imports that name."""
-    modules = [node for node in nodes if node.name.endswith(".py")]
-    renamed = {node.name: _unsuffixed(node.name) for node in modules if "-" in node.name}
-    imported: set[bytes] = set()
+    languages = registry.built_in().values()
+    modules = [(node, each) for node in nodes for each in languages if each.reads(node.name)]
+    renamed = {node.name: _unsuffixed(node.name) for node, _ in modules if "-" in node.name}
+    imported: set[str] = set()
     with suppress(Refusal, OSError):  # Unpacking meets the same fault, and reports it.
-        for node in modules if renamed else ():
-            imported.update(re.findall(rb"\w+", b" ".join(_IMPORT_LINE.findall(node.read(MB)))))
+        for node, language in modules if renamed else ():
+            imported |= registry.file_type(language)(node.name, node.read(MB)).imported
     present = {node.name for node in nodes}
     renamed = {
-        old: new for old, new in renamed.items() if new[:-3].encode() in imported and new not in present
+        old: new
+        for old, new in renamed.items()
+        if folded(new.rpartition(".")[0]) in imported and new not in present
     }
     return sorting.loader([node.renamed(renamed.get(node.name, node.name)) for node in nodes], has_text)()

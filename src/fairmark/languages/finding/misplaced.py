@@ -9,6 +9,7 @@ import msgspec
 from fairmark.languages import registry
 from fairmark.languages.finding.copies import Copy
 from fairmark.languages.finding.wanted import Wanted
+from fairmark.languages.info import LanguageInfo
 from fairmark.languages.source_files import SourceFile, unused
 from fairmark.model.files import Files
 
@@ -44,7 +45,7 @@ def misplaced(
     lacking |= {name for source in asked for name, _ in source.functions} - written - _IN_ANY_FILE
     if not asked or not lacking:
         return
-    for source in (*(s for s in others if s in idle), *_texts(files, work, copy.language)):
+    for source in (*(s for s in others if s in idle), *_texts(files, work, wanted.languages[copy.language])):
         own = _written(source)
         if own & lacking and (source not in rivals or (written and written.isdisjoint(own))):
             yield source.path
@@ -56,7 +57,7 @@ def _written(source: SourceFile) -> set[str]:
     return bodies and bodies | (source.declared - {name for name, _ in source.functions})
 
 
-def _texts(files: Files, work: Sequence[SourceFile], language: str) -> Iterator[SourceFile]:
+def _texts(files: Files, work: Sequence[SourceFile], language: LanguageInfo) -> Iterator[SourceFile]:
     paths = sorted(filter(_MAY_HOLD_CODE.search, files.keys() - {source.path for source in work}))
     for path in paths[:_MOST_READ]:
         data = files[path]

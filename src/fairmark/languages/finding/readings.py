@@ -1,7 +1,7 @@
 """Finds the work in a hand-in, by one rule for every language. See docs/handins.md."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -11,8 +11,9 @@ from fairmark.languages.finding.copies import Copy, copies_in
 from fairmark.languages.finding.folders import common_folder
 from fairmark.languages.finding.misplaced import misplaced
 from fairmark.languages.finding.wanted import Wanted
+from fairmark.languages.info import LanguageInfo
 from fairmark.languages.source_files import SourceFile, own_tests, used_by_others
-from fairmark.model.assignment import LANGUAGES, Assignment
+from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 from fairmark.model.spelling import folded
 from fairmark.model.text import Text, say, storable
@@ -61,25 +62,30 @@ def likeliest(files: Files, assignment: Assignment, language: str) -> Reading:
 
 def why_unreadable(files: Files, assignment: Assignment) -> Text:
     """For a hand-in that has no reading."""
-    if present := _languages_in(files):
+    known = registry.known(assignment)
+    if present := _languages_in(files, known):
         return say(
             "Your submission is in {found}, which this assignment does not allow. It accepts: {wanted}.",
-            found=present[0].capitalize(),
-            wanted=", ".join(name.capitalize() for name in assignment.languages),
+            found=present[0],
+            wanted=", ".join(known[name].title for name in assignment.languages),
         )
-    suffixes = ", ".join(LANGUAGES[name] for name in assignment.languages)
+    suffixes = ", ".join(suffix for name in assignment.languages for suffix in known[name].suffixes)
     return say("Your submission holds no source files ({suffixes}).", suffixes=suffixes)
 
 
-def _languages_in(paths: Collection[str]) -> list[str]:
-    return [name for name, suffix in LANGUAGES.items() if any(path.endswith(suffix) for path in paths)]
+def _languages_in(paths: Collection[str], known: Mapping[str, LanguageInfo]) -> list[str]:
+    return [language.title for language in known.values() if any(map(language.owns, paths))]
 
 
 def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) -> tuple[Reading, ...]:
     wanted = Wanted(assignment)
     sources = {name: found for name in languages if (found := _sources(files, name, wanted))}
     tests = {test for found in sources.values() for test in own_tests(found, wanted.stems)}
-    provided = {folded(PurePosixPath(path).stem) for path in assignment.provided if _languages_in([path])}
+    provided = {
+        folded(PurePosixPath(path).stem)
+        for path in assignment.provided
+        if registry.is_source(path, assignment)
+    }
     provided -= {folded("__init__"), *(module[-1] for module in wanted.spelling)}
     work = {
         name: [s for s in found if s not in tests and folded(s.stem) not in provided]
@@ -119,7 +125,13 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
             copy in spares,
             tuple(misplaced(copy, work[copy.language], spare, own_files, wanted)),
             tuple(
-                _notes(files, copy, renamed, [o for o in others if spare.intersection(o.modules.values())])
+                _notes(
+                    files,
+                    wanted,
+                    copy,
+                    renamed,
+                    [o for o in others if spare.intersection(o.modules.values())],
+                )
             ),
         )
 
@@ -128,9 +140,10 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
 
 def _sources(files: Files, language: str, wanted: Wanted) -> list[SourceFile]:
     """With those whose ending went wrong: calc.PY, calc.py.txt and, if there is no other, calc.txt."""
-    kind = registry.file_type(language)
-    ending = re.compile(rf"[^/]{re.escape(kind.suffix)}(?:\.txt|\.?[ (\d)]*)$", re.IGNORECASE)
-    if found := [kind(path, files[path]) for path in sorted(files) if ending.search(path)]:
+    kind = registry.file_type(wanted.languages[language])
+    ending = re.compile(rf"[^/]{kind.language.suffix_pattern}(?:\.txt|\.?[ (\d)]*)$", re.IGNORECASE)
+    found = [kind(path, files[path]) for path in sorted(files) if ending.search(path)]
+    if any(source.suffix in kind.language.suffixes for source in found):
         return found
     texts = [
         kind(path, files[path]) for path in sorted(files) if re.search(r"(?:^|/)[^./]+(?:\.txt)?$", path)
@@ -158,12 +171,14 @@ def _label(copy: Copy, chosen: Sequence[Copy]) -> str:
 
 
 def _notes(
-    files: Files, copy: Copy, renamed: dict[SourceFile, str], others: Sequence[Copy]
+    files: Files, wanted: Wanted, copy: Copy, renamed: dict[SourceFile, str], others: Sequence[Copy]
 ) -> Iterator[Text]:
-    if len(_languages_in(files)) > 1:
+    if len(present := _languages_in(files, wanted.languages)) > 1:
         yield say(
-            "Your submission holds both Python and Java files. Only the {chosen} ones were graded.",
-            chosen=copy.language.capitalize(),
+            "Your submission holds both {first} and {second} files. Only the {chosen} ones were graded.",
+            first=", ".join(present[:-1]),
+            second=present[-1],
+            chosen=wanted.languages[copy.language].title,
         )
     if others:
         yield say(

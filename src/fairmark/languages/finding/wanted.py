@@ -5,8 +5,8 @@ from functools import cached_property
 
 from fairmark.languages import registry
 from fairmark.languages.finding.folders import common_folder
-from fairmark.languages.source_files import Module, SourceFile, asked_stems
-from fairmark.model.assignment import LANGUAGES, Assignment
+from fairmark.languages.source_files import Module, SourceFile, asked_stems, without_suffix
+from fairmark.model.assignment import Assignment
 from fairmark.model.spelling import folded
 
 
@@ -25,12 +25,13 @@ class Wanted:
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
+        self.languages = registry.known(assignment)
         self.stems = asked_stems(assignment)
-        self.mains = {folded(main.rpartition("/")[2].removesuffix(".py")) for main in assignment.main}
+        self.mains = {folded(without_suffix(main, assignment).rpartition("/")[2]) for main in assignment.main}
         # As the reference spells each.
         self.spelling: dict[Module, Module] = {}
-        for language, suffix in LANGUAGES.items():
-            if paths := [path for path in assignment.reference_paths if path.endswith(suffix)]:
+        for language in self.languages.values():
+            if paths := [path for path in assignment.reference_paths if language.owns(path)]:
                 kind = registry.file_type(language)
                 for path, parts in kind.reference_modules(paths, assignment).items():
                     is_test = kind(path, b"").looks_like_a_test(parts[0] in ("test", "tests"))
@@ -47,7 +48,9 @@ class Wanted:
     def declared(self) -> frozenset[str]:
         """The reference's classes and functions. A student pack has none."""
         files = self._assignment.reference
-        sources = [source for language in LANGUAGES for source in registry.source_files(files, language)]
+        sources = [
+            source for each in self.languages.values() for source in registry.source_files(files, each)
+        ]
         return frozenset(name for source in sources for name in source.declared)
 
     def tells(self, module: Module) -> bool:

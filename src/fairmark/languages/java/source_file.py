@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fairmark.languages.finding.folders import SOURCE_FOLDER, common_folder, folder_of, leading_to
+from fairmark.languages.java.info import INFO
 from fairmark.languages.source_files import Module, SourceFile
 from fairmark.model.assignment import Assignment
 from fairmark.model.spelling import folded
@@ -47,7 +48,7 @@ def holds_tests(code: str) -> bool:
 
 
 class JavaFile(SourceFile):
-    suffix = ".java"
+    language = INFO
 
     @classmethod
     def reference_modules(cls, paths: Sequence[str], assignment: Assignment) -> dict[str, Module]:
@@ -57,7 +58,7 @@ class JavaFile(SourceFile):
             for p in paths
         }
         outer = folder_of(common_folder(names.values())[:-1])
-        return {path: tuple(name[len(outer) : -len(cls.suffix)].split("/")) for path, name in names.items()}
+        return {path: tuple(name[len(outer) : -len(".java")].split("/")) for path, name in names.items()}
 
     @cached_property
     def package(self) -> Module:

@@ -1,4 +1,7 @@
-"""The changes that make mutants: mutmut's, and a few more for the mistakes that students make."""
+"""The changes that make mutants: mutmut's, and a few more for the mistakes that students make.
+
+Only this module touches mutmut, whose table of operators is not a public interface.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
+from fairmark.languages.python.info import INFO
 from fairmark.languages.source_files import Module, SourceFile
 from fairmark.model.assignment import Assignment
 from fairmark.model.spelling import folded
@@ -30,13 +31,13 @@ def top_level_names(paths: Collection[str]) -> tuple[str, ...]:
 
 
 class PythonFile(SourceFile):
-    suffix = ".py"
+    language = INFO
 
     @classmethod
     def reference_modules(cls, paths: Sequence[str], assignment: Assignment) -> dict[str, Module]:
         """With `modules = ["calc"]`, src/calc.py is `calc`. A student pack lists the top-level names too."""
         listed = set(assignment.modules) - set(top_level_names(paths))
-        names = {path: tuple(path.removesuffix(cls.suffix).split("/")) for path in paths}
+        names = {path: tuple(path.removesuffix(".py").split("/")) for path in paths}
         homes = [parts[:n] for parts in names.values() for n, part in enumerate(parts) if part in listed]
         home = min(homes, key=len, default=())
         return {

@@ -1,0 +1,14 @@
+"""A source file as tokens, blind to names and layout, for similarity."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+# Its code, its offset in bytes, and the numbers of its block and statement. A name's code is 0.
+# A block is a function, or the rest of a class or of the file.
+Token = tuple[int, int, int, int]
+
+
+class Tokens(ABC):
+    @abstractmethod
+    def tokens(self, source: bytes) -> Iterator[Token]:
+        """`source` is UTF-8, and need not be valid code."""
