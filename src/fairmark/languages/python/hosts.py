@@ -3,25 +3,85 @@
 import re
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from fairmark.languages.host import Host
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
+from fairmark.languages.python.reuse import Interpreter, RestingPlace
 from fairmark.languages.python.salvage import Salvager
 from fairmark.model import faults
-from fairmark.model.assignment import Limits
 from fairmark.model.faults import Fault
 from fairmark.model.results import Frame
-from fairmark.sandbox.base import Process
+from fairmark.sandbox.base import Usage
 from fairmark.sandbox.scratch import Scratch
 
 _STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
 _MOST_REPEATED = 20_000
+# So much time is too little to be worth asking the sandbox how much of it was used.
+_NEGLIGIBLE = 0.025
 
 Message = dict[str, Any]
 
 
 class PythonHost(Host):
+    """One check's turn in an interpreter."""
+
+    def __init__(self, interpreter: Interpreter, scratch: Scratch, resting_place: RestingPlace) -> None:
+        super().__init__(interpreter.process, interpreter.limits, scratch)
+        self._interpreter, self._resting_place = interpreter, resting_place
+        self._is_hidden = resting_place.hidden
+        self._began = time.monotonic()
+        self._unanswered = 0
+        self._may_rest = False
+
+    def send(self, message: Message) -> None:
+        self._unanswered += "op" in message
+        super().send(message)
+
+    def receive(self) -> Message:
+        while "spent" in (message := super().receive()):
+            self._interpreter.is_reusable = False
+        self._unanswered -= "op" not in message
+        if message.get("fault", "missing") != "missing":
+            self._interpreter.is_reusable = False
+        return message
+
+    def usage(self) -> Usage:
+        return self._of_this_check(self.process.usage())
+
+    def _of_this_check(self, total: Usage) -> Usage:
+        return replace(total, seconds=max(0.0, total.seconds - self._interpreter.used_seconds))
+
+    def release(self) -> Usage:
+        interpreter = self._interpreter
+        if not interpreter.is_reusable or self._unanswered:
+            return self._of_this_check(self.process.kill())
+        unmeasured = interpreter.unmeasured_seconds + time.monotonic() - self._began
+        if unmeasured < min(_NEGLIGIBLE, self.limits.seconds):
+            interpreter.unmeasured_seconds, self._may_rest = unmeasured, True
+            return Usage()
+        total = self.process.usage(at_rest=True)
+        if total.processes > 1 or total.exit_status is not None:
+            return self._of_this_check(self.process.kill())
+        usage = self._of_this_check(total)
+        interpreter.measured_seconds, interpreter.unmeasured_seconds, self._may_rest = total.seconds, 0, True
+        return usage
+
+    def close(self) -> Fault | None:
+        fault = super().close()
+        may_rest, self._may_rest = self._may_rest, False
+        if may_rest and fault:
+            self.process.close()
+        elif may_rest:
+            self._interpreter.printed += len(self.stdout) + len(self.stderr)
+            self._resting_place.keep(self._interpreter, self._is_hidden)
+        return fault
+
+    def dispose(self) -> None:
+        if not self._may_rest:
+            super().dispose()
+
     def position(self) -> tuple[Frame, ...]:
         stack = self.process.trace.read_new(1 << 16)
         if not stack and self.process.interrupt():
@@ -45,14 +105,14 @@ class SalvagingHost(PythonHost):
 
     def __init__(
         self,
-        process: Process,
-        limits: Limits,
+        interpreter: Interpreter,
         scratch: Scratch,
+        resting_place: RestingPlace,
         salvager: Salvager,
-        restart: Callable[[], Process],
+        restart: Callable[[], Interpreter],
         has_usual_limits: bool,
     ) -> None:
-        super().__init__(process, limits, scratch)
+        super().__init__(interpreter, scratch, resting_place)
         self._salvager, self._restart = salvager, restart
         self._has_usual_limits = has_usual_limits
         # What was sent, with None for each answer. It is dropped once this process cannot be replaced.
@@ -110,7 +170,7 @@ class SalvagingHost(PythonHost):
     def _start_again(self) -> Message:
         history, self._history = self._history or [], None
         self.abort(faults.garbled())
-        super().__init__(self._restart(), self.limits, self.scratch)
+        super().__init__(self._restart(), self.scratch, self._resting_place)
         for message in history:
             if message is None:
                 self._next()

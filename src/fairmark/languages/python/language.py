@@ -1,4 +1,4 @@
-"""Python: a warm interpreter waits in the sandbox, and each check gets a fork of it."""
+"""Python: a warm interpreter waits in the sandbox, and a fork of it serves one check after another."""
 
 import sys
 import tempfile
@@ -12,6 +12,7 @@ from fairmark.languages.host import Host
 from fairmark.languages.python import layout, requirements, salvage, warming
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.languages.python.hosts import PythonHost, SalvagingHost
+from fairmark.languages.python.reuse import Interpreter, RestingPlace
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Limits, Salvage
 from fairmark.model.errors import CourseError, MachineError
@@ -19,22 +20,25 @@ from fairmark.model.faults import Fault
 from fairmark.model.files import Files
 from fairmark.model.text import Text
 from fairmark.sandbox.backends import Backend
-from fairmark.sandbox.base import Launch, Process, compiled
+from fairmark.sandbox.base import Launch, compiled
 from fairmark.sandbox.view import library_folders
 
 _WIRE, _GUEST = "fairmark.languages.wire", "fairmark.languages.python.guest"
 RESIDENT = (
     _WIRE,
-    *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec")),
+    *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec", "pauses")),
     _GUEST,
     *(
         f"{_GUEST}.{name}"
         for name in ("aliases", "bounded", "libraries", "interpreter", "seeds", "console", "borrowed")
     ),
-    *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "server")),
-    *(f"{_GUEST}.{name}" for name in ("shortcuts", "resident")),
+    *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "importing")),
+    *(f"{_GUEST}.reuse{name}" for name in ("", ".reach", ".snapshot", ".resetting")),
+    *(f"{_GUEST}.{name}" for name in ("server", "resident")),
 )
 _START_UP = Limits(seconds=60, memory_mb=1 << 20, disk_mb=1024)
+# After this many forks, hosts are not being reused, and forks are made ahead.
+_FEW_FORKS = 3
 
 
 class Python(Language):
@@ -84,15 +88,37 @@ class _PythonRuntime(Runtime):
         self._assignment = assignment
         self._backend = backend
         self._prepared = False
+        self._forks = 0
+        self._resting_place = RestingPlace(self.sandbox.scratch)
         self._salvager = salvage.Salvager(self._own_sources(), self._start_probe)
 
+    def begin_check(self, hidden: bool) -> None:
+        self._resting_place.begin_check(hidden)
+
+    def switch_to(self, build: Build) -> bool:
+        assert isinstance(build, layout.PythonBuild)
+        before = self._sources()
+        has_the_layout = (
+            build.files.keys() == self._files.keys() and replace(build, files=self._files) == self._build
+        )
+        if not has_the_layout or self._salvager.is_needed or not self.sandbox.confined:
+            return False
+        self._prepare()
+        self._resting_place.dismiss()
+        self._build, self._files, self._forks = build, build.files, 0
+        self._salvager = salvage.Salvager(self._own_sources(), self._start_probe)
+        edited = {path: data for path, data in self._sources().items() if data != before[path]}
+        self.sandbox.prepare({"edited": True, "sources": edited, "imports": self._worth_importing(edited)})
+        return True
+
     def start(self, limits: Limits) -> Host:
-        process, scratch = self._launch(limits), self.sandbox.scratch
+        place, scratch = self._resting_place, self.sandbox.scratch
+        interpreter = place.take(limits) or self._launch(limits)
         if not self._assignment.salvage.enabled:
-            return PythonHost(process, limits, scratch)
+            return PythonHost(interpreter, scratch, place)
         restart = partial(self._launch_salvaging, limits)
         return SalvagingHost(
-            process, limits, scratch, self._salvager, restart, limits == self._assignment.limits
+            interpreter, scratch, place, self._salvager, restart, limits == self._assignment.limits
         )
 
     def left_out(self) -> tuple[Text, ...]:
@@ -101,6 +127,7 @@ class _PythonRuntime(Runtime):
     def close(self) -> None:
         if "_for_probes" in vars(self):
             self._for_probes.close()
+        self._resting_place.dismiss()
         super().close()
 
     @cached_property
@@ -118,14 +145,15 @@ class _PythonRuntime(Runtime):
     def _start_probe(self) -> Host:
         runtime, limits = self._for_probes, self._assignment.limits
         runtime.sandbox.scratch.reset(self._files)
-        return PythonHost(runtime._launch_salvaging(limits), limits, runtime.sandbox.scratch)
+        return PythonHost(runtime._launch_salvaging(limits), runtime.sandbox.scratch, runtime._resting_place)
 
     def _prepare(self) -> None:
         if not self._prepared:
             self.sandbox.prepare(self._preparation())
             self._prepared = True
 
-    def _launch_salvaging(self, limits: Limits) -> Process:
+    def _launch_salvaging(self, limits: Limits) -> Interpreter:
+        self._resting_place.dismiss()
         self._prepare()
         if not self._salvager.is_needed:
             self._salvager.is_needed = True
@@ -135,15 +163,15 @@ class _PythonRuntime(Runtime):
         # The forks that wait know nothing of it.
         return self._launch(limits, may_be_ahead=False)
 
-    def _launch(self, limits: Limits, may_be_ahead: bool = True) -> Process:
+    def _launch(self, limits: Limits, may_be_ahead: bool = True) -> Interpreter:
         self._prepare()
-        for ahead in (may_be_ahead, False):
+        self._forks += 1
+        for ahead in (may_be_ahead and self._forks > _FEW_FORKS, False):
             process = self.sandbox.start(Launch(limits, ahead=ahead))
             # Without a sandbox, each host compiles and imports for itself before it is ready.
             starting = Host(process, _START_UP, self.sandbox.scratch)
             try:
-                starting.receive()
-                return process
+                return Interpreter(process, limits, starting.receive().get("ready") is True)
             except Fault as fault:
                 complaint = starting.stderr.decode(errors="replace").strip()[-300:] or str(fault)
         raise MachineError(f"Python did not start in the sandbox: {complaint}")
@@ -159,15 +187,17 @@ class _PythonRuntime(Runtime):
             if not any(f"/{path}".endswith(f"/{name}") and data == given for name, given in provided)
         }
 
+    def _worth_importing(self, sources: Files) -> list[str]:
+        return warming.worth_importing(sources.values(), requirements.import_names(self._assignment.requires))
+
     def _preparation(self) -> dict[str, object]:
         sources = self._sources()
-        libraries = requirements.import_names(self._assignment.requires)
         build = self._build
         tops = [p.removeprefix(f) for f in build.search for p in self._files if p.startswith(f)]
         return {
             "root": str(self.sandbox.scratch.tree),
             "libraries": library_folders(),
-            "imports": warming.worth_importing(sources.values(), libraries),
+            "imports": self._worth_importing(sources),
             "sources": sources,
             "own": layout.top_level_names(tops),
             "home": build.home,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 # None has an effect when imported.
 _STANDARD = frozenset(
-    """__future__ abc argparse array asyncio bisect calendar collections contextlib copy csv dataclasses
+    """__future__ abc argparse array asyncio bisect calendar cmath collections contextlib copy csv dataclasses
     datetime decimal enum fractions functools heapq io itertools json logging math numbers operator pathlib
     random re shutil statistics string struct subprocess tempfile textwrap threading traceback types typing
     unicodedata unittest uuid warnings""".split()  # noqa: SIM905
@@ -17,7 +17,10 @@ _MEMBER = re.compile(rb"(?<![\w.])([A-Za-z]\w*)\.([a-z]\w*)")
 # Importing one of these runs a program.
 _PROGRAMS = re.compile(r"\.(?:__main__|setup|conftest|tests)\b")
 # What a module imports only when it is first used.
-_LATER = {"matplotlib.pyplot": ("matplotlib.backends.backend_agg", "PIL.PngImagePlugin")}
+_LATER = {
+    "collections": ("collections.abc", "heapq"),
+    "matplotlib.pyplot": ("matplotlib.backends.backend_agg", "PIL.PngImagePlugin"),
+}
 
 
 def worth_importing(sources: Iterable[bytes], libraries: Collection[str]) -> list[str]:

@@ -8,6 +8,8 @@ import io
 import os
 import sys
 
+from fairmark.languages.wire.pauses import asks_for_a_key
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -16,15 +18,7 @@ if TYPE_CHECKING:
 
     from fairmark.languages.python.guest.sources import Sources
 
-_PRESS = ("press", "hit ", "puls", "presion", "prem", "pitj")
-_KEYS = ("enter", "return", "key", "intro", "tecla", "retorn")
-_TO_LEAVE = ("to exit", "to quit", "to close", "to finish", "para salir", "per sortir")
 _input, _open, _read = builtins.input, io.open, os.read
-
-
-def asks_for_a_key(prompt: str) -> bool:
-    words = prompt.lower()
-    return any(key in words for key in _KEYS) and any(verb in words for verb in _PRESS + _TO_LEAVE)
 
 
 class Console:

@@ -13,7 +13,7 @@ _DEEP = 3000
 _LARGEST_LIMIT = 2**31 - 1
 _STACK_BYTES = 1 << 30
 # More than there are of our frames under a call from a test.
-_own_frames = 30
+_own_frames = _UNDER_A_CALL = 30
 
 
 def install() -> None:
@@ -48,6 +48,12 @@ def start_counting_frames() -> None:
         # Only this message tells the depth, with the calls that have no frame. It includes this function.
         _own_frames = int(str(error).partition("depth ")[2].partition(":")[0]) - 1
     _set_limit(limit + _own_frames)
+
+
+def stop_counting_frames() -> None:
+    global _own_frames
+    _own_frames = _UNDER_A_CALL
+    setrecursionlimit(_USUAL_LIMIT)
 
 
 def _enlarge_stack() -> None:

@@ -1,4 +1,4 @@
-"""The Python program that waits in the sandbox, and is forked for each check.
+"""The Python program that waits in the sandbox, and is forked for each host.
 
 A fork pays for each page that it writes to, and Python writes to whatever it reads. So all that is the same
 for every check is done here, once. None of it runs the student's code.
@@ -12,7 +12,7 @@ import os
 import sys
 
 from fairmark.languages.python.guest import libraries, server, streams
-from fairmark.languages.python.guest.shortcuts import Shortcuts
+from fairmark.languages.python.guest.importing import DirectImports
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,14 +27,21 @@ _ready: list[server.Server] = []
 def prepare(preparation: dict[str, Any]) -> None:
     if "salvage" in preparation:
         _install_salvage(preparation)
+        _ready[0].resetter = None
+        return
+    if "edited" in preparation:
+        _ready[0].sources.update(preparation)
+        _ready[0].allow_reuse()
         return
     server.prepare(preparation)
     if not _ready:
         sources = server.prepared[-1]
-        inside = sources.project + os.sep
-        Shortcuts(sources.project, {p: code for p, code in sources.compiled.items() if p.startswith(inside)})
+        DirectImports(sources)
         _ready.append(server.Server(sources, _PRIVATE_WIRE, _PRIVATE_WIRE))
         _ready[0].connect()
+        _ready[0].allow_reuse()
+    else:
+        _ready[0].resetter = None
 
 
 def serve_forked(wire: int, trace: int) -> None:
@@ -51,7 +58,7 @@ def serve(setup: dict[str, Any]) -> None:
     for preparation in setup["prepared"]:
         if "salvage" in preparation:
             _install_salvage(preparation)
-    server.serve({**setup, "prepared": [found for found in setup["prepared"] if "salvage" not in found]})
+    server.serve(setup)
 
 
 def _install_salvage(preparation: dict[str, Any]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _random
 import os
+import sys
 from time import time
 
 TYPE_CHECKING = False
@@ -22,7 +23,11 @@ def install() -> None:
 
 
 def start() -> None:
+    """For each check."""
     _pids[:] = [_getpid()]
+    _sequence.seed(_SEED)
+    if (random := sys.modules.get("random")) and vars(random).get("_urandom") is urandom:
+        random.seed(_SEED)
 
 
 def urandom(size: int, /) -> bytes:

@@ -9,14 +9,16 @@ import os
 import sys
 from time import thread_time
 
-from fairmark.languages.python.guest import names, programs, streams
+from fairmark.languages.python.guest import names, programs, seeds, streams
 from fairmark.languages.python.guest.handles import HostCodec, hash_of, message_of, plain_view
+from fairmark.languages.python.guest.reuse.resetting import Resetter
 from fairmark.languages.python.guest.sources import Sources, describe_syntax_error, warm
 from fairmark.languages.wire import frames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import CodeType
     from typing import Any
 
 _UNIVERSAL: dict[str, Any] = {
@@ -25,7 +27,20 @@ _UNIVERSAL: dict[str, Any] = {
 }  # fmt: skip
 # The student's code may replace these in their modules.
 _read, _write, _exit, _getpid, _getcwd = os.read, os.write, os._exit, os.getpid, os.getcwd
+# These leave nothing behind in a host.
+_STATELESS_EXTRAS = {
+    "fairmark.languages.python.guest.reflection": (
+        "is_async", "bound", "special_member", "library_names", "inherited", "own_members"
+    ),
+}  # fmt: skip
 prepared: list[Sources] = []
+
+
+class _Codec(HostCodec):
+    def decode_other(self, tag: str, fields: list[Any]) -> Any:
+        if tag == "library":
+            Server.running.before_using_library(*fields)
+        return super().decode_other(tag, fields)
 
 
 class Server:
@@ -34,7 +49,9 @@ class Server:
     def __init__(self, sources: Sources, incoming: int, outgoing: int) -> None:
         self.sources = sources
         self.incoming, self.outgoing = incoming, outgoing
-        self.codec = HostCodec(self.ask_judge, lambda: self.send({"coding": True}))
+        self.codec: HostCodec
+        # None once this process can serve no further check.
+        self.resetter: Resetter | None = None
         # The CPU time of our own work, and the thread's clock when the piece of it that is running began.
         self.overhead = self.overhead_began = 0.0
         self.has_read_much = False
@@ -49,8 +66,8 @@ class Server:
         self.events: list[tuple[object, ...]] = []
         self.actions: dict[str, Any] = {
             "import": lambda name: names.import_module(sources, name),
-            "extra": _call_extra,
-            "getattr": lambda target, name: names.member(sources, target, name),
+            "extra": self.call_extra,
+            "getattr": lambda target, name: names.member(sources, target, self.checked(name)),
             "setattr": lambda target, name, value: setattr(target, names.spelling(target, name), value),
             "delattr": lambda target, name: delattr(target, names.spelling(target, name)),
             "call": lambda callee, args, named: callee(*args, **dict(named)),
@@ -64,16 +81,78 @@ class Server:
     def connect(self) -> None:
         streams.connect(lambda: self.ask_judge("read"))
 
+    def allow_reuse(self) -> None:
+        resetter = Resetter(self.sources)
+        self.resetter = resetter if resetter.is_possible else None
+
     def serve(self) -> None:
         self.pid = _getpid()
         self.sources.activate()
         Server.running = self
         # A thread of the student's may speak only while a request is being carried out.
         self.turn.acquire()
-        self.folder, self.overhead_began = _working_folder(), thread_time()
-        self.send({"return": None})
-        while True:
-            self.answer(self.receive(), outermost=True)
+        self.folder = _working_folder()
+        if self.resetter:
+            self.resetter.start()
+            self.sources.before_running = self.before_running
+        self.serve_a_check()
+        while self.reset():
+            self.serve_a_check()
+        self.send({"ready": False})
+
+    def serve_a_check(self) -> None:
+        seeds.start()
+        self.codec = _Codec(self.ask_judge, lambda: self.send({"coding": True}))
+        self.overhead, self.overhead_began = 0.0, thread_time()
+        self.send({"ready": self.resetter is not None})
+        request = self.receive()
+        # The judge may have emptied the scratch folder meanwhile, and made this one anew.
+        os.chdir(self.folder)
+        while request["op"] != "reset":
+            self.answer(request, outermost=True)
+            request = self.receive()
+
+    def reset(self) -> bool:
+        del self.codec
+        try:
+            if not (self.resetter and self.resetter.reset() and self.resetter):
+                return False
+        except BaseException:
+            return False
+        streams.flush()
+        streams.close_input()
+        self.connect()
+        return True
+
+    def spend(self) -> None:
+        """Tell the judge beforehand, so that what runs next cannot take it back."""
+        if self.resetter:
+            self.resetter, self.overhead_began = None, thread_time()
+            self.send({"spent": True})
+
+    def before_running(self, code: CodeType | None) -> None:
+        if self.resetter and not self.resetter.reach.contains(code):
+            self.spend()
+
+    def before_using_library(self, module: str, name: str) -> None:
+        reach = self.resetter and self.resetter.reach
+        if reach and not (module in (*reach.libraries, "builtins") and reach.allows(name.split("."))):
+            self.spend()
+
+    def checked(self, name: str) -> str:
+        """A test can reach what the student's code cannot."""
+        if self.resetter and not self.resetter.reach.allows([name]):
+            self.spend()
+        return name
+
+    def call_extra(self, name: str, code: bytes | None, function: str, *args: object) -> object:
+        """Few checks need these modules, so the judge sends one the first time that it is used."""
+        if function not in _STATELESS_EXTRAS.get(name, ()):
+            self.spend()
+        if code is not None:
+            module = sys.modules[name] = type(sys)(name)
+            exec(marshal.loads(code), vars(module))
+        return getattr(sys.modules[name], function)(*args) if function else None
 
     def ask_judge(self, action: str, *args: object) -> Any:
         with self.turn:
@@ -135,6 +214,8 @@ class Server:
         except BaseException as error:
             if isinstance(getattr(error, "error", error), MemoryError):
                 self.reserve = None
+            if isinstance(error, MemoryError | RecursionError):
+                self.spend()
             details = self.describe(error)
             field, value = "raise", None if "fault" in details else error
 
@@ -223,14 +304,6 @@ def _ask(operator: str, target: object, *operands: object) -> object:
     return bool(answer) if operator == "contains" else answer
 
 
-def _call_extra(name: str, code: bytes | None, function: str, *args: object) -> object:
-    """Few checks need these modules, so the judge sends one the first time that it is used."""
-    if code is not None:
-        module = sys.modules[name] = type(sys)(name)
-        exec(marshal.loads(code), vars(module))
-    return getattr(sys.modules[name], function)(*args) if function else None
-
-
 def prepare(preparation: dict[str, Any]) -> None:
     if "warm" in preparation:
         warm(preparation["warm"])
@@ -245,10 +318,12 @@ def serve(setup: dict[str, Any]) -> None:
     streams.redirect(2, streams.append_to(os.environ["FAIRMARK_STDERR"]))
     if sys.platform == "linux":
         _limit_memory(setup["memory_mb"])
-    preparation = [found for found in setup["prepared"] if "warm" not in found][-1]
+    preparation = [found for found in setup["prepared"] if "own" in found][-1]
     server = Server(Sources(preparation), incoming, outgoing)
     streams.close_input()
     server.connect()
+    if len(setup["prepared"]) == 1:
+        server.allow_reuse()
     server.serve()
 
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 DRIVER_FOLDER = ".driver"
+_open, _read, _close = os.open, os.read, os.close
+_TO_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 class Sources:
@@ -33,22 +35,35 @@ class Sources:
         self.project = self._search[0]
         self._aliases: dict[str, str] = preparation["aliases"]
         sys.path += preparation["libraries"]
-        sources = {self.path(name): data for name, data in preparation["sources"].items()}
-        self.compiled: dict[str, tuple[bytes, CodeType]] = {
-            path: (sources[path], code) for path, code in bounded.each(_compile, sources).items()
-        }
+        self.compiled: dict[str, tuple[bytes, CodeType]] = {}
         self._adaptations: dict[str, Callable[[Any], None]] = {}
+        # Told of the student's code that is about to run. None stands for code that was not compiled here.
+        self.before_running: Callable[[CodeType | None], None] = lambda code: None
         seeds.install()
-        warm([name for name in preparation["imports"] if name.partition(".")[0] not in self.own])
+        self.update(preparation)
         interpreter.install()
         self._install()
+        self.when_imported("random", seeds.pin_random)
+
+    def update(self, preparation: dict[str, Any]) -> None:
+        """Compile these sources, in the place of any that had their names, and import what they need."""
+        sources = {self.path(name): data for name, data in preparation["sources"].items()}
+        for path in sources:
+            self.compiled.pop(path, None)
+        self.compiled |= {
+            path: (sources[path], code) for path, code in bounded.each(_compile, sources).items()
+        }
+        warm([name for name in preparation["imports"] if name.partition(".")[0] not in self.own])
 
     def _install(self) -> None:
         loader: Any = machinery.SourceFileLoader
         get_code, exec_module = loader.get_code, loader.exec_module
 
         def cached_code(this: Any, name: str) -> Any:
-            return self.code(this.path) if this.path in self.compiled else get_code(this, name)
+            if this.path in self.compiled:
+                return self.code(this.path)
+            self.before_running(None)
+            return get_code(this, name)
 
         def adapted_module(this: Any, module: Any) -> None:
             exec_module(this, module)
@@ -70,8 +85,6 @@ class Sources:
             ):
                 for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
                     del sys.modules[loaded]
-        seeds.start()
-        self.when_imported("random", seeds.pin_random)
         self.when_imported("numpy.random", seeds.pin_numpy)
 
     def when_imported(self, name: str, adapt: Callable[[Any], None]) -> None:
@@ -88,10 +101,19 @@ class Sources:
         return os.path.join(self.root, *name.split("/")[:-1])
 
     def code(self, path: str) -> CodeType:
+        if code := self.unchanged_code(path):
+            return code
+        self.before_running(None)
         with open(path, "rb", buffering=0) as stream:
-            data = stream.readall()
-        known, code = self.compiled.get(path, (None, None))
-        return code if code and known == data else _compile(path, data)
+            return _compile(path, stream.readall())
+
+    def unchanged_code(self, path: str) -> CodeType | None:
+        """What was compiled beforehand, if the file still holds that."""
+        source, code = self.compiled.get(path, (b"", None))
+        if code is None or not _holds(path, source):
+            return None
+        self.before_running(code)
+        return code
 
     def name(self, path: object) -> str | None:
         """The path as the student knows it, if the file is the student's."""
@@ -120,6 +142,17 @@ class Sources:
             for frame, line in places
             if (name := self.name(frame.f_code.co_filename))
         ]
+
+
+def _holds(path: str, source: bytes) -> bool:
+    try:
+        descriptor = _open(path, _TO_READ)
+        try:
+            return _read(descriptor, len(source) + 1) == source
+        finally:
+            _close(descriptor)
+    except OSError:
+        return False
 
 
 def _compile(path: str, data: bytes) -> CodeType:

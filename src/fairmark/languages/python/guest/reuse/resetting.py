@@ -1,0 +1,78 @@
+"""Takes the student's modules out of a host, and tells whether it is as good as new."""
+
+from __future__ import annotations
+
+import builtins
+import gc
+import io
+import os
+import sys
+
+from fairmark.languages.python.guest import interpreter
+from fairmark.languages.python.guest.reuse.reach import OF_SYS, Reach
+from fairmark.languages.python.guest.reuse.snapshot import Snapshot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fairmark.languages.python.guest.sources import Sources
+
+# A test can send their values to code that never imports them.
+_CROSSING = ("collections", "fractions", "pathlib", "uuid")
+_MADE_ANEW = ("argv", "stdin", "stdout", "stderr")
+_FUNCTION = type(lambda: 0)
+# Memory that has been freed may stay with the process, and would count against the next check.
+_MOST_GROWTH_KB = 12 * 1024
+
+
+class Resetter:
+    """Made before any of the student's code runs, and before the fork where there is one."""
+
+    def __init__(self, sources: Sources) -> None:
+        paths = [path[len(sources.root) :].removesuffix(".py") for path in sources.compiled]
+        self._own = {"fairmark", *sources.own, *(part for path in paths for part in path.split(os.sep))}
+        self.reach = Reach([code for _, code in sources.compiled.values()], self._own - {"fairmark"})
+        self.is_possible = self.reach.contains_any
+        if self.is_possible:
+            loaded = self.reach.libraries.union(name for name in _CROSSING if name in sys.modules)
+            of_sys = [vars(sys)[name] for name in OF_SYS.difference(_MADE_ANEW)]
+            self._snapshot = Snapshot({"builtins", *loaded} - {"sys"}, of_sys)
+
+    def start(self) -> None:
+        """In the host, once it is ready for its first check."""
+        self._modules, self._finders = dict(sys.modules), dict(sys.path_importer_cache)
+        self._sys, self._path, self._arguments = dict(vars(sys)), [*sys.path], [*sys.argv]
+        self._console = builtins.input, builtins.open, os.read
+        self._peak_kb = _peak_kb()
+        gc.freeze()
+
+    def reset(self) -> bool:
+        """Nothing else may hold an object of the student's. Finalisers run here."""
+        for name in sys.modules.keys() - self._modules.keys():
+            if name.partition(".")[0] not in self._own:
+                return False
+            del sys.modules[name]
+        sys.modules["__main__"] = self._modules["__main__"]
+        self._snapshot.empty_caches()
+        self._undo_our_changes()
+        gc.collect()
+        self._undo_our_changes()
+        kinds = set(map(type, gc.get_objects()))
+        has_survivors = _FUNCTION in kinds or any(issubclass(kind, type) for kind in kinds)
+        is_alike = len(vars(sys)) == len(self._sys) and len(sys.modules) == len(self._modules)
+        is_small = _peak_kb() - self._peak_kb < _MOST_GROWTH_KB
+        return is_alike and is_small and not has_survivors and self._snapshot.is_unchanged()
+
+    def _undo_our_changes(self) -> None:
+        """Those that running a whole program makes."""
+        vars(sys).update(self._sys)
+        sys.path[:], sys.argv = self._path, [*self._arguments]
+        sys.path_importer_cache.clear()
+        sys.path_importer_cache.update(self._finders)
+        vars(builtins)["input"], vars(builtins)["open"], vars(os)["read"] = self._console
+        vars(io)["open"] = builtins.open
+        interpreter.stop_counting_frames()
+
+
+def _peak_kb() -> int:
+    """Elsewhere memory has no limit."""
+    return __import__("resource").getrusage(0).ru_maxrss if sys.platform == "linux" else 0
