@@ -1,0 +1,1 @@
+"""What markers enter at the desk, and what `grade` leaves for the desk to show."""
