@@ -82,6 +82,8 @@ class Confined(Sandbox):
             "spared": launch.spared_threads,
         }
         descriptors = [descriptor for process in processes for descriptor in process.descriptors]
+        if launch.stdout is not None:
+            descriptors[1] = launch.stdout
         try:
             self._supervisor.tell(("start", [process.key for process in processes], details), descriptors)
         finally:

@@ -44,7 +44,9 @@ class Unconfined(Sandbox):
         if not argv:
             setup = {"prepared": self._prepared, "memory_mb": launch.limits.memory_mb}
             argv, payload = boot(self._resident, self._resident[-1], setup)
-        process = _Piped(argv, self.scratch, self.scratch.system / str(len(self._started)), self._watch)
+        process = _Piped(
+            argv, self.scratch, self.scratch.system / str(len(self._started)), self._watch, launch.stdout
+        )
         self._started.append(process)
         self._watch()
         process.write(payload, 0)
@@ -64,7 +66,9 @@ class Unconfined(Sandbox):
 
 
 class _Piped(Process):
-    def __init__(self, argv: list[str], scratch: Scratch, stem: Path, on_kill: Callable[[], None]) -> None:
+    def __init__(
+        self, argv: list[str], scratch: Scratch, stem: Path, on_kill: Callable[[], None], stdout: int | None
+    ) -> None:
         paths = {name: stem.with_suffix(f".{name}") for name in ("stdout", "stderr", "trace")}
         flags = os.O_RDONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
         self.stdout, self.stderr, self.trace = (
@@ -75,7 +79,7 @@ class _Piped(Process):
                 argv,
                 bufsize=0,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdout=subprocess.PIPE if stdout is None else stdout,
                 stderr=errors,
                 cwd=scratch.work,
                 env=environment(scratch) | {f"FAIRMARK_{name.upper()}": str(p) for name, p in paths.items()},
@@ -87,7 +91,8 @@ class _Piped(Process):
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._incoming: queue.Queue[bytes] = queue.Queue(_PIECES_IN_FLIGHT)
         threading.Thread(target=self._send_all, args=[self._process.stdin], daemon=True).start()
-        threading.Thread(target=self._receive_all, args=[self._process.stdout], daemon=True).start()
+        if self._process.stdout:
+            threading.Thread(target=self._receive_all, args=[self._process.stdout], daemon=True).start()
 
     def _send_all(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:
