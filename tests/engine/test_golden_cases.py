@@ -168,7 +168,7 @@ def test_a_stale_golden_file_stops_grading(tmp_path):
     ("main", "words"),
     [
         ("raise ValueError('oops')", "ValueError: oops"),
-        ("import os; print(os.urandom(9))", "from run to run"),
+        ("import time; print(time.time_ns())", "from run to run"),
     ],
 )
 def test_nothing_is_recorded_from_a_bad_reference(tmp_path, main, words):

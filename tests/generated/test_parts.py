@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 
 from fairmark import generated
-from fairmark.kinds.generated import recordings, values
+from fairmark.kinds.generated import path_for, recordings, values
 from fairmark.kinds.generated.declaring import Generated
 from fairmark.kinds.generated.drawing import Drawer
 from fairmark.model.assignment import Assignment
@@ -119,7 +119,7 @@ def test_which_answers_match(expected, actual, alike):
 
 @pytest.mark.parametrize("damage", ["missing", "cut short", "merged", "unknown value"])
 def test_a_damaged_recording_is_never_replayed(damage, tmp_path):
-    path = recordings.path_for("test_generated.py::test_ship")
+    path = path_for("test_generated.py::test_ship#1")
     head, *cases = (ROOT / "expected_output/battleship-p2" / path).read_text("utf-8").splitlines()
     strange = json.dumps({"number": 1, "inputs": {"x": {"os": ["system"]}}, "answers": []})
     lines = {
@@ -130,4 +130,4 @@ def test_a_damaged_recording_is_never_replayed(damage, tmp_path):
     files = {path: "\n".join([head, *lines[damage]]).encode()} if damage in lines else {}
     assignment = Assignment("lab", tmp_path, "Lab", recordings=files, reference={"main.py": b""})
     with pytest.raises(CourseError, match=r"test_ship\.jsonl: .* fairmark record lab"):
-        recordings.load(assignment, "test_generated.py::test_ship")
+        recordings.load(assignment, "test_generated.py::test_ship#1")

@@ -112,4 +112,4 @@ def test_a_java_reference_gets_a_clear_message(tmp_path):
     course = make_course(tmp_path, {"graders/j/assignment.toml": 'title = "J"', "reference/j/A.java": ""})
     done = fairmark("verify", "j", "--mutants", "--course", course)
     assert done.returncode == 2
-    assert "this reference is in Java, and --mutants plants faults in Python only" in done.stderr
+    assert "this reference is in Java, in which --mutants cannot plant bugs" in done.stderr

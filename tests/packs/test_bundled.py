@@ -4,7 +4,7 @@ from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import Survey
-from fairmark.model.checks import Job
+from fairmark.judge.jobs import SurveyJob
 from fairmark.packs.contents import Chooser
 from fairmark.packs.division import divide
 from fairmark.sandbox.for_course import backend_for
@@ -16,7 +16,7 @@ def test_a_bundled_assignment_divides_into_whole_files(name):
     assignment = load_assignment(ROOT, name)
     with LocalJudges(assignment, backend_for(ROOT)[0], 1) as judges:
         # With no stage to run, the reference only lists the checks.
-        listed = judges.examine(Job(assignment.reference, stages=frozenset())).listed
+        listed = judges.examine(SurveyJob(assignment.reference, frozenset())).listed
         division = divide(assignment, Survey(listed, {}, frozenset()))
         files = Chooser(assignment, division, assignment.modules).choose(judges).files
     for check in division.visible.checks:

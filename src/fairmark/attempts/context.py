@@ -1,28 +1,21 @@
 """The submission and the check that are being run, for code that a test calls."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from fairmark.attempts.transcript import Transcript
 from fairmark.languages.base import Build, Runtime
 from fairmark.languages.host import Host
-from fairmark.model.assignment import Assignment, Limits, Output
+from fairmark.model.assignment import Assignment, Limits
 from fairmark.model.errors import CourseError
 from fairmark.model.faults import Fault
 from fairmark.model.files import Files
 from fairmark.model.results import Step
 
-if TYPE_CHECKING:
-    from fairmark.boundary.proxies.registry import ProxyRegistry
-    from fairmark.boundary.session import Session
-    from fairmark.kinds.generated.declaring import Generated
-    from fairmark.kinds.generated.oracle import Oracle
-    from fairmark.sandbox.backends import Backend
 
-
-@dataclass
+@dataclass(frozen=True)
 class Examination:
     """One submission, in its own fork of the judge."""
 
@@ -30,19 +23,11 @@ class Examination:
     language: str
     build: Build
     runtime: Runtime
-    is_reference: bool
-    recording: bool = False
-    verdict_only: bool = False
-    declared_options: frozenset[str] = frozenset()
+    declared_options: frozenset[str]
+    # What the reference did while the tests were imported.
     import_allowances: set[str] = field(default_factory=set)
-    recorded: dict[str, Output] = field(default_factory=dict)
-    stand_ins: "ProxyRegistry | None" = None
-    # For generated checks: the stage that is being recorded and its files.
-    stage: str | None = None
-    recordings: dict[str, bytes] = field(default_factory=dict)
-    # Where the reference may be started to shrink a case. None if there is no reference, or no student.
-    backend: "Backend | None" = None
-    oracles: dict[object, "Oracle"] = field(default_factory=dict)
+    # What the reference does is allowed from then on, and what goes wrong with it is the instructor's error.
+    is_reference: bool = False
 
 
 class Attempt:
@@ -56,7 +41,6 @@ class Attempt:
         # While tests are imported, a fault spoils only the value that was asked for.
         self.importing = False
         self.transcript = Transcript(examination.language)
-        self.session: Session | None = None
         # The running test's file, and its first line counted from 0.
         self.locate_test: Callable[[], tuple[object, int | None, str]] | None = None
         self.hosts: list[Host] = []
@@ -64,7 +48,6 @@ class Attempt:
         self.command = ""
         self.stdin = ""
         self.steps: list[Step] = []
-        self.generated: Generated | None = None
 
     @property
     def language(self) -> str:
@@ -108,7 +91,11 @@ def current() -> Attempt:
 
 
 @contextmanager
-def attempting(examination: Examination, limits: Limits, allowances: set[str]) -> Iterator[Attempt]:
+def attempting(
+    examination: Examination, limits: Limits, allowances: set[str], hidden: bool = True
+) -> Iterator[Attempt]:
+    """`hidden`: the student's code may learn in it what no visible check may quote."""
+    examination.runtime.begin_check(hidden)
     examination.runtime.sandbox.scratch.reset(examination.build.files)
     attempt = Attempt(examination, limits, allowances)
     _running.append(attempt)
@@ -119,3 +106,15 @@ def attempting(examination: Examination, limits: Limits, allowances: set[str]) -
     finally:
         _running.pop()
         attempt.finish()
+
+
+@contextmanager
+def examining(examination: Examination) -> Iterator[None]:
+    scratch = examination.runtime.sandbox.scratch
+    try:
+        scratch.start_in(examination.build.start)
+        scratch.reset(examination.build.files)
+        yield
+    finally:
+        # Windows cannot remove a folder that a process is in.
+        os.chdir(scratch.root.anchor)

@@ -1,7 +1,7 @@
 """Completes the outcome of a check that did not pass with what its attempt saw."""
 
 import re
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -11,9 +11,9 @@ from fairmark.attempts.context import Attempt
 from fairmark.attempts.credit import PartialCredit
 from fairmark.decoding import decode
 from fairmark.model.checks import Outcome
-from fairmark.model.faults import Fault
+from fairmark.model.faults import Fault, NearMiss
 from fairmark.model.files import Files
-from fairmark.model.results import Evidence, Frame, Step
+from fairmark.model.results import Call, Difference, Evidence, Frame, Step
 from fairmark.model.spelling import folded
 from fairmark.model.text import Text, from_bytes, shortened
 
@@ -52,8 +52,8 @@ def completed(outcome: Outcome, attempt: Attempt) -> Outcome:
         earlier_steps=earlier_steps,
     )
     folder = str(attempt.examination.runtime.sandbox.scratch.root)
-    outcome = replace(outcome, evidence=evidence)
-    return _without(folder, outcome) if folder.rpartition("-")[2] in repr(outcome) else outcome
+    cleaned: Outcome = _without(folder, replace(outcome, evidence=evidence))
+    return cleaned
 
 
 def _without(folder: str, value: Any) -> Any:
@@ -61,19 +61,19 @@ def _without(folder: str, value: Any) -> Any:
     if isinstance(value, str):
         return value.replace(folder, _SCRATCH)
     if isinstance(value, tuple):
-        return tuple(_without(folder, item) for item in value)
+        return tuple([_without(folder, item) for item in value])
     if isinstance(value, dict):
         return {key: _without(folder, item) for key, item in value.items()}
-    if is_dataclass(value) and not isinstance(value, type):
-        return replace(value, **_without(folder, vars(value)))
+    if isinstance(value, Outcome | Evidence | Text | Call | Difference | Frame | Step):
+        return type(value)(**_without(folder, vars(value)))
     return value
 
 
 def _misleads(sentence: Text, attempt: Attempt) -> bool:
     """`get_y` is no misspelling of `get_x` when the tests call both."""
-    if not sentence.template.startswith("Did you mean {found}"):
+    if not isinstance(sentence, NearMiss):
         return False
-    found, wanted = (folded(sentence.values.get(key, "")) for key in ("found", "name"))
+    found, wanted = (folded(sentence.values[key]) for key in ("found", "name"))
     return found != wanted and found in _names_called(attempt.examination.assignment.graders)
 
 

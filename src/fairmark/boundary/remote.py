@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import Any, Protocol
 
 from fairmark.attempts.context import Attempt, current
+from fairmark.model.errors import CourseError
 
 # Members of a proxy class. They are no identifiers, so they hide none of the student's.
 TRAITS, PLAIN_BASE = "@traits", "@plain base"
@@ -61,13 +62,7 @@ open_sessions: list[ProxyHandler] = []
 
 
 def session_now() -> ProxyHandler:
-    attempt: Any = current()
-    if open_sessions and open_sessions[-1].attempt is attempt:
-        return open_sessions[-1]
-    if attempt.session is None:
-        from fairmark.boundary.session import Session
-        from fairmark.kinds.pytest.patching import SIGNALS
-
-        attempt.examination.stand_ins.signals = SIGNALS
-        attempt.session = Session(attempt, attempt.examination.stand_ins)
-    return attempt.session  # type: ignore[no-any-return]
+    attempt = current()
+    if not open_sessions or open_sessions[-1].attempt is not attempt:
+        raise CourseError("The submission can be used only in a test.")
+    return open_sessions[-1]

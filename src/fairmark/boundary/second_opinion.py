@@ -24,7 +24,6 @@ _RAISED = object()
 
 def may_be_at_fault(error: BaseException, session: Session) -> bool:
     """Whether plain pytest might pass the check that `error` ended. Call it while the host is still there."""
-    session = getattr(session, "session", session)
     attempt, channel = session.attempt, session.channel
     if not channel or not session.mirrors or attempt.fault or isinstance(error, Fault):
         return False

@@ -32,7 +32,6 @@ _MOMENT = 0.005
 class Session(Connection):
     def __init__(self, attempt: Attempt, registry: ProxyRegistry) -> None:
         super().__init__(attempt, registry)
-        self.stand_ins = registry
         # How far each coroutine that asyncio runs has got, by its proxy's id.
         self._awaited: dict[int, Generator[None, None, object]] = {}
         self.narrator = Narrator(self)
@@ -40,10 +39,6 @@ class Session(Connection):
         self.withheld: deque[Withheld] = deque(maxlen=_WITHHELD_KEPT)
         # The test's clock counts the boundary's time too.
         self.has_read_a_clock = False
-
-    @property
-    def conversation(self) -> Any:
-        return self.channel
 
     @property
     def must_run_again(self) -> bool:

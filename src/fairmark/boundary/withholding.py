@@ -6,8 +6,6 @@ was withheld, it runs again in a new host where all are asked, and must pass the
 
 from dataclasses import dataclass
 
-from fairmark.attempts.context import Attempt
-
 # The allowance under which a check runs the second time.
 ASK_EVERYTHING = "ask everything"
 
@@ -20,8 +18,3 @@ class Withheld:
     target: object
     operands: tuple[object, ...]
     answer: object
-
-
-def must_run_again(attempt: Attempt) -> bool:
-    """For a check that has passed: whether it must pass under `ASK_EVERYTHING` as well."""
-    return attempt.session is not None and attempt.session.must_run_again

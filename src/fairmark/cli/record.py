@@ -8,7 +8,7 @@ from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.recording import record
-from fairmark.kinds.generated.declaring import may_have_generated_checks
+from fairmark.kinds.registry import recording_kinds
 from fairmark.reports.terminal import print_line
 
 
@@ -18,7 +18,7 @@ from fairmark.reports.terminal import print_line
 def command(name: str, course: Path | None) -> None:
     """Write the golden files and the generated cases from the reference."""
     assignment = load_assignment(options.open_course(course), name)
-    if not (assignment.cases or assignment.recordings or may_have_generated_checks(assignment.graders)):
+    if not any(kind.is_used(assignment) for kind in recording_kinds()):
         print_line(f"There is nothing to record. Put each case's stdin in fixtures/{name}/CASE.in.")
         return
     with LocalJudges(

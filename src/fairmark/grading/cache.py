@@ -17,8 +17,8 @@ import msgspec
 
 import fairmark
 from fairmark.cache_folder import cache_folder
-from fairmark.course.planted_bugs import other_solutions
 from fairmark.grading.packages import installed_digest
+from fairmark.kinds.registry import kinds_in
 from fairmark.model.assignment import Assignment, Settings
 from fairmark.model.checks import CheckRequest
 from fairmark.model.files import Files, fingerprint, read_tree, write_whole
@@ -50,8 +50,8 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(encode(parts)).hexdigest()
 
 
-def signature(order: CheckRequest) -> str:
-    return digest(order)[:16]
+def signature(request: CheckRequest) -> str:
+    return digest(request)[:16]
 
 
 @cache
@@ -75,18 +75,22 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
 
     `without` are paths in the grader's folder that the caller accounts for itself.
     """
-    sheets = {Path(value).as_posix() for value in assignment.policy.values() if isinstance(value, str)}
+    sheets = {Path(value).as_posix() for value in assignment.sheets}
     left_out = {"assignment.toml", "handout.md", "mutants.toml", *sheets, *without}
     graders = {path: data for path, data in read_tree(assignment.graders).items() if path not in left_out}
     fixtures = read_tree(assignment.course / "fixtures" / assignment.name)
     # A test may read a file there that is no case's.
     goldens = read_tree(assignment.goldens)
-    solutions = list(map(fingerprint, other_solutions(assignment)))
+    kinds = [
+        (k.toolchain(assignment), *map(fingerprint, k.other_solutions(assignment).values()))
+        for k in kinds_in(assignment)
+    ]
     unscored: Any = replace(
         assignment,
         course=Path(),
         title="",
         locale="",
+        feedback="line",
         cap=None,
         profiles=(),
         overrides={},
@@ -97,7 +101,7 @@ def grader_digest(assignment: Assignment, without: Collection[str] = ()) -> str:
         cases=tuple(replace(case, settings=Settings()) for case in assignment.cases),
     )
     trees = map(fingerprint, (graders, fixtures, goldens))
-    return digest(_engine(), *trees, unscored, solutions, _variables(graders))
+    return digest(_engine(), *trees, unscored, kinds, _variables(graders))
 
 
 def outside_digest(paths: Collection[str]) -> str:

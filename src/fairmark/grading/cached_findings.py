@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.judge import file_use
+from fairmark.judge.jobs import GradeJob
 from fairmark.languages.finding.readings import Reading
-from fairmark.model.checks import Findings, Job, Plan
+from fairmark.model.checks import Findings, Plan
 from fairmark.model.files import Files, fingerprint
 
 
@@ -21,10 +22,11 @@ class _Entry:
 
 class CachedFindings:
     def __init__(self, plan: Plan, judges: Judges, store: cache.Cache, grader: str, cores: int) -> None:
+        self.plan = plan
         self._judges = judges
         self._store = store
         self._grader = cache.digest(grader, plan.outside, plan.import_allowances)
-        self._job = Job({}, plan.requests, plan.import_allowances, cores=cores, lists_opened=store.enabled)
+        self._job = GradeJob({}, plan.requests, plan.import_allowances, cores, store.enabled)
         self._content = functools.cache(lambda path: cache.outside_digest([path]))
         self._requests = frozenset(map(cache.signature, plan.requests if store.enabled else ()))
 
@@ -40,9 +42,9 @@ class CachedFindings:
         # A superset serves too, so that voiding a check runs nothing again.
         if entry and self._requests <= entry.requests and self._is_current(entry):
             return entry.findings, True
-        findings = self._judges.examine(replace(self._job, files=dict(files), reading=reading))
-        read = {path: self._content(path) for path in file_use.lasting(findings.opened)}
-        findings = replace(findings, opened=frozenset())
+        result = self._judges.examine(replace(self._job, files=dict(files), reading=reading))
+        read = {path: self._content(path) for path in file_use.lasting(result.opened)}
+        findings = result.findings
         if all(outcome.status != "not_graded" for outcome in findings.outcomes.values()):
             self._store.put(key, _Entry(self._requests, findings, read))
         return findings, False

@@ -14,12 +14,11 @@ import dask.config
 import distributed
 from distributed.comm.core import connect
 
-from fairmark.course.loading import reference_language
 from fairmark.grading import cluster_worker
 from fairmark.grading.cluster_crew import Crew, mismatch
-from fairmark.languages.finding.readings import readings
+from fairmark.judge.jobs import GradeJob, Job, Result
+from fairmark.languages.registry import language_of
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Findings, Job
 from fairmark.model.errors import FairmarkError, MachineError
 
 # Workers may join later, so there are more waiting threads than the first ones could use.
@@ -59,22 +58,20 @@ class ClusterJudges:
     def toolchain(self, language: str) -> str:
         return f"{self._crew.toolchain(language)} {self._crew.packages}"
 
-    def examine(self, job: Job) -> Findings:
-        if job.requests is None or job.from_the_course:
-            language = reference_language(tuple(job.files))
-        else:
-            found = (job.reading,) if job.reading else readings(job.files, self._assignment)
-            language = found[0].language if found else None
+    def examine(self, job: Job[Result]) -> Result:
+        is_unrunnable = isinstance(job, GradeJob) and not job.reading
+        own = None if is_unrunnable else language_of(tuple(job.files), self._assignment)
+        language = job.reading.language if job.reading else own
         # As bytes, which Dask does not look into.
         sealed = pickle.dumps(replace(job, files=dict(job.files)))
         answer = None
         while answer is None:
             with self._on_the_cluster(), self._crew.turn(language) as workers:
                 answer = self._try_on(workers, sealed)
-        findings: Findings | FairmarkError = pickle.loads(answer)
-        if isinstance(findings, FairmarkError):
-            raise findings
-        return findings
+        result: Result | FairmarkError = pickle.loads(answer)
+        if isinstance(result, FairmarkError):
+            raise result
+        return result
 
     def _try_on(self, workers: list[str], job: bytes) -> bytes | None:
         """None if the job must be offered again. While one of `workers` lives, Dask itself retries."""

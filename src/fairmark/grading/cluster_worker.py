@@ -14,7 +14,6 @@ import distributed
 
 import fairmark
 from fairmark.cache_folder import cache_folder
-from fairmark.course.loading import reference_language
 from fairmark.course.location import bundled_course
 from fairmark.course.planted_bugs import has_faults, load_faults
 from fairmark.grading.judges import LocalJudges
@@ -69,8 +68,7 @@ def edition() -> str:
 
 def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
     """One assignment's folders and jars. Its roster and other sheets stay at home."""
-    named = [value for value in assignment.policy.values() if isinstance(value, str)]
-    sheets = {(assignment.graders / name).resolve() for name in named}
+    sheets = {(assignment.graders / name).resolve() for name in assignment.sheets}
     folders = [assignment.course / folder / assignment.name for folder in _FOLDERS]
     folders += load_faults(assignment).solutions.values() if has_faults(assignment) else ()
     files = {
@@ -107,7 +105,7 @@ class _Bench(distributed.WorkerPlugin):
         secret = [scratch.parent, bundled_course(), cache_folder(), *filter(Path.is_dir, [Path(self._home)])]
         backend = Backend(sandbox, tuple(path.resolve() for path in secret))
         self._judges = LocalJudges(assignment, backend, threads)
-        languages = {*assignment.languages, reference_language(assignment.reference_paths) or "python"}
+        languages = {*assignment.languages, assignment.reference_language}
         self.kit = Kit(
             sandbox,
             {language: self._toolchain(language) for language in sorted(languages)},

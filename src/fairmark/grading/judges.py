@@ -4,8 +4,8 @@ import queue
 from typing import Protocol, Self
 
 from fairmark.judge.client import JudgeClient, JudgeDied
+from fairmark.judge.jobs import Job, Result
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Findings, Job
 from fairmark.model.errors import MachineError
 from fairmark.sandbox.backends import Backend
 
@@ -15,7 +15,7 @@ class Judges(Protocol):
     size: int
     sandbox: str
 
-    def examine(self, job: Job) -> Findings: ...
+    def examine(self, job: Job[Result]) -> Result: ...
 
     def toolchain(self, language: str) -> str: ...
 
@@ -51,13 +51,13 @@ class LocalJudges:
             self._toolchains[language] = registry.load(language).toolchain(self._setup[0])
         return self._toolchains[language]
 
-    def examine(self, job: Job) -> Findings:
+    def examine(self, job: Job[Result]) -> Result:
         try:
             return self._examine(job)
         except JudgeDied:
             return self._examine(job)
 
-    def _examine(self, job: Job) -> Findings:
+    def _examine(self, job: Job[Result]) -> Result:
         if self._closed:
             raise MachineError("Grading was interrupted.")
         try:

@@ -1,17 +1,13 @@
-"""Writes the golden files from the reference."""
+"""Writes what each kind of check records from the reference."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from fairmark.course.cases import write_expected
-from fairmark.grading.generated_cases import write_recordings
 from fairmark.grading.judges import Judges
 from fairmark.grading.survey import reference_jobs, run_all
-from fairmark.kinds.golden.kind import problems
-from fairmark.model.assignment import Assignment, Output
-from fairmark.model.checks import Findings
+from fairmark.judge.jobs import RecordJob, RecordResult
+from fairmark.kinds.registry import recording_kinds
+from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
-from fairmark.model.spelling import suggestion
 from fairmark.model.text import in_english
 
 
@@ -23,40 +19,29 @@ def require_reference(assignment: Assignment) -> None:
 
 
 def record(assignment: Assignment, judges: Judges) -> Iterator[tuple[str, str]]:
-    """Each case's name, and what happened to its files. Nothing is written unless every case can be."""
+    """Each recording's name, and what happened to it. Nothing is written unless all of them can be."""
     require_reference(assignment)
-    jobs = [replace(job, recording=True) for job in reference_jobs(assignment)]
-    runs = run_all(jobs, judges), run_all(jobs, judges)
-    first, second = (_outputs(assignment, each) for each in runs)
-    for case in assignment.cases:
-        if any(problems(case, first[case.name], second[case.name])):
-            raise CourseError(
-                f"{assignment.file}: the reference's output for case '{case.name}' differs from run to run. "
-                "Make it deterministic, or relax the comparison in that case's table."
-            )
-    yield from write_recordings(assignment, *runs)
-    for case in assignment.cases:
-        output = first[case.name]
-        if output != case.expected:
-            write_expected(assignment.goldens, case.name, output)
-        yield (
-            case.name,
-            "unchanged" if output == case.expected else "new" if case.expected is None else "changed",
-        )
-
-
-def _outputs(assignment: Assignment, runs: list[Findings]) -> dict[str, Output]:
-    for key, outcome in (entry for run in runs for entry in run.outcomes.items()):
+    jobs = [RecordJob(job.files, job.stages) for job in reference_jobs(assignment)]
+    first, second = run_all(jobs, judges), run_all(jobs, judges)
+    for key, outcome in (entry for run in (*first, *second) for entry in run.outcomes.items()):
         if outcome.status != "passed":
             folder = assignment.course / "reference" / assignment.name
             raise CourseError(
                 f"{folder}: nothing was recorded. The reference fails {key}: {in_english(outcome.reason)}\n"
                 f"Mend the reference, or check 'main' and the case's table in {assignment.file}."
             )
-    recorded = {name: output for run in runs for name, output in run.recorded.items()}
-    if absent := [case.name for case in assignment.cases if case.name not in recorded]:
-        stages = [stage.name for stage in assignment.stages]
-        raise CourseError(
-            f"{assignment.file}: key 'cases.{absent[0]}.stage' names no stage. {suggestion('', stages)}"
-        )
-    return recorded
+    for kind in recording_kinds():
+        kind.require_alike(assignment, _made(first, kind.name), _made(second, kind.name))
+    for kind in recording_kinds():
+        yield from kind.write(assignment, _made(first, kind.name))
+
+
+def record_again(
+    assignment: Assignment, judges: Judges, kind: str, stages: frozenset[str | None]
+) -> dict[str, object]:
+    jobs = [RecordJob(job.files, job.stages) for job in reference_jobs(assignment) if job.stages & stages]
+    return _made(run_all(jobs, judges), kind)
+
+
+def _made(runs: list[RecordResult], kind: str) -> dict[str, object]:
+    return {key: made for run in runs for key, made in run.recordings.get(kind, {}).items()}

@@ -1,15 +1,15 @@
 """Runs the reference, which fixes the list of checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from fairmark.course.loading import reference_language
-from fairmark.grading import cache
+from fairmark.grading import cache, packed_plan
 from fairmark.grading.judges import Judges
+from fairmark.judge.jobs import Job, Result, SurveyJob, SurveyResult
 from fairmark.judge.planning import make_checks, settle
-from fairmark.kinds import junit, own_tests, pytest
+from fairmark.kinds.registry import all_kinds, recording_kinds
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Findings, Job, ListedCheck, Outcome, Plan
+from fairmark.model.checks import Outcome, Plan
 from fairmark.model.errors import CourseError
 from fairmark.model.text import in_english
 
@@ -17,22 +17,14 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Survey:
-    listed: tuple[ListedCheck, ...]
-    outcomes: dict[str, Outcome]
-    import_allowances: frozenset[str]
-    gate: Outcome | None = None
-    # The files and folders outside the assignment's own that its tests use.
-    outside: tuple[str, ...] = ()
+class Survey(SurveyResult):
+    """Of every stage together."""
 
     def plan(self, assignment: Assignment) -> Plan:
         skipped = frozenset(key for key, outcome in self.outcomes.items() if outcome.skipped)
-        caveats = [junit.caveat()] if any(found.kind == junit.KIND for found in self.listed) else []
         checks = make_checks(self.listed, skipped, assignment)
-        if any(check.request and check.request.kind == own_tests.KIND for check in checks):
-            caveats.append(own_tests.caveat())
-        if assignment.tests_in_sandbox:
-            caveats.append(pytest.caveat())
+        used = {check.request.kind for check in checks if check.request}
+        caveats = filter(None, (kind.caveat(assignment) for kind in all_kinds() if kind.name in used))
         return Plan(
             checks, self.import_allowances, caveats=tuple(caveats), outside=cache.outside_digest(self.outside)
         )
@@ -46,25 +38,19 @@ class Survey:
         }
 
 
-def reference_jobs(assignment: Assignment) -> Iterator[Job]:
+def reference_jobs(assignment: Assignment) -> Iterator[SurveyJob]:
     """The last stage first; then each stage that has a reference of its own."""
     own = [stage.name for stage in assignment.stages if stage.overlay]
-    yield Job(assignment.reference, stages=frozenset({None, *(s.name for s in assignment.stages)} - set(own)))
+    yield SurveyJob(assignment.reference, frozenset({None, *(s.name for s in assignment.stages)} - set(own)))
     for name in own:
-        yield Job(assignment.reference_at(name), stages=frozenset([name]))
+        yield SurveyJob(assignment.reference_at(name), frozenset([name]))
 
 
 def unrecorded(assignment: Assignment) -> str | None:
-    names = [case.name for case in assignment.cases if case.expected is None]
-    if not names:
-        return None
-    return (
-        f"{assignment.goldens / names[0]}.out: the golden files of {', '.join(names)} are missing. "
-        f"Write them with: fairmark record {assignment.name}"
-    )
+    return next(filter(None, (kind.unrecorded(assignment) for kind in recording_kinds())), None)
 
 
-def run_all(jobs: list[Job], judges: Judges) -> list[Findings]:
+def run_all(jobs: Sequence[Job[Result]], judges: Judges) -> list[Result]:
     if len(jobs) == 1:
         return [judges.examine(jobs[0])]
     from concurrent.futures import ThreadPoolExecutor
@@ -87,7 +73,7 @@ def take_survey(assignment: Assignment, judges: Judges) -> Survey:
         {key: outcome for run in runs for key, outcome in run.outcomes.items()},
         frozenset().union(*(run.import_allowances for run in runs)),
         next((run.gate for run in runs if run.gate), None),
-        tuple(sorted({path for run in runs for path in run.opened})),
+        tuple(sorted({path for run in runs for path in run.outside})),
     )
     _refuse_unsupported(survey, assignment)
     return survey
@@ -107,14 +93,14 @@ def _refuse_unsupported(survey: Survey, assignment: Assignment) -> None:
 def plan_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader: str = "") -> Plan:
     """The checks that every submission gets. Refuses a grader that its own reference fails."""
     if assignment.pack is not None:
-        return _packed_plan(assignment)
+        return packed_plan.restored(assignment.pack["plans"][assignment.profile or ""], assignment)
     return survey_for(assignment, judges, store, grader).plan(assignment)
 
 
 def survey_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader: str = "") -> Survey:
     key = ""
     if store.enabled:
-        toolchain = judges.toolchain(reference_language(assignment.reference_paths) or "")
+        toolchain = judges.toolchain(assignment.reference_language)
         key = cache.digest(
             "survey", grader or cache.grader_digest(assignment), toolchain, judges.sandbox, assignment.profile
         )
@@ -133,7 +119,7 @@ def survey_for(assignment: Assignment, judges: Judges, store: cache.Cache, grade
 def _settings(survey: Survey, assignment: Assignment) -> str:
     """What assignment.toml says about how the reference is run, and what the tests use besides."""
     settled = [settle(found, assignment)[0] for found in survey.listed]
-    running = [(s.limits, s.stage, s.profile, s.void is None) for s in settled]
+    running = [(s.limits, s.stage, s.profile, s.is_run) for s in settled]
     return cache.digest(running, cache.outside_digest(survey.outside))
 
 
@@ -150,10 +136,3 @@ def _require_full_marks(survey: Survey, assignment: Assignment) -> None:
             f"`fairmark record {assignment.name}` if a golden file is stale, or void the check."
         )
         raise CourseError("\n".join([head, *failures[:_MOST_NAMED], *more, fix]))
-
-
-def _packed_plan(assignment: Assignment) -> Plan:
-    assert assignment.pack is not None
-    plan = assignment.pack["plans"][assignment.profile or ""]
-    checks = [{"request": check.get("order"), **check} for check in plan["checks"]]
-    return cache.decode(cache.encode({**plan, "checks": checks}), Plan)

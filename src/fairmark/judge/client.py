@@ -3,27 +3,19 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import pickle
 import subprocess
-import sys
-import tempfile
 from typing import IO, TYPE_CHECKING, Self
 
 from fairmark.model.errors import FairmarkError, MachineError
+from fairmark.sandbox.trusted import start_trusted
 
 if TYPE_CHECKING:
+    from fairmark.judge.jobs import Job, Result
     from fairmark.model.assignment import Assignment
-    from fairmark.model.checks import Findings, Job
     from fairmark.sandbox.backends import Backend
 
-# The working folder is never on the judge's path: it may be a student's, with a pytest.py in it.
-# Imports make no garbage, so the collector waits for them.
-_START = (
-    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:]; "
-    "from {} import main; gc.freeze(); gc.enable(); main()"
-)
-_PINNED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
+_SERVER = "fairmark.judge.server"
 
 
 class JudgeDied(MachineError):
@@ -36,14 +28,14 @@ class JudgeClient:
     def __init__(self) -> None:
         self._setup: tuple[Assignment, Backend] | None = None
         self._assigned = False
-        self._process: subprocess.Popen[bytes] | None = start_trusted()
+        self._process: subprocess.Popen[bytes] | None = start_trusted(_SERVER)
 
     def assign(self, assignment: Assignment, backend: Backend) -> None:
         self._setup = assignment, backend
         with contextlib.suppress(OSError):
             self._pipes()
 
-    def examine(self, job: Job) -> Findings:
+    def examine(self, job: Job[Result]) -> Result:
         """Raises CourseError for the instructor's mistake, and MachineError for anything else."""
         try:
             requests, answers = self._pipes()
@@ -55,13 +47,13 @@ class JudgeClient:
             raise JudgeDied("The process that ran the tests died.") from None
         if last:
             self.close()
-        findings: Findings | FairmarkError = pickle.loads(answer)
-        if isinstance(findings, FairmarkError):
-            raise findings
-        return findings
+        result: Result | FairmarkError = pickle.loads(answer)
+        if isinstance(result, FairmarkError):
+            raise result
+        return result
 
     def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
-        process = self._process = self._process or start_trusted()
+        process = self._process = self._process or start_trusted(_SERVER)
         assert process.stdin and process.stdout
         if not self._assigned:
             self._assigned = True
@@ -93,20 +85,3 @@ class JudgeClient:
 def _send(message: object, pipe: IO[bytes]) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
-
-
-def start_trusted(module: str = "fairmark.judge.server") -> subprocess.Popen[bytes]:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    inherited.pop("PYTHONOPTIMIZE", None)
-    own = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    here = os.getcwd()
-    path = [entry for entry in map(os.path.abspath, sys.path) if entry != here or entry == own]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START.format(module), *dict.fromkeys([*path, own])],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=inherited | _PINNED | {"TMPDIR": tempfile.gettempdir()},
-        cwd=os.path.dirname(sys.executable),
-        # Ctrl-C is for the command, which then closes its judges in order.
-        start_new_session=sys.platform != "win32",
-    )

@@ -3,7 +3,7 @@
 import posixpath
 from dataclasses import dataclass
 
-from fairmark.model.assignment import Assignment
+from fairmark.model.assignment import Rubric
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files
 from fairmark.model.text import Text, say
@@ -21,13 +21,13 @@ class Declaration:
     notes: tuple[Text, ...] = ()
 
 
-def read_declaration(files: Files, assignment: Assignment, home: str = "") -> Declaration:
+def read_declaration(files: Files, rubric: Rubric, home: str = "") -> Declaration:
     """A mistake in it costs nothing: the best stage is taken, and every optional part is tried."""
-    options = [group.name for group in assignment.groups if group.declared]
+    options = rubric.options
     paths = [path for path in files if path.rpartition("/")[2].lower() == FILE]
-    if not paths or not (options or assignment.stages):
+    if not paths or not (options or rubric.stages):
         return Declaration()
-    stages = [stage.name for stage in assignment.stages]
+    stages = [stage.name for stage in rubric.stages]
     try:
         table = Table.parse(files[min(paths, key=lambda path: _distance(path, home))], FILE, _MOST_KB)
         number = table.value("stage")
@@ -36,9 +36,7 @@ def read_declaration(files: Files, assignment: Assignment, home: str = "") -> De
         declared = frozenset(table.texts("options", options) or ())
         table.finish()
     except CourseError as error:
-        return Declaration(
-            None, frozenset(options), (say("Your {file} was ignored. {why}", file=FILE, why=error),)
-        )
+        return Declaration(None, options, (say("Your {file} was ignored. {why}", file=FILE, why=error),))
     return Declaration(stage, declared)
 
 

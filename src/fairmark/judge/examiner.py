@@ -1,127 +1,121 @@
-"""Runs a job's checks against one submission."""
+"""The jobs that run given checks against a submission: grading it, and trying it out."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from fairmark.attempts import evidence
 from fairmark.attempts.context import Examination, attempting
-from fairmark.boundary.withholding import ASK_EVERYTHING, must_run_again
-from fairmark.judge import file_use, planning
+from fairmark.judge import file_use
 from fairmark.judge.declaration import read_declaration
-from fairmark.judge.machine_faults import unless_the_machines_fault
-from fairmark.kinds.base import Kind
-from fairmark.kinds.generated.declaring import is_generated, may_have_generated_checks
-from fairmark.languages.base import Build, Language
-from fairmark.languages.host import Overworked, Stalled, is_busy
-from fairmark.model.assignment import LANGUAGES, Assignment, Salvage
-from fairmark.model.checks import CheckRequest, Findings, Job, ListedCheck, Outcome
+from fairmark.judge.jobs import GradeJob, GradeResult, TrialJob, TrialResult
+from fairmark.judge.machine_faults import missing_from_sandbox
+from fairmark.kinds.runner import Runner
+from fairmark.languages import registry
+from fairmark.languages.finding.readings import why_unreadable
+from fairmark.model.assignment import Assignment
+from fairmark.model.checks import CheckRequest, Findings, Outcome
 from fairmark.model.files import Files
-from fairmark.model.text import Text, say, shortened, storable
-from fairmark.sandbox.backends import Backend
+from fairmark.model.text import say, shortened, storable
 
 _SOURCE_KEPT = 200_000
 _ALL_SOURCES_KEPT = 2_000_000
 
 
-def unrunnable(job: Job, notes: tuple[Text, ...]) -> Findings:
+def unrunnable(job: GradeJob, assignment: Assignment) -> GradeResult:
     """A submission with no code that the assignment accepts."""
-    outcomes = {request.key: Outcome("blocked", notes) for request in job.requests or ()}
-    return Findings(None, outcomes, notes, _sources(job.files), gate=Outcome("blocked", notes))
+    blocked = Outcome("blocked", (why_unreadable(job.files, assignment),))
+    outcomes = {request.key: blocked for request in job.requests}
+    return GradeResult(
+        Findings(None, outcomes, blocked.reason, _sources(job.files, assignment), gate=blocked)
+    )
 
 
-def examine(
-    job: Job,
-    assignment: Assignment,
-    kinds: Sequence[Kind],
-    name: str,
-    language: Language,
-    build: Build,
-    backend: Backend,
-) -> Findings:
+def grade(job: GradeJob, examination: Examination, runners: Mapping[str, Runner]) -> GradeResult:
+    assignment, build, gate = examination.assignment, examination.build, gate_of(examination)
     declaration = read_declaration(build.files, assignment, build.home)
-    every_option = frozenset(group.name for group in assignment.groups if group.declared)
-    # A reference that does not load is the instructor's error.
-    rules = replace(assignment, salvage=Salvage(enabled=False)) if job.requests is None else assignment
-    with language.open(build, rules, backend) as runtime:
-        examination = Examination(
-            assignment,
-            name,
-            build,
-            runtime,
-            is_reference=job.requests is None,
-            recording=job.recording,
-            verdict_only=job.verdict_only,
-            declared_options=every_option
-            if job.requests is None or job.from_the_course
-            else declaration.options,
-            import_allowances=set(job.import_allowances),
-            stage=next(iter(job.stages)) if len(job.stages) == 1 else None,
-            backend=backend if assignment.reference and not job.from_the_course else None,
-        )
-        findings = Findings(
-            name,
-            {},
-            build.notes + declaration.notes,
-            _sources(build.files),
-            declaration.stage,
-            declaration.options,
-        )
-        try:
-            runtime.sandbox.scratch.start_in(build.start)
-            runtime.sandbox.scratch.reset(build.files)
-            if assignment.must_compile and (errors := runtime.compile_errors()):
-                findings = replace(findings, gate=evidence.outcome_of(errors[0], build.files))
-            if job.requests is None:
-                files, folders = file_use.watch_opened_files(), file_use.watch_listed_folders()
-                findings = _survey(job, examination, kinds, findings)
-                return replace(findings, opened=file_use.outside(files | folders, assignment))
-            opened = file_use.watch_opened_files() if job.lists_opened else set()
-            outcomes = _run_orders(job.requests, examination, kinds)
-            return replace(findings, outcomes=outcomes, left_out=runtime.left_out(), opened=frozenset(opened))
-        finally:
-            for oracle in examination.oracles.values():
-                oracle.close()
-            # Windows cannot remove a folder that a process is in.
-            os.chdir(runtime.sandbox.scratch.root.anchor)
-
-
-def _run_orders(
-    requests: Sequence[CheckRequest], examination: Examination, kinds: Sequence[Kind]
-) -> dict[str, Outcome]:
+    opened = file_use.watch_opened_files() if job.lists_opened else set()
     outcomes = {}
-    due = []
+    for request, outcome in _run(job.requests, examination, runners):
+        if outcome.status != "passed":
+            outcome = runners[request.kind].explained(request, outcome)
+        outcomes[request.key] = _unless_the_machines(outcome, request, examination)
+    findings = Findings(
+        examination.language,
+        _reviewed(outcomes, job.requests, examination, runners),
+        build.notes + declaration.notes,
+        _sources(build.files, assignment),
+        declaration.stage,
+        declaration.options,
+        gate,
+        examination.runtime.left_out(),
+    )
+    return GradeResult(findings, frozenset(opened))
+
+
+def try_out(job: TrialJob, examination: Examination, runners: Mapping[str, Runner]) -> TrialResult:
+    opened = file_use.watch_opened_files() if job.lists_opened else set()
+    outcomes = {}
+    for request, outcome in _run(job.requests, examination, runners):
+        outcomes[request.key] = _unless_the_machines(outcome, request, examination)
+        if job.until_failure and outcomes[request.key].is_failure:
+            return TrialResult(outcomes, frozenset(opened))
+    return TrialResult(_reviewed(outcomes, job.requests, examination, runners), frozenset(opened))
+
+
+def gate_of(examination: Examination) -> Outcome | None:
+    errors = examination.runtime.compile_errors() if examination.assignment.must_compile else []
+    return evidence.outcome_of(errors[0], examination.build.files) if errors else None
+
+
+def _run(
+    requests: Sequence[CheckRequest], examination: Examination, runners: Mapping[str, Runner]
+) -> Iterator[tuple[CheckRequest, Outcome]]:
+    due = [request for request in requests if _is_due(request, examination)]
+    for name, runner in runners.items():
+        if any(request.kind == name for request in due):
+            runner.prepare(examination, due)
     for request in requests:
-        if request.option and request.option not in examination.declared_options:
+        if _is_due(request, examination):
+            yield request, runners[request.kind].check(request, examination, set(request.allowances))
+        else:
             sentence = say(
                 'To have this part graded, put options = ["{option}"] in fairmark.toml.',
                 option=request.option,
             )
-            outcomes[request.key] = Outcome("blocked", (sentence,))
-        else:
-            due.append(request)
-    by_name = {kind.name: kind for kind in kinds}
-    for kind in kinds:
-        if own := [request for request in due if request.kind == kind.name]:
-            kind.prepare(examination, own)
-    for request in due:
-        outcomes[request.key] = _run(request, by_name[request.kind], examination)[0]
-        if examination.verdict_only and outcomes[request.key].is_failure:
-            return outcomes
-    # Last of all, since the tests enter the sandbox.
-    for request in due:
-        if outcomes[request.key].needs_second_opinion:
-            outcomes[request.key] = _reviewed(
-                outcomes[request.key], request, by_name[request.kind], examination
-            )
-    return outcomes
+            yield request, Outcome("blocked", (sentence,))
 
 
-def _reviewed(outcome: Outcome, request: CheckRequest, kind: Kind, examination: Examination) -> Outcome:
+def _is_due(request: CheckRequest, examination: Examination) -> bool:
+    return request.option is None or request.option in examination.declared_options
+
+
+def _unless_the_machines(outcome: Outcome, request: CheckRequest, examination: Examination) -> Outcome:
+    has_failed = outcome.is_failure and _is_due(request, examination)
+    reason = missing_from_sandbox(examination, request.limits) if has_failed else None
+    return Outcome("not_graded", (reason,)) if reason else outcome
+
+
+def _reviewed(
+    outcomes: dict[str, Outcome],
+    requests: Sequence[CheckRequest],
+    examination: Examination,
+    runners: Mapping[str, Runner],
+) -> dict[str, Outcome]:
+    """Second opinions come last of all, since the tests enter the sandbox."""
+    return outcomes | {
+        request.key: _second_opinion(outcomes[request.key], request, runners[request.kind], examination)
+        for request in requests
+        if outcomes[request.key].needs_second_opinion
+    }
+
+
+def _second_opinion(
+    outcome: Outcome, request: CheckRequest, runner: Runner, examination: Examination
+) -> Outcome:
     """Only the second verdict is used. What that run printed or said could quote a hidden test."""
     opinion = None
     with attempting(examination, request.limits, set(request.allowances)) as attempt:
-        opinion = kind.second_opinion(request, attempt)
+        opinion = runner.second_opinion(request, attempt)
     status = attempt.fault.status if attempt.fault else opinion.status if opinion else "not_graded"
     if status == "passed":
         return replace(outcome, status="failed", in_doubt=True)
@@ -131,62 +125,10 @@ def _reviewed(outcome: Outcome, request: CheckRequest, kind: Kind, examination: 
     return outcome
 
 
-def _survey(job: Job, examination: Examination, kinds: Sequence[Kind], findings: Findings) -> Findings:
-    assignment = examination.assignment
-    listed: list[ListedCheck] = []
-    outcomes = {}
-    for kind in kinds:
-        only_generated = job.recording and kind.name != "golden"
-        if only_generated and not (kind.name == "pytest" and may_have_generated_checks(assignment.graders)):
-            continue
-        kind.prepare(examination, None)
-        for found in kind.list_checks(examination):
-            if only_generated and not is_generated(found.test, assignment.graders):
-                continue
-            settings, _ = planning.settle(found, assignment)
-            wanted = job.recording or (planning.in_profile(settings, assignment) and settings.void is None)
-            if wanted and settings.stage in job.stages:
-                outcomes[found.key], allowances = _run(
-                    planning.order_for(found, settings, assignment), kind, examination
-                )
-                found = replace(found, allowances=allowances)
-            listed.append(found)
-    return replace(
-        findings,
-        outcomes=outcomes,
-        listed=tuple(listed),
-        import_allowances=frozenset(examination.import_allowances),
-        recorded=examination.recorded,
-        recordings=examination.recordings,
-    )
-
-
-def _run(
-    request: CheckRequest, kind: Kind, examination: Examination, may_retry: bool = True
-) -> tuple[Outcome, frozenset[str]]:
-    outcome = Outcome("not_graded")
-    with attempting(examination, request.limits, set(request.allowances)) as attempt:
-        outcome = kind.run(request, attempt)
-    if may_retry and isinstance(attempt.fault, Stalled) and attempt.hosts and is_busy():
-        return _run(request, kind, examination, may_retry=False)
-    if outcome.status == "passed" and not attempt.generated and must_run_again(attempt):
-        asking = replace(request, allowances=frozenset({*attempt.allowances, ASK_EVERYTHING}))
-        return _run(asking, kind, examination)[0], frozenset(attempt.allowances)
-    if attempt.generated and outcome.status == "passed" and not attempt.fault:
-        from fairmark.kinds.generated import running
-
-        outcome = running.run(request, attempt)
-    else:
-        outcome = evidence.completed(outcome, attempt)
-    if isinstance(attempt.fault, Overworked):
-        outcome = replace(outcome, needs_second_opinion=True)
-    return unless_the_machines_fault(outcome, attempt), frozenset(attempt.allowances)
-
-
-def _sources(files: Files) -> dict[str, str]:
+def _sources(files: Files, assignment: Assignment) -> dict[str, str]:
     sources, room = {}, _ALL_SOURCES_KEPT
     for path, data in sorted(files.items()):
-        if path.endswith(tuple(LANGUAGES.values())) and room > 0:
+        if registry.is_source(path, assignment) and room > 0:
             sources[storable(path)] = shortened(evidence.source_text(data), _SOURCE_KEPT)
             room -= min(len(data), _SOURCE_KEPT)
     return sources

@@ -2,29 +2,26 @@
 
 import re
 
-from fairmark.attempts.context import Attempt
+from fairmark.attempts.context import Examination
 from fairmark.judge.client import JudgeDied
-from fairmark.model.assignment import LANGUAGES
-from fairmark.model.checks import Outcome
+from fairmark.languages import registry
+from fairmark.model.assignment import Limits
 from fairmark.model.errors import MachineError
+from fairmark.model.text import Text
 
 _CAN_KILL = re.compile(rb"SIGKILL|\bos\.kill|raise_signal|destroyForcibly|\bkill\W+(?:9|KILL)")
 
 
-def unless_the_machines_fault(outcome: Outcome, attempt: Attempt) -> Outcome:
-    """Raises MachineError if the machine ran short, since that casts doubt on the other checks too."""
-    if not outcome.is_failure:
-        return outcome
-    sandbox = attempt.examination.runtime.sandbox
-    if shortage := sandbox.shortages.first(attempt.limits):
+def missing_from_sandbox(examination: Examination, limits: Limits) -> Text | None:
+    """After a failed check: what the code needs that this sandbox lacks.
+
+    Raises MachineError if the machine ran short, since that casts doubt on the other checks too.
+    """
+    sandbox, files = examination.runtime.sandbox, examination.build.files
+    if shortage := sandbox.shortages.first(limits):
         raise MachineError(shortage)
-    sources = [data for path, data in attempt.files.items() if path.endswith(tuple(LANGUAGES.values()))]
+    sources = [data for path, data in files.items() if registry.is_source(path, examination.assignment)]
     if sandbox.saw_a_kill and not any(map(_CAN_KILL.search, sources)):
         # Like a judge's death, it earns the submission a second try.
         raise JudgeDied("The machine killed the program, as it does when memory runs out. Try fewer --jobs.")
-    for lack in sandbox.lacks:
-        if any(map(lack.is_needed_by, sources)):
-            if attempt.examination.is_reference:
-                raise MachineError(str(lack.reason))
-            return Outcome("not_graded", (lack.reason,))
-    return outcome
+    return next((lack.reason for lack in sandbox.lacks if any(map(lack.is_needed_by, sources))), None)

@@ -3,31 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fairmark.model.checks import CheckRequest, Findings, Job
+from fairmark.judge.jobs import GradeJob, GradeResult
+from fairmark.kinds.registry import kind_named
+from fairmark.model.checks import CheckRequest
 
 # A part costs a sandbox of its own.
 _LEAST_CHECKS = 15
 
 
-def divided(job: Job) -> list[Job]:
-    """A test file stays whole, and each part keeps the job's request, with the hidden checks last."""
-    count = min(job.cores, len(job.requests or ()) // _LEAST_CHECKS)
-    if not job.requests or count < 2:
+def divided(job: GradeJob) -> list[GradeJob]:
+    """A kind's unit stays whole, and each part keeps the job's order, with the hidden checks last."""
+    count = min(job.cores, len(job.requests) // _LEAST_CHECKS)
+    if count < 2:
         return [job]
     units: dict[str, list[CheckRequest]] = {}
     for request in job.requests:
-        units.setdefault(_unit(request), []).append(request)
+        units.setdefault(kind_named(request.kind).unit(request.key), []).append(request)
     parts: list[set[str]] = [set() for _ in range(count)]
     for unit in sorted(units.values(), key=len, reverse=True):
         min(parts, key=len).update(request.key for request in unit)
     return [replace(job, requests=tuple(o for o in job.requests if o.key in part)) for part in parts if part]
 
 
-def _unit(request: CheckRequest) -> str:
-    return {"pytest": request.key.partition("::")[0], "golden": request.key}.get(request.kind, request.kind)
-
-
-def joined(parts: Sequence[Findings]) -> Findings:
-    outcomes = {key: found for part in parts for key, found in part.outcomes.items()}
-    left_out = {str(sentence): sentence for part in parts for sentence in part.left_out}
-    return replace(parts[0], outcomes=outcomes, left_out=tuple(left_out.values()))
+def joined(parts: Sequence[GradeResult]) -> GradeResult:
+    outcomes = {key: found for part in parts for key, found in part.findings.outcomes.items()}
+    left_out = {str(sentence): sentence for part in parts for sentence in part.findings.left_out}
+    findings = replace(parts[0].findings, outcomes=outcomes, left_out=tuple(left_out.values()))
+    return GradeResult(findings, frozenset().union(*(part.opened for part in parts)))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from fairmark.course.settings import matches
-from fairmark.model.assignment import Assignment, Settings
+from fairmark.kinds.registry import kind_named
+from fairmark.model.assignment import Assignment, Rubric, Settings
 from fairmark.model.checks import CheckRequest, ListedCheck, PlannedCheck
 from fairmark.model.errors import CourseError
 from fairmark.model.spelling import suggestion
@@ -17,9 +18,8 @@ MANUAL = "manual"
 def settle(found: ListedCheck, assignment: Assignment) -> tuple[Settings, bool]:
     """A check's settings once assignment.toml is applied, and whether its points are shared among cases."""
     settings, shared = found.settings, found.shares_points
-    for case in assignment.cases if found.kind == "golden" else ():
-        if case.id == found.key:
-            settings = settings.under(case.settings)
+    if found.kind != MANUAL:
+        settings = settings.under(kind_named(found.kind).settings(assignment, found.key))
     for group in assignment.groups:
         if any(_names(pattern, found) for pattern in group.checks):
             settings = settings.under(Settings(group=group.name))
@@ -31,20 +31,19 @@ def settle(found: ListedCheck, assignment: Assignment) -> tuple[Settings, bool]:
     return settings, shared
 
 
-def order_for(found: ListedCheck, settings: Settings, assignment: Assignment) -> CheckRequest:
-    declared = any(group.declared and group.name == settings.group for group in assignment.groups)
+def request_for(found: ListedCheck, settings: Settings, assignment: Assignment) -> CheckRequest:
     return CheckRequest(
         key=found.key,
         kind=found.kind,
         limits=assignment.limits.changed(settings.limits),
         hidden=bool(settings.hidden),
         allowances=found.allowances,
-        option=settings.group if declared else None,
+        option=settings.group if settings.group in assignment.options else None,
     )
 
 
-def in_profile(settings: Settings, assignment: Assignment) -> bool:
-    return settings.profile in (None, assignment.profile)
+def in_profile(settings: Settings, rubric: Rubric) -> bool:
+    return settings.profile in (None, rubric.profile)
 
 
 def make_checks(
@@ -68,7 +67,7 @@ def make_checks(
     for found, settings, shared in kept:
         points = Fraction(1) if settings.points is None else settings.points
         request = replace(
-            order_for(found, settings, assignment), last_case=last_cases[found.test] == found.key
+            request_for(found, settings, assignment), last_case=last_cases[found.test] == found.key
         )
         check = PlannedCheck(
             id=_id(found, bool(settings.hidden)),
@@ -83,6 +82,7 @@ def make_checks(
             until=settings.until,
             replacements=_replacements(found, settings, kept, assignment),
             void=settings.void,
+            credit=settings.credit,
         )
         checks.append(check)
     return _weighted(checks, assignment)
@@ -160,6 +160,11 @@ def _validate(everything: list[tuple[ListedCheck, Settings, bool]], assignment: 
             if (name := getattr(settings, key)) is not None and name not in names:
                 problem = f"{found.test} has {key} '{name}', for which there is no {place}."
                 raise CourseError(f"{assignment.file}: {problem} {suggestion(name, names)}")
+        if settings.void is not None and settings.credit is not None:
+            raise CourseError(
+                f"{assignment.file}: {found.test} has both 'void', which takes its points out of the maximum, "
+                "and 'credit', which gives them to everyone. Keep one."
+            )
         if settings.until and stages.index(settings.until) <= stages.index(settings.stage or stages[0]):
             raise CourseError(
                 f"{assignment.file}: {found.test} needs an 'until' that comes after its 'stage'."

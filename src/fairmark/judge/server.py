@@ -1,4 +1,4 @@
-"""The judge: a trusted process that starts pytest once, and forks for each submission.
+"""The judge: a trusted process that gets each kind of check ready once, and forks for each submission.
 
 It reads pickled jobs from the process that started it. Nothing of a student's is ever unpickled.
 """
@@ -8,157 +8,195 @@ import os
 import pickle
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import BinaryIO, NoReturn
+from typing import Any, BinaryIO, NoReturn, TypeVar, cast
 
-from fairmark.course.loading import reference_language
+from fairmark.attempts.context import Examination, examining
 from fairmark.decoding import decode
-from fairmark.judge import examiner, parts
+from fairmark.judge import examiner, parts, surveying
 from fairmark.judge.client import JudgeDied
-from fairmark.kinds import junit, own_tests
-from fairmark.kinds.base import Kind
-from fairmark.kinds.golden.kind import GoldenCases
-from fairmark.kinds.pytest.runner import within_pytest
+from fairmark.judge.declaration import read_declaration
+from fairmark.judge.jobs import GradeJob, GradeResult, Job, RecordJob, SurveyJob, TrialJob, TrialResult
+from fairmark.kinds.base import RecordingKind
+from fairmark.kinds.registry import kind_named, kinds_in
+from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages import registry
-from fairmark.languages.base import Language
-from fairmark.languages.finding import readings
-from fairmark.languages.finding.readings import Reading
-from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Job
+from fairmark.languages.base import Build, Language
+from fairmark.languages.finding.readings import likeliest
+from fairmark.model.assignment import Assignment, Salvage
+from fairmark.model.checks import CheckRequest
 from fairmark.model.errors import FairmarkError, InternalError, MachineError
 from fairmark.sandbox.backends import NONE, Backend
+from fairmark.sandbox.trusted import private_pipes
+
+T = TypeVar("T")
+Runners = Mapping[str, Runner]
+_CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
 
 class Judge:
     def __init__(self, requests: BinaryIO, answers: BinaryIO) -> None:
         self._requests, self._answers = requests, answers
         self._languages: dict[str, Language] = {}
-        self._can_fork = sys.platform == "linux" and hasattr(os, "fork")
+        self._runners: dict[str, Runner] = {}
         self._assignment: Assignment
         self._backend: Backend
 
     def serve(self) -> NoReturn:
         try:
             self._assignment, self._backend = pickle.load(self._requests)
-            within_pytest(self._assignment, self._modules(), self._serve_jobs)
-        except EOFError:
-            pass
-        except Exception as error:
-            self._answer(pickle.dumps(_reported(error)), last=True)
-        self._leave()
-
-    def _modules(self) -> tuple[str, ...]:
-        assignment = self._assignment
-        if assignment.modules or not assignment.reference:
-            return assignment.modules
-        return reference_modules(
-            assignment, self._language(reference_language(assignment.reference_paths) or "")
-        )
-
-    def _serve_jobs(self, suite: Kind) -> NoReturn:
-        try:
-            kinds = [suite, *junit.kinds_for(self._assignment), GoldenCases(self._assignment)]
-            kinds += own_tests.kinds_for(self._assignment)
-            self._import_ahead()
+            self._get_ready()
             gc.freeze()
             while True:
                 job = pickle.load(self._requests)
                 # Without fork, a judge cannot forget a submission, so it serves only one.
-                self._answer(self._handle(job, kinds), last=not self._can_fork)
-                if not self._can_fork:
+                self._answer(_pickled(partial(self._do, job)), last=not _CAN_FORK)
+                if not _CAN_FORK:
                     break
         except (EOFError, BrokenPipeError):
             pass
-        self._leave()
+        except Exception as error:
+            self._answer(pickle.dumps(_reported(error)), last=True)
+        for language in self._languages.values():
+            language.close()
+        os._exit(0)
 
-    def _import_ahead(self) -> None:
+    def _get_ready(self) -> None:
         """What each fork would otherwise load for itself."""
+        for kind in kinds_in(self._assignment):
+            self._runner(kind.name)
         decode(b"A library reads this.")
         if self._backend.name != NONE:
             from fairmark.sandbox import confined
 
             confined.load_ahead()
-        if any(b"structure" in path.read_bytes() for path in self._assignment.graders.glob("*.py")):
-            import fairmark.structure
-        if self._assignment.recordings:
-            import fairmark.kinds.generated.running  # noqa: F401
 
-    def _handle(self, job: Job, kinds: list[Kind]) -> bytes:
-        assignment = self._assignment
-        try:
-            if (reading := self._reading(job)) is None:
-                return pickle.dumps(
-                    examiner.unrunnable(job, (readings.why_unreadable(job.files, assignment),))
-                )
-            name = reading.language
-            language = self._language(name)
-            language.toolchain(assignment)
-            build = language.build(job.files, assignment, reading, backend=self._backend)
-            build = replace(build, mains=(*assignment.main, *filter(None, [reading.program])))
-            for kind in kinds:
-                kind.build(job, name, language, self._backend)
-        except Exception as error:
-            return pickle.dumps(_reported(error))
+    def _runner(self, name: str) -> Runner:
+        if name not in self._runners:
+            self._runners[name] = kind_named(name).start(self._assignment, self._runner)
+        return self._runners[name]
 
-        def examine(part: Job) -> bytes:
-            try:
-                return pickle.dumps(
-                    examiner.examine(part, assignment, kinds, name, language, build, self._backend)
-                )
-            except BaseException as error:
-                return pickle.dumps(_reported(error))
+    def _do(self, job: Job[Any]) -> object:
+        match job:
+            case GradeJob():
+                return self._grade(job) if job.reading else examiner.unrunnable(job, self._assignment)
+            case TrialJob():
+                return self._try_out(job)
+            case SurveyJob():
+                return self._on_the_reference(job, self._runners, partial(surveying.survey, job))
+            case RecordJob():
+                recording = {
+                    n: r for n, r in self._runners.items() if isinstance(kind_named(n), RecordingKind)
+                }
+                return self._on_the_reference(job, recording, partial(surveying.record, job))
+        raise TypeError(job)
 
-        if not self._can_fork:
-            return examine(job)
-        # A second JVM would take longer to warm up than its share of the checks does.
+    def _grade(self, job: GradeJob) -> GradeResult:
+        runners = self._runners_for(job.requests)
+        submission, build = self._build(job, runners, job.requests)
+        is_divisible = _CAN_FORK and registry.known(self._assignment)[submission.language_name].starts_cheaply
+        works = [
+            partial(
+                self._examine,
+                submission,
+                build,
+                job.import_allowances,
+                runners,
+                partial(examiner.grade, part),
+            )
+            for part in (parts.divided(job) if is_divisible else [job])
+        ]
+        return parts.joined(self._in_forks(works))
+
+    def _try_out(self, job: TrialJob) -> TrialResult:
+        runners = self._runners_for(job.requests)
+        submission, build = self._build(job, runners, job.requests)
+        act = partial(examiner.try_out, job)
         return self._in_forks(
-            [partial(examine, p) for p in (parts.divided(job) if name == "python" else [job])]
-        )
+            [partial(self._examine, submission, build, job.import_allowances, runners, act)]
+        )[0]
 
-    def _reading(self, job: Job) -> Reading | None:
-        if job.requests is None or job.from_the_course:
-            name = reference_language(tuple(job.files))
-            return replace(readings.likeliest(job.files, self._assignment, name), notes=()) if name else None
-        return job.reading or next(iter(readings.readings(job.files, self._assignment)), None)
+    def _on_the_reference(self, job: Job[T], runners: Runners, act: Callable[[Examination, Runners], T]) -> T:
+        submission, build = self._build(job, runners, None)
+        return self._in_forks([partial(self._examine, submission, build, None, runners, act)])[0]
 
-    def _language(self, name: str) -> Language:
-        if name not in self._languages:
-            self._languages[name] = registry.load(name)
-        return self._languages[name]
+    def _runners_for(self, requests: Sequence[CheckRequest]) -> Runners:
+        return {name: self._runner(name) for name in dict.fromkeys(request.kind for request in requests)}
 
-    def _in_forks(self, works: list[Callable[[], bytes]]) -> bytes:
+    def _build(
+        self, job: Job[Any], runners: Runners, requests: Sequence[CheckRequest] | None
+    ) -> tuple[Submission, Build]:
+        assignment, reading = self._assignment, job.reading
+        if reading is None:
+            name = registry.language_of(tuple(job.files), assignment) or assignment.reference_language
+            reading = replace(likeliest(job.files, assignment, name), notes=())
+        if reading.language not in self._languages:
+            self._languages[reading.language] = registry.load(reading.language)
+        language = self._languages[reading.language]
+        language.toolchain(assignment)
+        build = language.build(job.files, assignment, reading, backend=self._backend)
+        submission = Submission(job.files, reading.language, language, self._backend, job.reading is None)
+        for runner in runners.values():
+            runner.build(submission, requests)
+        return submission, replace(build, mains=(*assignment.main, *filter(None, [reading.program])))
+
+    def _examine(
+        self,
+        submission: Submission,
+        build: Build,
+        import_allowances: frozenset[str] | None,
+        runners: Runners,
+        act: Callable[[Examination, Runners], T],
+    ) -> T:
+        """The reference is given no allowances: it sets them."""
+        assignment = self._assignment
+        is_reference = import_allowances is None
+        # A reference that does not load is the instructor's error.
+        rules = replace(assignment, salvage=Salvage(enabled=False)) if is_reference else assignment
+        declared = read_declaration(build.files, assignment, build.home).options
+        options = assignment.options if submission.from_the_course else declared
+        with submission.language.open(build, rules, self._backend) as runtime:
+            examination = Examination(
+                assignment,
+                submission.language_name,
+                build,
+                runtime,
+                options,
+                set(import_allowances or ()),
+                is_reference,
+            )
+            with examining(examination):
+                try:
+                    return act(examination, runners)
+                finally:
+                    for runner in runners.values():
+                        runner.finish()
+
+    def _in_forks(self, works: Sequence[Callable[[], T]]) -> list[T]:
+        if not _CAN_FORK:
+            return [work() for work in works]
         from fairmark.judge.forking import in_forks
 
-        answers = in_forks(works, abandon_when_closed=self._requests, inherited=self._answers)
-        whole = [
-            answer or pickle.dumps(JudgeDied("The process that ran the tests died.")) for answer in answers
-        ]
-        if len(whole) == 1:
-            return whole[0]
-        found = [pickle.loads(answer) for answer in whole]
-        return pickle.dumps(
-            next((f for f in found if isinstance(f, FairmarkError)), None) or parts.joined(found)
-        )
+        answers = in_forks([partial(_pickled, work) for work in works], self._requests, self._answers)
+        died = JudgeDied("The process that ran the tests died.")
+        results: list[T | FairmarkError] = [pickle.loads(answer) if answer else died for answer in answers]
+        for result in results:
+            if isinstance(result, FairmarkError):
+                raise result
+        return cast(list[T], results)
 
     def _answer(self, answer: bytes, last: bool) -> None:
         pickle.dump((answer, last), self._answers)
         self._answers.flush()
 
-    def _leave(self) -> NoReturn:
-        for language in self._languages.values():
-            language.close()
-        os._exit(0)
 
-
-def reference_modules(assignment: Assignment, language: Language) -> tuple[str, ...]:
-    """Every name under which a test may import the submission. A test file's own name is never one."""
-    overlays = {path: data for stage in assignment.stages for path, data in stage.overlay.items()}
-    names = language.modules({**overlays, **assignment.reference, **assignment.provided})
-    return tuple(
-        n for n in names if n not in ("conftest", "pytest", "fairmark") and not n.startswith("test_")
-    )
+def _pickled(work: Callable[[], object]) -> bytes:
+    try:
+        return pickle.dumps(work())
+    except BaseException as error:
+        return pickle.dumps(_reported(error))
 
 
 def _reported(error: BaseException) -> FairmarkError:
@@ -167,15 +205,6 @@ def _reported(error: BaseException) -> FairmarkError:
     if isinstance(error, OSError):
         return MachineError(f"The machine refused something: {error}")
     return InternalError("fairmark has a bug:\n" + "".join(traceback.format_exception(error)[-8:]))
-
-
-def private_pipes() -> tuple[BinaryIO, BinaryIO]:
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # What a test prints goes nowhere, and what it reads is empty.
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1) if os.environ.get("FAIRMARK_DEBUG") else (0, 1, 2):
-        os.dup2(nothing, descriptor)
-    return requests, answers
 
 
 def main() -> None:

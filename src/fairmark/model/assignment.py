@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from fairmark.model.files import Files
+from fairmark.model.rubric_items import RubricItem
 
 T = TypeVar("T")
 Feedback = Literal["line", "mend", "off"]
@@ -50,7 +51,15 @@ class Settings:
     until: str | None = None
     replaced_by: tuple[str, ...] | None = None
     void: str | None = None
+    # Why everyone gets its points.
+    credit: str | None = None
+    # Of a manual check only.
+    items: tuple[RubricItem, ...] | None = None
     limits: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def is_run(self) -> bool:
+        return self.void is None and self.credit is None
 
     def under(self, later: "Settings") -> "Settings":
         changes: dict[str, Any] = {key: value for key, value in vars(later).items() if value is not None}

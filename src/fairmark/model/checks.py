@@ -1,11 +1,9 @@
-"""What passes between the judge and whoever asks it to examine a submission."""
+"""A check at each stage: listed on the reference, planned, requested of a judge, and run."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from fairmark.languages.finding.readings import Reading
-from fairmark.model.assignment import Limits, Output, Settings
-from fairmark.model.files import Files
+from fairmark.model.assignment import Limits, Settings
 from fairmark.model.results import Evidence, Status
 from fairmark.model.text import Text
 
@@ -60,6 +58,8 @@ class PlannedCheck:
     # The keys of the checks that earn its points once it is superseded.
     replacements: tuple[str, ...] = ()
     void: str | None = None
+    # Why everyone gets its points. Like a voided check, it is not run.
+    credit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Plan:
     @property
     def requests(self) -> tuple[CheckRequest, ...]:
         """Hidden checks run last, so that nothing a submission keeps of them can reach a visible one."""
-        requests = [check.request for check in self.checks if check.request and check.void is None]
+        requests = [c.request for c in self.checks if c.request and c.void is None and c.credit is None]
         return tuple(sorted(requests, key=lambda request: request.hidden))
 
 
@@ -102,27 +102,6 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Job:
-    files: Files
-    # None makes it a survey: `files` are the reference, and its checks are listed and run.
-    requests: tuple[CheckRequest, ...] | None = None
-    import_allowances: frozenset[str] = frozenset()
-    # A survey runs the checks of these stages only, and when recording, only golden and generated ones.
-    stages: frozenset[str | None] = frozenset([None])
-    recording: bool = False
-    # Files made from the reference are graded in its language, even one that students may not use.
-    from_the_course: bool = False
-    # Nobody will read why it failed, so the first failed check is the last, and nothing is shrunk.
-    verdict_only: bool = False
-    # Whether to fill in `Findings.opened`.
-    lists_opened: bool = False
-    # How many cores it may use.
-    cores: int = 1
-    # None takes the likeliest.
-    reading: Reading | None = None
-
-
-@dataclass(frozen=True)
 class Findings:
     """All that running a submission showed."""
 
@@ -136,10 +115,3 @@ class Findings:
     gate: Outcome | None = None
     # What salvage left out, for the student.
     left_out: tuple[Text, ...] = ()
-    # The absolute paths that the tests opened.
-    opened: frozenset[str] = frozenset()
-    # Of a survey only.
-    listed: tuple[ListedCheck, ...] = ()
-    import_allowances: frozenset[str] = frozenset()
-    recorded: dict[str, Output] = field(default_factory=dict)
-    recordings: dict[str, bytes] = field(default_factory=dict)

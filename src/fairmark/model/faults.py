@@ -24,6 +24,10 @@ class Fault(BaseException):
         self.detail = detail
 
 
+class NearMiss(Text):
+    """The sentence that takes one of the student's names for a misspelling of the name that is wanted."""
+
+
 def garbled() -> Fault:
     return Fault(
         "crashed",
@@ -58,7 +62,8 @@ def missing(owner: str, name: str, candidates: list[str], frames: tuple[Frame, .
     else:
         reason = [say("{name} is missing from your submission.", name=name)]
     if near := closest(name, candidates):
-        reason.append(say("Did you mean {found}? If so, rename it to {name}.", found=near, name=name))
+        advice = say("Did you mean {found}? If so, rename it to {name}.", found=near, name=name)
+        reason.append(NearMiss(advice.template, advice.values))
     return Fault("blocked", *reason, frames=frames)
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
+from fairmark.judge.jobs import TrialJob
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Job, Plan
+from fairmark.model.checks import Plan
 from fairmark.mutation.model import Fate, Mutant
 from fairmark.mutation.planting import planted
 from fairmark.mutation.trials import Trial
@@ -74,8 +75,8 @@ class Hunt:
         due = [trial for trial in trials if versions[trial.stage] and trial.signature not in record.passed]
         failure = None
         for batch in self._batches(mutant, due):
-            files, orders = versions[batch[0].stage] or {}, tuple(trial.request for trial in batch)
-            job = Job(files, orders, plan.import_allowances, from_the_course=True, verdict_only=True)
+            files, requests = versions[batch[0].stage] or {}, tuple(trial.request for trial in batch)
+            job = TrialJob(files, requests, plan.import_allowances, until_failure=True)
             outcomes = judges.examine(job).outcomes
             for trial in (trial for trial in batch if trial.request.key in outcomes):
                 outcome = outcomes[trial.request.key]

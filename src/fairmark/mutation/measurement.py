@@ -8,6 +8,7 @@ from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.grading.recording import require_reference
 from fairmark.grading.survey import plan_for
+from fairmark.languages import registry
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from fairmark.model.spelling import suggestion
@@ -27,9 +28,10 @@ class Measurement:
     def __init__(self, assignment: Assignment, files: Sequence[str], use_cache: bool) -> None:
         require_reference(assignment)
         if not can_plant_bugs(assignment):
+            title = registry.known(assignment)[assignment.reference_language].title
             raise CourseError(
-                f"{assignment.course / 'reference' / assignment.name}: this reference is in Java, and "
-                "--mutants plants faults in Python only. To try the checks on faults of your own, put each "
+                f"{assignment.course / 'reference' / assignment.name}: this reference is in {title}, in which "
+                "--mutants cannot plant bugs. To try the checks on bugs of your own, put each "
                 f"faulty copy in a folder and run: fairmark grade {assignment.name} FOLDER --out DIR"
             )
         self._store = cache.Cache(use_cache)

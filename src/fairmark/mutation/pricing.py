@@ -8,8 +8,9 @@ from fractions import Fraction
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.grading.survey import plan_for
+from fairmark.judge.jobs import TrialJob
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Findings, Job, Outcome, Plan
+from fairmark.model.checks import Findings, Outcome, Plan
 from fairmark.mutation.knockouts import find_knockouts
 from fairmark.mutation.model import Mutant
 from fairmark.mutation.planting import planted
@@ -87,8 +88,8 @@ class _Pricing:
         files = planted(candidate.fault, self._assignment, None) or {}
         key = cache.digest("knockout", candidate.fault.identity, [t.signature for t in candidate.untried])
         if (failing := self._store.get(key, dict[str, bool])) is None:
-            orders = tuple(trial.request for trial in candidate.untried)
-            job = Job(files, orders, self._plan.import_allowances, from_the_course=True, verdict_only=True)
+            requests = tuple(trial.request for trial in candidate.untried)
+            job = TrialJob(files, requests, self._plan.import_allowances, until_failure=True)
             outcomes = self._judges.examine(job).outcomes
             failing = {check: outcome.is_failure for check, outcome in outcomes.items()}
             if all(outcome.status != "not_graded" for outcome in outcomes.values()):

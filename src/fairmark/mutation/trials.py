@@ -2,14 +2,14 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from fairmark.course.loading import reference_language
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
-from fairmark.kinds import own_tests
+from fairmark.judge.jobs import TrialJob
+from fairmark.kinds.registry import kind_named
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import CheckRequest, Job, Plan, PlannedCheck
+from fairmark.model.checks import CheckRequest, Plan, PlannedCheck
 from fairmark.model.files import fingerprint, read_tree
 
 
@@ -32,7 +32,7 @@ def trials_for(assignment: Assignment, plan: Plan, judges: Judges, store: cache.
     trials, carried = [], []
     for check in filter(_can_catch, plan.checks):
         assert check.request
-        request = replace(check.request, option=None)
+        request = check.request
         trials.append(signer.trial(check.stage if check.stage in own else None, request))
         if check.stage in own and check.until is None:
             # A student at the last stage faces it too.
@@ -41,8 +41,7 @@ def trials_for(assignment: Assignment, plan: Plan, judges: Judges, store: cache.
 
 
 def _can_catch(check: PlannedCheck) -> bool:
-    """A student's own tests never meet the student's solution."""
-    return check.request is not None and check.request.kind != own_tests.KIND and check.points > 0
+    return check.request is not None and kind_named(check.request.kind).runs_the_solution and check.points > 0 and check.credit is None
 
 
 def _passed_by_reference(
@@ -52,7 +51,7 @@ def _passed_by_reference(
     passed = store.get(key, list[str]) if trials else []
     if passed is None:
         requests = tuple(trial.request for trial in trials)
-        job = Job(assignment.reference, requests, plan.import_allowances, from_the_course=True)
+        job = TrialJob(assignment.reference, requests, plan.import_allowances)
         passed = [name for name, found in judges.examine(job).outcomes.items() if found.status == "passed"]
         store.put(key, passed)
     return [trial for trial in trials if trial.request.key in passed]
@@ -72,13 +71,13 @@ class _Signer:
         }
         self._files = {path: _parts(tests[path]) for path in tests.keys() & named}
         self._all_tests = fingerprint(tests)
-        toolchain = judges.toolchain(reference_language(assignment.reference_paths) or "")
+        toolchain = judges.toolchain(assignment.reference_language)
         grader = cache.grader_digest(assignment, without=tests)
         self._shared = cache.digest(grader, toolchain, judges.sandbox, plan.import_allowances)
 
     def trial(self, stage: str | None, request: CheckRequest) -> Trial:
         file, test = request.key.partition("::")[0], request.key.rpartition("::")[2].partition("#")[0]
-        code: object = "" if request.kind == "golden" else self._all_tests
+        code: object = self._all_tests if kind_named(request.kind).in_test_files else ""
         if file in self._files:
             shared, functions = self._files[file]
             code = shared, functions.get(test)

@@ -1,12 +1,11 @@
 """Chooses the files of a student pack. A file stays out unless a visible check is shown to need it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from fairmark.course import planted_bugs
 from fairmark.course.settings import matches
 from fairmark.grading.judges import Judges
-from fairmark.kinds.generated.recordings import path_for
+from fairmark.kinds.registry import all_kinds, kind_named
 from fairmark.languages.capabilities.packing import Packing, packing_of_file
 from fairmark.model.assignment import Assignment, Case
 from fairmark.model.errors import CourseError
@@ -17,7 +16,6 @@ from fairmark.packs.helpers import Helpers
 from fairmark.packs.trial import run_trial
 
 FOLDERS = ("graders", "fixtures", "expected_output")
-_CASE_ENDINGS = (".in", ".out", ".err", ".exit", ".files")
 # Shorter files, such as an empty __init__.py, are alike by chance.
 _TELLING_BYTES = 20
 
@@ -35,7 +33,7 @@ class Contents:
 
 def own_files(assignment: Assignment, folders: Collection[str] = FOLDERS) -> dict[str, bytes]:
     """Without assignment.toml and the policy's sheets, which no pack holds."""
-    sheets = [assignment.graders / value for value in assignment.policy.values() if isinstance(value, str)]
+    sheets = [assignment.graders / value for value in assignment.sheets]
     private = {path.resolve() for path in (assignment.file, *sheets)}
     return {
         f"{folder}/{assignment.name}/{path}": data
@@ -52,18 +50,12 @@ class Chooser:
         self._home = home = f"graders/{assignment.name}/"
         keys = {check.key for check in division.visible.checks}
         self._cases = [case for case in assignment.cases if case.id in keys]
-        self._public = set().union(*(_files_of(case, assignment, self._all) for case in self._cases))
-        self._secret = {home + file for file in division.hidden_files}.union(
-            *(_files_of(case, assignment, self._all) for case in assignment.cases if case.id not in keys)
-        )
-        recorded = {f"expected_output/{assignment.name}/{path}" for path in assignment.recordings}
-        replayed = {f"expected_output/{assignment.name}/{path_for(key.rpartition('#')[0])}" for key in keys}
-        self._public |= recorded & replayed
-        self._secret |= recorded - replayed
-        # These quote the reference.
-        self._secret |= {
-            p for p in self._all if p.startswith((f"{home}{planted_bugs.FOLDER}/", f"{home}mutants.toml"))
-        }
+        requests = [check.request for check in division.visible.checks if check.request]
+        self._public = self._under(kind_named(r.kind).files_for(assignment, r.key) for r in requests)
+        private = self._under(kind.private_files(assignment, keys) for kind in all_kinds())
+        self._secret = {home + file for file in division.hidden_files} | private
+        # It quotes the reference.
+        self._secret |= self._under([{f"{home}mutants.toml"}])
         self._cleared = _cleared(assignment, self._all) - self._secret
         graders = {path.removeprefix(home): data for path, data in self._all.items() if path.startswith(home)}
         self._helpers = Helpers(graders, assignment, modules)
@@ -71,6 +63,11 @@ class Chooser:
         drivers = [case.driver for case in self._cases if case.driver]
         self._code = self._helpers.needed_by(division.visible_files | listed, drivers)
         self._hidden_code = self._helpers.needed_by(division.hidden_files)
+
+    def _under(self, places: Iterable[set[str]]) -> set[str]:
+        paths = set().union(*places)
+        folders = tuple(f"{path}/" for path in paths)
+        return {path for path in self._all if path in paths or path.startswith(folders)}
 
     def choose(self, judges: Judges) -> Contents:
         assignment, home = self._assignment, self._home
@@ -110,14 +107,6 @@ class Chooser:
         for path in doubts.keys() - self._cleared - self._secret:
             setting = f'include = ["{_inner(path)}"]'
             yield path, f"{doubts[path]} Or, if students may see all of it, put {setting} under [pack]."
-
-
-def _files_of(case: Case, assignment: Assignment, everything: Files) -> set[str]:
-    stems = [
-        f"{folder}/{assignment.name}/{case.name}{end}" for folder in FOLDERS[1:] for end in _CASE_ENDINGS
-    ]
-    folders = tuple(f"{stem}/" for stem in stems)
-    return {path for path in everything if path in stems or path.startswith(folders)}
 
 
 def _inner(path: str) -> str:

@@ -6,15 +6,12 @@ from fractions import Fraction
 
 from fairmark.grading.survey import Survey
 from fairmark.judge.planning import settle
-from fairmark.kinds import junit, own_tests
+from fairmark.kinds.registry import all_kinds, kind_named
 from fairmark.languages.capabilities.packing import Packing, packing_of_file
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan, PlannedCheck
 from fairmark.model.errors import CourseError
 
-_IN_TEST_FILES = ("pytest", junit.KIND)
-# A check of any other kind needs the reference, which a pack does not have.
-_PORTABLE = (*_IN_TEST_FILES, "golden")
 _MOST_NAMED = 5
 
 
@@ -37,19 +34,23 @@ def divide(assignment: Assignment, survey: Survey) -> Division:
         )
     keys = {check.key for check in shown}
     uncounted = [check for check in plan.checks if check.key not in keys and check.void is None]
+    absent = [kind.caveat(assignment) for kind in all_kinds() if kind.needs_reference]
     visible = replace(
         plan,
         checks=tuple(_without_hidden_heirs(check, keys, assignment) for check in shown),
-        caveats=tuple(caveat for caveat in plan.caveats if caveat != own_tests.caveat()),
+        caveats=tuple(caveat for caveat in plan.caveats if caveat not in absent),
         uncounted_checks=len(uncounted),
         uncounted_points=sum((check.points for check in uncounted), Fraction(0)),
     )
-    hidden = replace(plan, checks=tuple(c for c in uncounted if c.request and c.request.kind in _PORTABLE))
+    hidden = replace(
+        plan,
+        checks=tuple(c for c in uncounted if c.request and not kind_named(c.request.kind).needs_reference),
+    )
     return Division(visible, hidden, *_test_files(assignment, survey, keys))
 
 
 def _goes_to_students(check: PlannedCheck) -> bool:
-    return not check.hidden and (check.request is None or check.request.kind in _PORTABLE)
+    return not check.hidden and (check.request is None or not kind_named(check.request.kind).needs_reference)
 
 
 def _without_hidden_heirs(check: PlannedCheck, visible: set[str], assignment: Assignment) -> PlannedCheck:
@@ -69,7 +70,7 @@ def _test_files(
     shown: set[str] = set()
     hidden: defaultdict[str, list[str]] = defaultdict(list)
     for found in survey.listed:
-        if found.kind in _IN_TEST_FILES:
+        if kind_named(found.kind).in_test_files:
             file, _, test = found.test.partition("::")
             if settle(found, assignment)[0].hidden:
                 hidden[file].append(test if found.parameters is None else f"{test}[{found.parameters}]")

@@ -1,18 +1,15 @@
 """The student pack: a course with the visible checks, and their list in place of the reference."""
 
-import json
 import shutil
 import tempfile
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairmark.course.loading import PACK_FILE, PACK_FORMAT, reference_language
-from fairmark.grading import cache
+from fairmark.course.loading import PACK_FILE, PACK_FORMAT
+from fairmark.grading import cache, packed_plan
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import survey_for
-from fairmark.judge.server import reference_modules
-from fairmark.languages import registry
+from fairmark.kinds.pytest.modules import submission_modules
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan
 from fairmark.model.errors import CourseError
@@ -34,7 +31,7 @@ class StudentPack:
 
 
 def build(assignment: Assignment, backend: Backend, jobs: int) -> StudentPack:
-    modules = _modules(assignment)
+    modules = submission_modules(assignment)
     with LocalJudges(assignment, backend, jobs) as judges:
         division = divide(assignment, survey_for(assignment, judges, cache.Cache()))
         contents = Chooser(assignment, division, modules).choose(judges)
@@ -42,7 +39,7 @@ def build(assignment: Assignment, backend: Backend, jobs: int) -> StudentPack:
         "format": PACK_FORMAT,
         "reference_paths": assignment.reference_paths,
         "modules": modules,
-        "plans": {assignment.profile or "": json.loads(cache.encode(division.visible))},
+        "plans": {assignment.profile or "": packed_plan.stored(division.visible)},
     }
     own = settings.for_students(assignment, contents.cases) | {PACK_FILE: cache.encode(record) + b"\n"}
     files = contents.files | {f"graders/{assignment.name}/{path}": data for path, data in own.items()}
@@ -50,13 +47,6 @@ def build(assignment: Assignment, backend: Backend, jobs: int) -> StudentPack:
     files |= {f"{folder}/{assignment.name}/.gitattributes": _KEEP_LINE_ENDS for folder in folders}
     prove(assignment, files, backend, jobs, contents.left_out)
     return StudentPack(files, division.visible, contents)
-
-
-def _modules(assignment: Assignment) -> tuple[str, ...]:
-    if assignment.modules:
-        return assignment.modules
-    with closing(registry.load(reference_language(assignment.reference_paths) or "")) as language:
-        return reference_modules(assignment, language)
 
 
 def require_room(out: Path, name: str) -> None:

@@ -2,15 +2,16 @@
 
 import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from fairmark.course.loading import load_assignment
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.grading.survey import plan_for, reference_jobs, run_all
+from fairmark.judge.jobs import TrialJob
 from fairmark.model.assignment import Assignment
-from fairmark.model.checks import Job, Plan
+from fairmark.model.checks import Plan
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, write_tree
 from fairmark.model.text import in_english
@@ -29,13 +30,9 @@ class Trial:
 def run_trial(assignment: Assignment, plan: Plan, judges: Judges) -> Trial:
     checks = {check.key: check for check in plan.checks}
     jobs = [
-        Job(job.files, orders, plan.import_allowances, from_the_course=True, lists_opened=True)
+        TrialJob(job.files, requests, plan.import_allowances, lists_opened=True)
         for job in reference_jobs(assignment)
-        if (
-            orders := tuple(
-                replace(o, option=None) for o in plan.requests if checks[o.key].stage in job.stages
-            )
-        )
+        if (requests := tuple(r for r in plan.requests if checks[r.key].stage in job.stages))
     ]
     runs = run_all(jobs, judges) if jobs else []
     failures = [

@@ -1,20 +1,18 @@
 """`@fairmark.generated`, which turns a function that yields answers into a check."""
 
 import inspect
-import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from types import FunctionType, ModuleType
 from typing import Any
 
-from fairmark.attempts.context import current
+from fairmark.kinds.generated import KIND
+from fairmark.kinds.pytest import KIND_MARK
+from fairmark.model.errors import CourseError
 
 Inputs = Callable[[Any], Mapping[str, Any]]
 Script = Callable[..., Iterator[object]]
-_MARK = "fairmark_generated"
-_MENTION = re.compile(rb"fairmark.*\bgenerated\b|@generated\b")
+_listening: list[list["Generated"]] = []
 
 
 @dataclass(frozen=True)
@@ -49,25 +47,28 @@ def generated(inputs: Inputs, *, cases: int = 50, seed: int = 0) -> Callable[[Sc
 
         def test() -> None:
             # The cases are played once pytest is done, since each needs fresh student state.
-            current().generated = Generated(script, inputs, cases, seed)
+            check = Generated(script, inputs, cases, seed)
+            if not _listening:
+                raise CourseError(
+                    f"{check.place}: this works only as a test that fairmark runs, under no decorator that "
+                    "hides it. Run it with: fairmark verify"
+                )
+            _listening[-1].append(check)
 
         # Unlike `functools.wraps`, this hides the parameters, which pytest would take for fixtures.
         test.__name__, test.__doc__ = script.__name__, script.__doc__
-        vars(test).update(vars(script), **{_MARK: True})
+        vars(test).update(vars(script), **{KIND_MARK: KIND.name})
         vars(test).pop("__wrapped__", None)
         return test
 
     return decorate
 
 
-def may_have_generated_checks(graders: Path) -> bool:
-    return any(_MENTION.search(path.read_bytes()) for path in graders.rglob("*.py"))
-
-
-def is_generated(test: str, graders: Path) -> bool:
-    """Whether that id, from a file that is imported already, is a generated check's."""
-    file, _, name = test.partition("::")
-    path = str(graders / file)
-    modules = (vars(module) for module in list(sys.modules.values()) if type(module) is ModuleType)
-    function = next((names.get(name) for names in modules if names.get("__file__") == path), None)
-    return type(function) is FunctionType and _MARK in vars(function)
+@contextmanager
+def declarations() -> Iterator[list[Generated]]:
+    """What the generated tests that are called meanwhile say they are."""
+    _listening.append([])
+    try:
+        yield _listening[-1]
+    finally:
+        _listening.pop()

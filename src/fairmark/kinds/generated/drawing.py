@@ -10,13 +10,12 @@ import hypothesis
 from hypothesis import strategies
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample
-from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
 from fairmark.cache_folder import cache_folder
 from fairmark.kinds.generated import values
-from fairmark.kinds.generated.choices import Dice
 from fairmark.kinds.generated.declaring import Generated
+from fairmark.kinds.generated.provider import BACKEND, SeededProvider
 from fairmark.model.errors import CourseError
 
 Inputs = dict[str, Any]
@@ -24,11 +23,7 @@ VERSION: str = hypothesis.__version__
 # Strategies that have fewer values than there are cases to be are given up on after this many draws for each.
 _DRAWS_PER_CASE = 5
 
-providers.AVAILABLE_PROVIDERS["fairmark"] = Dice
 set_hypothesis_home_dir(cache_folder() / "hypothesis")
-if hasattr(providers, "_get_local_constants"):
-    # The shrinker would otherwise read every loaded module, and try the constants that it finds there.
-    providers._get_local_constants = providers.Constants  # type: ignore[attr-defined]
 
 
 class Drawer:
@@ -52,7 +47,7 @@ class Drawer:
             for name, described in self._described.items():
                 drawn[name] = [] if type(described) is list else None
                 for index, source in enumerate(described) if type(described) is list else [(None, described)]:
-                    Dice.random.seed(f"{self._seed} {number} {name} {index}")
+                    SeededProvider.random.seed(f"{self._seed} {number} {name} {index}")
                     value = draw(source if isinstance(source, SearchStrategy) else source(drawn[name]))
                     drawn[name] = value if index is None else [*drawn[name], value]
             return number, {name: self._encoded(value) for name, value in drawn.items()}
@@ -75,7 +70,7 @@ class Drawer:
         """`kept` says which steps of that draw are left. Those made from earlier steps stay as they are."""
 
         def again(draw: strategies.DrawFn, name: str, index: int | None, source: Any) -> Any:
-            Dice.random.seed(f"{self._seed} {number} {name} {index}")
+            SeededProvider.random.seed(f"{self._seed} {number} {name} {index}")
             return self._encoded(draw(source))
 
         @strategies.composite
@@ -116,7 +111,7 @@ class _Enough(BaseException):
 
 def _settings(examples: int, *phases: hypothesis.Phase) -> hypothesis.settings:
     return hypothesis.settings(
-        backend="fairmark",
+        backend=BACKEND,
         max_examples=examples,
         phases=(hypothesis.Phase.generate, *phases),
         database=None,

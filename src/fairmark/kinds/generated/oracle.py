@@ -11,23 +11,22 @@ import tempfile
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-from fairmark.attempts.context import Examination, attempting
-from fairmark.course.loading import reference_language
-from fairmark.judge.client import start_trusted
-from fairmark.judge.server import private_pipes, reference_modules
-from fairmark.kinds.base import Kind
+from fairmark.attempts.context import Examination, examining
 from fairmark.kinds.generated.playing import Played, Player
 from fairmark.kinds.generated.recordings import Case, Recording
+from fairmark.kinds.generated.runner import GeneratedChecks
 from fairmark.kinds.generated.shrinking import Shrinker
-from fairmark.kinds.pytest.runner import within_pytest
+from fairmark.kinds.pytest.runner import PytestSuite
 from fairmark.languages import registry
-from fairmark.model.checks import CheckRequest
+from fairmark.model.assignment import Assignment
+from fairmark.sandbox.backends import Backend
+from fairmark.sandbox.trusted import private_pipes, start_trusted
 
 
 class Oracle:
     """Serves one submission, for the checks of one test file and one stage."""
 
-    def __init__(self, examination: Examination, stage: str | None) -> None:
+    def __init__(self, assignment: Assignment, backend: Backend, stage: str | None) -> None:
         # The tests' temporary folder is open to the submission, so the reference must not be put there.
         tests_folder, tempfile.tempdir = tempfile.tempdir, None
         try:
@@ -35,7 +34,7 @@ class Oracle:
         finally:
             tempfile.tempdir = tests_folder
         with contextlib.suppress(OSError):
-            self._send((examination.assignment, examination.backend, stage))
+            self._send((assignment, backend, stage))
 
     def smallest(self, player: Player, recording: Recording, case: Case, failure: Played) -> Played | None:
         """None if the oracle broke. That costs the student a short example, and never a mark."""
@@ -64,39 +63,25 @@ class Oracle:
 def main() -> None:
     requests, answers = private_pipes()
     assignment, backend, stage = pickle.load(requests)
-    name = reference_language(assignment.reference_paths) or ""
-    language = registry.load(name)
-
-    def serve(suite: Kind) -> None:
-        try:
-            build = language.build(assignment.reference_at(stage), assignment, backend=backend)
-            with language.open(build, assignment, backend) as runtime:
-                runtime.sandbox.scratch.start_in(build.start)
-                options = frozenset(group.name for group in assignment.groups if group.declared)
-                examination = Examination(assignment, name, build, runtime, True, declared_options=options)
-                with contextlib.suppress(EOFError, BrokenPipeError):
-                    _serve(suite, examination, _exchange(requests, answers), pickle.load(requests))
-                os.chdir(runtime.sandbox.scratch.root.anchor)
-        finally:
-            language.close()
-        os._exit(0)
-
-    within_pytest(assignment, assignment.modules or reference_modules(assignment, language), serve)
+    checks, name = GeneratedChecks(PytestSuite(assignment)), assignment.reference_language
+    with contextlib.closing(registry.load(name)) as language:
+        build = language.build(assignment.reference_at(stage), assignment, backend=backend)
+        with language.open(build, assignment, backend) as runtime:
+            examination = Examination(assignment, name, build, runtime, assignment.options, is_reference=True)
+            with examining(examination), contextlib.suppress(EOFError, BrokenPipeError):
+                _serve(checks, examination, _exchange(requests, answers), pickle.load(requests))
+    os._exit(0)
 
 
-def _serve(suite: Kind, examination: Examination, exchange: Callable[[object], Any], request: Any) -> None:
-    suite.prepare(examination, [request[0]])
+def _serve(
+    checks: GeneratedChecks, examination: Examination, exchange: Callable[[object], Any], task: Any
+) -> None:
+    checks.prepare(examination, [task[0]])
     while True:
-        request, case, status, right_answers, steps, simplifies = request
-        shrinker = Shrinker(_player(request, suite, examination), case, steps, status, exchange)
-        request = exchange(shrinker.shrink(right_answers, simplifies).key)
-
-
-def _player(request: CheckRequest, suite: Kind, examination: Examination) -> Player:
-    with attempting(examination, request.limits, set(request.allowances)) as attempt:
-        suite.run(request, attempt)
-    assert attempt.generated
-    return Player(attempt.generated, request, examination, attempt.allowances)
+        request, case, status, right_answers, steps, simplifies = task
+        player = checks.player_for(request, examination, set(request.allowances))
+        assert isinstance(player, Player)
+        task = exchange(Shrinker(player, case, steps, status, exchange).shrink(right_answers, simplifies).key)
 
 
 def _exchange(requests: BinaryIO, answers: BinaryIO) -> Callable[[object], Any]:

@@ -10,12 +10,15 @@ from typing import Any
 
 from fairmark.attempts import evidence
 from fairmark.attempts.context import Attempt, Examination, attempting
-from fairmark.boundary.withholding import ASK_EVERYTHING, must_run_again
+from fairmark.boundary.session import Session
+from fairmark.boundary.withholding import ASK_EVERYTHING
 from fairmark.kinds.generated import values, wording
 from fairmark.kinds.generated.declaring import Generated
 from fairmark.kinds.generated.recordings import Case
 from fairmark.kinds.pytest.failures import explain
+from fairmark.kinds.pytest.runner import PytestSuite
 from fairmark.languages.host import Stalled, is_busy
+from fairmark.model.assignment import Limits
 from fairmark.model.checks import CheckRequest, Outcome
 from fairmark.model.errors import CourseError, FairmarkError
 from fairmark.model.faults import Fault
@@ -40,13 +43,22 @@ class Player:
     request: CheckRequest
     examination: Examination
     allowances: set[str]
+    suite: PytestSuite
 
     @property
     def test(self) -> str:
         return self.request.key.rpartition("#")[0]
 
+    @contextlib.contextmanager
+    def attempting(self, limits: Limits, allowances: set[str]) -> Iterator[Session]:
+        with (
+            attempting(self.examination, limits, allowances, self.request.hidden) as attempt,
+            self.suite.session_for(attempt) as session,
+        ):
+            yield session
+
     def ask(self, inputs: dict[str, Any]) -> Played:
-        def take(given: Iterator[object], answers: list[Any]) -> Outcome:
+        def take(given: Iterator[object], answers: list[Any], session: Session) -> Outcome:
             try:
                 answers.extend(values.encode(one, answer=True) for one in islice(given, _MOST_ANSWERS))
             except values.NotData as error:
@@ -63,12 +75,12 @@ class Player:
         return self._play(inputs, take)
 
     def hold_to(self, case: Case) -> Played:
-        def compare(given: Iterator[object], answers: list[Any]) -> Outcome:
+        def compare(given: Iterator[object], answers: list[Any], session: Session) -> Outcome:
             for actual in given:
                 if len(answers) == len(case.answers):
                     return wording.other_course()
                 if not values.matches(expected := values.decode(case.answers[len(answers)]), actual):
-                    return wording.mismatch(expected, actual)
+                    return wording.mismatch(expected, actual, session)
                 answers.append(case.answers[len(answers)])
             return Outcome("passed") if len(answers) == len(case.answers) else wording.other_course()
 
@@ -77,14 +89,15 @@ class Player:
     def _play(
         self,
         inputs: dict[str, Any],
-        judge: Callable[[Iterator[object], list[Any]], Outcome],
+        judge: Callable[[Iterator[object], list[Any], Session], Outcome],
         may_retry: bool = True,
         asking: bool = False,
     ) -> Played:
         outcome = Outcome("not_graded")
         answers: list[Any] = []
         allowances = {*self.allowances, ASK_EVERYTHING} if asking else self.allowances
-        with attempting(self.examination, self.request.limits, allowances) as attempt:
+        with self.attempting(self.request.limits, allowances) as session:
+            attempt = session.attempt
             random.seed(0)
             try:
                 arguments = {name: values.decode(tree) for name, tree in inputs.items()}
@@ -94,17 +107,16 @@ class Player:
                         self.check.script(**arguments)  # type: ignore[type-var]
                     ) as given,
                 ):
-                    outcome = judge(given, answers)
+                    outcome = judge(given, answers, session)
             except (FairmarkError, Fault):
                 raise
             except BaseException as error:
-                outcome = explain(error)
+                outcome = explain(error, session)
             finally:
-                if attempt.session:
-                    attempt.session.surroundings.reset()
+                session.surroundings.reset()
         if may_retry and isinstance(attempt.fault, Stalled) and is_busy():
             return self._play(inputs, judge, may_retry=False, asking=asking)
-        if outcome.status == "passed" and must_run_again(attempt) and not self.examination.is_reference:
+        if outcome.status == "passed" and session.must_run_again and not self.examination.is_reference:
             return self._play(inputs, judge, asking=True)
         return Played(replace(evidence.completed(outcome, attempt), skipped=False), attempt, answers)
 

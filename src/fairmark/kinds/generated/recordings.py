@@ -4,8 +4,9 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
+from fairmark.kinds.generated import path_for
 from fairmark.kinds.generated.values import decode, text_of
-from fairmark.model.assignment import RECORDINGS, Assignment
+from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 
 _FORMAT = 1
@@ -46,11 +47,6 @@ class Recording:
         return replace(self, hypothesis=other.hypothesis).dump() == other.dump()
 
 
-def path_for(test: str) -> str:
-    """Where a check's recording lies, within expected_output/NAME."""
-    return f"{RECORDINGS}/{test.replace('.py::', '.')}.jsonl"
-
-
 def parse(data: bytes) -> Recording | None:
     """None if it is damaged."""
     try:
@@ -65,13 +61,13 @@ def parse(data: bytes) -> Recording | None:
         return None
 
 
-def load(assignment: Assignment, test: str) -> Recording:
-    data = assignment.recordings.get(path_for(test))
+def load(assignment: Assignment, key: str) -> Recording:
+    data = assignment.recordings.get(path_for(key))
     if recording := parse(data or b""):
         return recording
     problem = "are missing" if data is None else "cannot be read"
     fix = f"Write them with: fairmark record {assignment.name}"
     raise CourseError(
-        f"{assignment.goldens / path_for(test)}: the cases of {test} {problem}. "
+        f"{assignment.goldens / path_for(key)}: the cases of {key.rpartition('#')[0]} {problem}. "
         + (fix if assignment.reference else "Download the assignment again.")
     )

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import Any
 
-from fairmark.attempts.context import attempting
 from fairmark.kinds.generated.playing import Player
 from fairmark.kinds.generated.recordings import Case
 from fairmark.kinds.generated.values import text_of
@@ -84,7 +83,7 @@ class Shrinker:
         from fairmark.kinds.generated.drawing import Drawer
 
         player, best = self._player, self._best
-        with attempting(player.examination, player.request.limits, player.allowances):
+        with player.attempting(player.request.limits, player.allowances):
             drawer = Drawer(player.check, player.test)
             inputs = drawer.simplified(
                 best.number, best.inputs, self._kept, lambda new: bool(self._failing(new))

@@ -7,7 +7,8 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from fairmark.boundary.remote import is_remote, session_now
+from fairmark.boundary.remote import is_remote
+from fairmark.boundary.session import running_session
 from fairmark.languages.wire import plain_types
 
 _COLLECTIONS: dict[str, Any] = {"list": list, "set": set, "frozenset": frozenset}
@@ -123,5 +124,5 @@ def _named(value: Any) -> Any:
     if classes := error_classes(value):
         # Java's own exceptions go by their Python names, which submissions in both languages can match.
         return Raised(next(kind for kind in classes if not kind.__module__.startswith("java.")).__name__)
-    label = session_now().narrator.label(value) if is_remote(value) else None
+    label = running_session().narrator.label(value) if is_remote(value) else None
     return Member(label) if label and _MEMBER.fullmatch(label) else value

@@ -4,7 +4,7 @@ from typing import Any
 
 from fairmark.attempts.comparison import first_different_line, focused
 from fairmark.attempts.showing import show
-from fairmark.boundary.remote import session_now
+from fairmark.boundary.session import Session
 from fairmark.kinds.generated.values import Raised, error_classes
 from fairmark.model.checks import Outcome
 from fairmark.model.faults import where
@@ -15,13 +15,15 @@ _ROOM = 200_000
 _ONE_LINE = 70
 
 
-def mismatch(expected: object, actual: object) -> Outcome:
+def mismatch(expected: object, actual: object, session: Session) -> Outcome:
     if error_classes(actual):
-        return _raised(expected, actual)
+        return _raised(expected, actual, session)
     if type(expected) is Raised:
-        sentence = say("Your code should have raised {error}, but it raised nothing.", error=_named(expected))
+        sentence = say(
+            "Your code should have raised {error}, but it raised nothing.", error=_named(expected, session)
+        )
         return Outcome("failed", (sentence,))
-    wanted, got = _shown(expected), _shown(actual)
+    wanted, got = _shown(expected, session), _shown(actual, session)
     is_text = type(expected) is str and type(actual) is str
     pair = (str(expected), str(actual)) if is_text else (wanted, got)
     difference = focused(Difference("text" if is_text else "value", *pair))
@@ -39,14 +41,15 @@ def other_course() -> Outcome:
     return Outcome("failed", (say("Your code led the test to more or fewer answers than it should."),))
 
 
-def _raised(expected: object, error: Any) -> Outcome:
-    session = session_now()
+def _raised(expected: object, error: Any, session: Session) -> Outcome:
     fault = session.narrator.fault_for(error)
-    frames, text = (fault.frames, session.narrator.error_text(error)) if fault else ((), _shown(error))
+    frames, text = (
+        (fault.frames, session.narrator.error_text(error)) if fault else ((), _shown(error, session))
+    )
     if type(expected) is Raised:
         sentence = say(
             "Your code should have raised {error}, but it raised {other}.",
-            error=_named(expected),
+            error=_named(expected, session),
             other=text.rstrip("."),
         )
     else:
@@ -54,12 +57,12 @@ def _raised(expected: object, error: Any) -> Outcome:
     return Outcome("failed", (sentence, *where(frames)), Evidence(frames=frames))
 
 
-def _named(error: Raised) -> str:
-    return session_now().attempt.transcript.notation.exceptions(error.name)
+def _named(error: Raised, session: Session) -> str:
+    return session.attempt.transcript.notation.exceptions(error.name)
 
 
-def _shown(value: object) -> str:
-    narrator = session_now().narrator
+def _shown(value: object, session: Session) -> str:
+    narrator = session.narrator
 
     def name(found: object) -> str | None:
         label = narrator.label(found)

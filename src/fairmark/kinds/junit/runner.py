@@ -1,25 +1,22 @@
 """Lists and runs JUnit tests: one check for each test method, in the student's JVM."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from fairmark.attempts.context import Attempt, Examination, attempting
-from fairmark.kinds.base import Kind
-from fairmark.kinds.junit import KIND
 from fairmark.kinds.junit.failures import explain
-from fairmark.languages.base import Language
+from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.language import Java
 from fairmark.languages.java.runtime import JavaHost
 from fairmark.languages.java.sources import read_tests
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Limits, Settings
-from fairmark.model.checks import CheckRequest, Job, ListedCheck, Outcome
+from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.errors import CourseError
 from fairmark.model.text import say, shortened
-from fairmark.sandbox.backends import Backend
 
 _LISTING = Limits(seconds=30)
 # The plan in an older student pack does not say what the reference threw or reached.
@@ -28,18 +25,20 @@ _REACHES = "reaches "
 _MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
 
 
-class JunitTests(Kind):
+class JunitTests(Runner):
     """A check's key is `CLASS::METHOD`, with the class's binary name."""
 
-    name = KIND
-
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, kind: str) -> None:
+        self._kind = kind
         self._assignment = assignment
         # What the visible checks run. A hidden test is then not in the JVM, and cannot be quoted.
         self._without_hidden: JavaBuild | None = None
 
-    def build(self, job: Job, name: str, language: Language, backend: Backend) -> None:
-        keys = [order.key for order in job.requests or () if order.kind == self.name and not order.hidden]
+    def build(self, submission: Submission, requests: Sequence[CheckRequest] | None) -> None:
+        language = submission.language
+        keys = [
+            request.key for request in requests or () if request.kind == self._kind and not request.hidden
+        ]
         self._without_hidden = None
         if keys and isinstance(language, Java):
             self._without_hidden = language.with_only_tests(self._assignment, [*map(_test_of, keys)])
@@ -73,16 +72,16 @@ class JunitTests(Kind):
         return [
             ListedCheck(
                 f"{name}::{method}",
-                self.name,
+                self._kind,
                 f"{place}::{method}",
                 _settings(title, reply["graded"].get(method, {})),
             )
             for method, title in reply["tests"].items()
         ]
 
-    def run(self, order: CheckRequest, attempt: Attempt) -> Outcome:
-        name, method = _test_of(order.key)
-        build = (not order.hidden and self._without_hidden) or _whole(attempt.examination)
+    def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
+        name, method = _test_of(request.key)
+        build = (not request.hidden and self._without_hidden) or _whole(attempt.examination)
         secret = secrets.token_hex(16)
         reply = _ask(attempt, build, "run_test", name, method, secret)
         try:

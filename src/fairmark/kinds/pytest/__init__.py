@@ -1,10 +1,52 @@
 """pytest and unittest files as checks."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fairmark.kinds.base import Kind, RunnerOf
+from fairmark.model.assignment import Assignment
 from fairmark.model.text import Text, say
 
+if TYPE_CHECKING:
+    from fairmark.kinds.runner import Runner
 
-def caveat() -> Text:
-    return say(
-        "These tests run in the same process as the submission, so code that was written to cheat could read "
-        "them or tamper with their results."
+NOT_TESTS = ("drivers", "provided", "starter", "faulty")
+# The attribute by which a test function names the kind that runs it, if that is another.
+KIND_MARK = "fairmark_kind"
+
+
+def python_files(graders: Path) -> list[Path]:
+    return sorted(
+        path for path in graders.rglob("*.py") if path.relative_to(graders).parts[0] not in NOT_TESTS
     )
+
+
+class PytestKind(Kind):
+    name = "pytest"
+    in_test_files = True
+
+    def is_used(self, assignment: Assignment) -> bool:
+        return assignment.tests_in_sandbox or bool(python_files(assignment.graders))
+
+    def start(self, assignment: Assignment, runner_of: RunnerOf) -> "Runner":
+        if assignment.tests_in_sandbox:
+            from fairmark.kinds.pytest.sandboxed import SandboxedSuite
+
+            return SandboxedSuite(assignment)
+        from fairmark.kinds.pytest.runner import PytestSuite
+
+        return PytestSuite(assignment)
+
+    def caveat(self, assignment: Assignment) -> Text | None:
+        if not assignment.tests_in_sandbox:
+            return None
+        return say(
+            "These tests run in the same process as the submission, so code that was written to cheat could "
+            "read them or tamper with their results."
+        )
+
+    def unit(self, key: str) -> str:
+        return key.partition("::")[0]
+
+
+KIND = PytestKind()

@@ -10,12 +10,11 @@ from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
-from _pytest.config import ConftestImportFailure
 
-from fairmark.attempts.context import Attempt
 from fairmark.boundary.proxies.failed_imports import FailedImport
-from fairmark.boundary.remote import is_remote, session_now
-from fairmark.kinds.pytest.loader import NOT_TESTS
+from fairmark.boundary.remote import is_remote
+from fairmark.boundary.session import Session, running_session
+from fairmark.kinds.pytest import NOT_TESTS, internals
 from fairmark.languages.python.guest.describing import name_of
 from fairmark.model.errors import CourseError, FairmarkError
 from fairmark.model.faults import Fault
@@ -33,30 +32,30 @@ class Collection:
     """A pytest plugin. Items are known by their test and their place among its cases."""
 
     def __init__(self, session: pytest.Session, graders: Path) -> None:
-        self._session = session
+        self._pytest = session
         self._graders = graders
         self.items: dict[str, list[pytest.Item]] = {}
         # Why a file, class or folder could not be collected, by its node id.
         self.failures: dict[str, Fault] = {}
         self._errors: list[tuple[str, BaseException]] = []
 
-    def collect(self, attempt: Attempt, files: Iterable[str] | None) -> None:
+    def collect(self, session: Session, files: Iterable[str] | None) -> None:
         paths = [str(self._graders)] if files is None else [str(self._graders / file) for file in files]
-        self._import(attempt, lambda: self._session.perform_collect(paths) if paths else [])
+        self._import(session, lambda: self._pytest.perform_collect(paths) if paths else [])
 
-    def collect_again(self, attempt: Attempt, item: pytest.Item, conftests: dict[str, CodeType]) -> None:
+    def collect_again(self, session: Session, item: pytest.Item, conftests: dict[str, CodeType]) -> None:
         """pytest keeps the fixtures of `conftests`, so those files are run again in their old globals."""
         old = item.getparent(pytest.Module)
         assert old is not None
 
         def load() -> Iterable[pytest.Item]:
-            for plugin in self._session.config.pluginmanager.get_plugins() if conftests else ():
+            for plugin in self._pytest.config.pluginmanager.get_plugins() if conftests else ():
                 if type(plugin) is ModuleType and plugin.__file__ in conftests:
                     exec(conftests[plugin.__file__], vars(plugin))
-            return self._session.genitems(pytest.Module.from_parent(old.parent, path=old.path))
+            return self._pytest.genitems(pytest.Module.from_parent(old.parent, path=old.path))
 
         self.items = {test: items for test, items in self.items.items() if items[0].path != old.path}
-        self._import(attempt, load)
+        self._import(session, load)
 
     def failure_for(self, test: str) -> Fault | None:
         return next(
@@ -67,8 +66,8 @@ class Collection:
         for item in items:
             self.items.setdefault(name_of(item), []).append(item)
 
-    def _import(self, attempt: Attempt, load: Callable[[], Iterable[pytest.Item]]) -> None:
-        surroundings = session_now().surroundings
+    def _import(self, session: Session, load: Callable[[], Iterable[pytest.Item]]) -> None:
+        attempt, surroundings = session.attempt, session.surroundings
         attempt.importing = True
         allowances, attempt.allowances = attempt.allowances, attempt.examination.import_allowances
         random.seed(SEED)
@@ -80,20 +79,18 @@ class Collection:
             self._errors.append(("", error))
         try:
             for node, cause in self._errors:
-                self.failures.setdefault(node, self._blame(cause, attempt))
+                self.failures.setdefault(node, self._blame(internals.unwrapped(cause), session))
         finally:
             self._errors.clear()
             attempt.importing, attempt.allowances = False, allowances
 
-    def _blame(self, error: BaseException, attempt: Attempt) -> Fault:
+    def _blame(self, error: BaseException, session: Session) -> Fault:
         """The files import with the reference, so for anyone else the submission is the cause."""
-        while isinstance(error, pytest.Collector.CollectError | ConftestImportFailure) and error.__cause__:
-            error = error.__cause__
         if isinstance(error, FairmarkError):
             raise error
-        narrator = session_now().narrator
-        if attempt.examination.is_reference:
-            raise CourseError(self._complaint(error, narrator.error_text(error), attempt))
+        examination, narrator = session.attempt.examination, session.narrator
+        if examination.is_reference:
+            raise CourseError(self._complaint(error, narrator.error_text(error), examination.assignment.name))
         if isinstance(error, Fault) and error.status == "not_graded":
             return error
         fault = error if isinstance(error, Fault) else narrator.fault_for(error)
@@ -106,14 +103,13 @@ class Collection:
             else Fault("blocked", sentence)
         )
 
-    def _complaint(self, error: BaseException, text: str, attempt: Attempt) -> str:
+    def _complaint(self, error: BaseException, text: str, name: str) -> str:
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno or 1))
         own = [f"{file}, line {line}" for file, line in places if file.startswith(str(self._graders))]
         fix = "Mend the test, or the reference that it imports."
         if isinstance(error, ModuleNotFoundError):
-            name = attempt.examination.assignment.name
             fix = f"Put that module in reference/{name}, or install it, or list it under 'modules'."
         if isinstance(error, Fault) and error.status == "not_graded":
             text = str(error)
@@ -124,10 +120,10 @@ class Collection:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Any:
-        vars(collector)["repr_failure"] = lambda *args, **named: ""
+        internals.skip_tracebacks(collector)
         report = yield
         if report.failed:
-            self._errors.append((collector.nodeid, report.call.excinfo.value))
+            self._errors.append((collector.nodeid, internals.collection_error(report)))
         return report
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
@@ -141,7 +137,7 @@ class Collection:
     def pytest_make_parametrize_id(self, val: object, argname: str) -> str | None:
         if type(val) is FailedImport:
             return argname
-        label = session_now().narrator.label(val)
+        label = running_session().narrator.label(val)
         return None if label is None or label.startswith(("<", "\0")) else label.rpartition(".")[2]
 
 

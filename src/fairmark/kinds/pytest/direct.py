@@ -5,11 +5,11 @@ import inspect
 import signal
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import pytest
 
-from fairmark.attempts.context import current
+from fairmark.attempts.context import Attempt
+from fairmark.kinds.pytest.internals import direct_parameters
 from fairmark.languages.host import Stalled
 from fairmark.languages.python.guest.describing import MARKERS
 from fairmark.model.text import say
@@ -21,7 +21,7 @@ def plain_call(item: pytest.Item) -> Callable[[], object] | None:
     """None if it has a fixture, a class or a marker that pytest acts on. The caller rules out plugins."""
     if type(item) is not pytest.Function or type(item.parent) is not pytest.Module:
         return None
-    function, parameters = item.obj, _parameters(item)
+    function, parameters = item.obj, direct_parameters(item)
     if (
         not hasattr(signal, "setitimer")
         or not inspect.isfunction(function)
@@ -35,23 +35,12 @@ def plain_call(item: pytest.Item) -> Callable[[], object] | None:
     return lambda: function(**parameters)
 
 
-def _parameters(item: pytest.Function) -> dict[str, Any]:
-    """Those that `parametrize` gives as they are, and not through a fixture."""
-    given = item.callspec.params if hasattr(item, "callspec") else {}
-    definitions = item._fixtureinfo.name2fixturedefs
-    return {
-        name: value
-        for name, value in given.items()
-        if name in definitions and definitions[name][-1].func.__name__ == "get_direct_param_fixture_func"
-    }
-
-
 @contextlib.contextmanager
-def guarded(seconds: float) -> Iterator[None]:
+def guarded(attempt: Attempt, seconds: float) -> Iterator[None]:
     """What pytest would do around the call: forget its warning filters, and end it if it hangs."""
 
     def ring(*_: object) -> None:
-        raise current().keep(Stalled("timeout", say("The test never finished with what your code gave it.")))
+        raise attempt.keep(Stalled("timeout", say("The test never finished with what your code gave it.")))
 
     before = signal.signal(signal.SIGALRM, ring)
     signal.setitimer(signal.ITIMER_REAL, seconds)

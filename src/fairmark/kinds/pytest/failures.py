@@ -13,9 +13,10 @@ import pytest
 from fairmark.attempts.comparison import first_different_line, focused
 from fairmark.attempts.evidence import outcome_of
 from fairmark.attempts.showing import show, without_addresses
-from fairmark.boundary.remote import is_remote, session_now
+from fairmark.boundary.remote import is_remote
 from fairmark.boundary.session import Session
-from fairmark.kinds.pytest.mistakes import slip_in_test
+from fairmark.kinds.pytest import internals
+from fairmark.kinds.pytest.mistakes import mistake_in_test
 from fairmark.languages.host import Stalled
 from fairmark.model.checks import Outcome
 from fairmark.model.errors import CourseError
@@ -36,8 +37,7 @@ _UNITTEST = {
 }  # fmt: skip
 
 
-def explain(error: BaseException) -> Outcome:
-    session = session_now()
+def explain(error: BaseException, session: Session) -> Outcome:
     attempt = session.attempt
     if isinstance(error, Fault):
         return outcome_of(attempt.keep(error), attempt.files)
@@ -45,20 +45,13 @@ def explain(error: BaseException) -> Outcome:
         return outcome_of(session.last_miss[1], attempt.files)
     if raised := session.narrator.fault_for(error):
         return outcome_of(raised, attempt.files)
-    if isinstance(error, pytest.FixtureLookupError) and attempt.examination.is_reference:
-        raise CourseError(
-            f"{error.request.path}: there is no fixture '{error.argname}'. Define it in conftest.py, or name "
-            "its plugin in that file's pytest_plugins."
-        )
-    slip = (
-        None
-        if attempt.examination.is_reference
-        else slip_in_test(error, attempt.examination.assignment.graders)
-    )
-    if slip:
-        return outcome_of(attempt.keep(slip), attempt.files)
+    graders = attempt.examination.assignment.graders
+    if attempt.examination.is_reference:
+        _refuse_unknown_fixture(error)
+    elif mistake := mistake_in_test(error, graders):
+        return outcome_of(attempt.keep(mistake), attempt.files)
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    line = _test_line(error, str(attempt.examination.assignment.graders))
+    line = _test_line(error, str(graders))
     if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception | unittest.SkipTest):
         return Outcome(
             "failed", (say("The test could not run on your code: {why}", why=_text(error)),), skipped=True
@@ -66,7 +59,7 @@ def explain(error: BaseException) -> Outcome:
     if isinstance(error, AssertionError):
         return _assertion(error, frames, line, session)
     if isinstance(error, pytest.fail.Exception):
-        return Outcome("failed", (_declared_failure(_text(error), session),), Evidence(assertion=line))
+        return Outcome("failed", (_declared_failure(error, session),), Evidence(assertion=line))
     sentence = say(
         "The test could not use what your code gave it: {error}",
         error=f"{type(error).__name__}: {_text(error)}",
@@ -85,13 +78,21 @@ def with_credit(outcome: Outcome, share: float | None) -> Outcome:
     return replace(outcome, status="failed", reason=reason, share=earned)
 
 
-def _declared_failure(text: str, session: Session) -> Text:
-    if text.startswith("Timeout") and "pytest-timeout" in text:
+def _refuse_unknown_fixture(error: BaseException) -> None:
+    if isinstance(error, pytest.FixtureLookupError):
+        raise CourseError(
+            f"{error.request.path}: there is no fixture '{error.argname}'. Define it in conftest.py, or name "
+            "its plugin in that file's pytest_plugins."
+        )
+
+
+def _declared_failure(failure: BaseException, session: Session) -> Text:
+    text = _text(failure)
+    if internals.is_timeout(failure):
         sentence = say("The test never finished with what your code gave it.")
         session.attempt.keep(Stalled("timeout", sentence))
         return sentence
-    if text.startswith("DID NOT RAISE"):
-        wanted = text.removeprefix("DID NOT RAISE").replace("<class '", "").replace("'>", "").strip()
+    if (wanted := internals.not_raised(text)) is not None:
         wanted = session.attempt.transcript.notation.exceptions(wanted)
         return say("Your code should have raised {error}, but it raised nothing.", error=wanted)
     return say("{message}", message=text)

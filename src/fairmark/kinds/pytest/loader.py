@@ -10,15 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from fairmark.boundary.surroundings.needs import needs_of
-from fairmark.kinds.pytest import assertions, rewriting
-
-NOT_TESTS = ("drivers", "provided", "starter", "faulty")
-
-
-def python_files(graders: Path) -> list[Path]:
-    return sorted(
-        path for path in graders.rglob("*.py") if path.relative_to(graders).parts[0] not in NOT_TESTS
-    )
+from fairmark.kinds.pytest import assertions, python_files, rewriting
 
 
 def _compiled(source: bytes, path: str) -> CodeType:

@@ -8,7 +8,7 @@ from fairmark.model.faults import Fault
 from fairmark.model.text import say
 
 
-def slip_in_test(error: BaseException, graders: Path) -> Fault | None:
+def mistake_in_test(error: BaseException, graders: Path) -> Fault | None:
     """`error` was raised outside the sandbox. Only what no value of a student's can explain counts."""
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     own = [(Path(file), line) for file, line in places if Path(file).is_relative_to(graders)]

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 import pytest
-from _pytest.monkeypatch import derive_importpath
 
 from fairmark.boundary.proxies import introspection
 from fairmark.boundary.proxies.objects import RemoteFunction
@@ -16,6 +15,7 @@ from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.remote import is_remote
 from fairmark.boundary.session import running_session
 from fairmark.boundary.surroundings.needs import Needs
+from fairmark.kinds.pytest.internals import derive_importpath
 
 # What ends a test with a verdict of its own, so that the student's code must never raise it.
 SIGNALS = (unittest.SkipTest, pytest.skip.Exception, pytest.fail.Exception, pytest.exit.Exception)

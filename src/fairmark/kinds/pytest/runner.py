@@ -1,14 +1,17 @@
 """Runs pytest's items as checks, inside a pytest that is started once."""
 
+import importlib
 import os
 import random
 import sys
 import tempfile
 import unittest.case
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import pytest
@@ -18,17 +21,21 @@ from fairmark.boundary.hooks.importer import SubmissionImporter, never_import_fr
 from fairmark.boundary.proxies import introspection
 from fairmark.boundary.proxies.failed_imports import failed_imports_of
 from fairmark.boundary.proxies.registry import ProxyRegistry
-from fairmark.boundary.remote import session_now
 from fairmark.boundary.second_opinion import may_be_at_fault
+from fairmark.boundary.session import Session, open_session
 from fairmark.boundary.surroundings.tracking import Surroundings
-from fairmark.kinds.base import Kind
-from fairmark.kinds.pytest import direct, markers, patching
+from fairmark.boundary.withholding import ASK_EVERYTHING
+from fairmark.kinds.pytest import KIND, KIND_MARK, direct, internals, markers, patching
 from fairmark.kinds.pytest.collection import SEED, Collection
 from fairmark.kinds.pytest.failures import explain, with_credit
 from fairmark.kinds.pytest.loader import GraderImporter
 from fairmark.kinds.pytest.module_state import ModuleState, contents_of
+from fairmark.kinds.pytest.modules import submission_modules
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.kinds.pytest.sandboxed import SandboxedSuite
+from fairmark.kinds.registry import kind_named
+from fairmark.kinds.runner import Runner
+from fairmark.languages import registry
 from fairmark.languages.python.guest import describing, gradescope
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
@@ -45,34 +52,25 @@ _UNUSED_PLUGINS = (
 _TEST_PATIENCE, _PATIENCE_PER_SECOND = 60, 30
 
 
-def within_pytest(assignment: Assignment, modules: tuple[str, ...], serve: Callable[[Kind], None]) -> None:
-    """Start pytest, and call `serve` at the point where it would collect."""
-    if assignment.tests_in_sandbox:
-        serve(SandboxedSuite(assignment))
-        return
-
-    class Entry:
-        def pytest_collection(self, session: pytest.Session) -> bool:
-            serve(PytestSuite(session, assignment, modules))
-            return True
-
+def _start_pytest(assignment: Assignment) -> pytest.Session:
     graders = str(assignment.graders)
     own_settings = assignment.graders / "pytest.ini"
     options = ["-c", str(own_settings if own_settings.is_file() else _NO_SETTINGS), "-o", "addopts="]
     options += ["--rootdir", graders, "--confcutdir", graders, "--assert=plain", "--capture=no"]
     options += ["--disable-plugin-autoload", "-p", "pytest_timeout"]
     options += [word for plugin in _UNUSED_PLUGINS for word in ("-p", f"no:{plugin}")]
-    status = pytest.main(options, plugins=[Entry()])
-    raise CourseError(f"{own_settings}: pytest cannot start with these settings (status {int(status)}).")
+    try:
+        return internals.start_session(options)
+    except (pytest.UsageError, pytest.exit.Exception) as error:
+        raise CourseError(f"{own_settings}: pytest cannot start with these settings: {error}") from None
 
 
-class PytestSuite(Kind):
-    name = "pytest"
-
-    def __init__(self, session: pytest.Session, assignment: Assignment, modules: tuple[str, ...]) -> None:
+class PytestSuite(Runner):
+    def __init__(self, assignment: Assignment) -> None:
+        session = _start_pytest(assignment)
         self._config = session.config
         self._graders = GraderImporter(assignment.graders)
-        self._submission = SubmissionImporter(modules)
+        self._submission = SubmissionImporter(submission_modules(assignment))
         self._collection = Collection(session, assignment.graders)
         self._states: dict[Path, ModuleState] = {}
         self._parameters: dict[pytest.Item, bytes | None] = {}
@@ -80,23 +78,27 @@ class PytestSuite(Kind):
         self._outcome: Outcome | None = None
         self._expected_to_fail = False
         self._ran = False
+        self._proxies: ProxyRegistry | None = None
+        # Of the latest check, for pytest's hooks.
+        self._session: Session
+        self._must_run_again = False
         for marker in (*describing.MARKERS, "asyncio"):
             self._config.addinivalue_line("markers", marker)
         self._config.pluginmanager.register(self._collection)
         self._config.pluginmanager.register(self)
         self._own_plugins = len(self._config.pluginmanager.get_plugins())
         self._has_settings = (assignment.graders / "pytest.ini").is_file()
-        # conftest.py is loaded with each submission, which pytest would think too late for `pytest_plugins`.
-        self._config.pluginmanager._using_pyargs = True
-        # A Fault is no Exception. pytest would let it leave a fixture half made, for the next check.
-        for module in ("_pytest.fixtures", "_pytest.runner"):
-            vars(sys.modules[module])["TEST_OUTCOME"] = BaseException
         patching.install(self._graders.needs)
         vars(unittest.case)["isinstance"] = introspection.is_instance
         if self._graders.needs.gradescope:
             gradescope.install()
+        if any(b"structure" in path.read_bytes() for path in assignment.graders.glob("*.py")):
+            importlib.import_module("fairmark.structure")
 
     def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
+        if self._proxies:
+            return
+        self._proxies = ProxyRegistry(Surroundings(self._graders.needs), patching.SIGNALS)
         self._graders.install()
         self._submission.install()
         scratch = examination.runtime.sandbox.scratch
@@ -106,49 +108,63 @@ class PytestSuite(Kind):
             sys.dont_write_bytecode = True
         never_import_from(scratch.root)
         tempfile.tempdir = str(scratch.temporary)
-        self._config._tmp_path_factory._basetemp = scratch.temporary  # type: ignore[attr-defined]
-        files = (
-            None
-            if requests is None
-            else dict.fromkeys(request.key.partition("::")[0] for request in requests)
-        )
-        with attempting(examination, examination.assignment.limits, set()) as attempt:
+        internals.set_temporary_folder(self._config, scratch.temporary)
+        assignment = examination.assignment
+        hidden = requests is None or any(request.hidden for request in requests)
+        files = None if requests is None else _test_files(requests)
+        with (
+            attempting(examination, assignment.limits, set(), hidden) as attempt,
+            self.session_for(attempt) as session,
+        ):
             os.chdir(scratch.work)
-            examination.stand_ins = ProxyRegistry(Surroundings(self._graders.needs))
-            self._collection.collect(attempt, files)
+            self._collection.collect(session, files)
         self._remember_state(item for items in self._collection.items.values() for item in items)
+
+    def session_for(self, attempt: Attempt) -> AbstractContextManager[Session]:
+        """Inside it, what the test files hold of the submission can be used."""
+        assert self._proxies
+        return open_session(attempt, self._proxies)
 
     def list_checks(self, examination: Examination) -> list[ListedCheck]:
         refuse_repeated_names(examination.assignment.graders, self._collection.items)
         return [
             markers.listed(
-                describing.describe(item), test, ordinal, self.name, examination.assignment.graders
+                describing.describe(item), test, ordinal, _kind_of(item), examination.assignment.graders
             )
             for test, items in self._collection.items.items()
             for ordinal, item in enumerate(items, 1)
         ]
 
+    def check(self, request: CheckRequest, examination: Examination, allowances: set[str]) -> Outcome:
+        outcome = super().check(request, examination, allowances)
+        if outcome.status == "passed" and self._must_run_again:
+            return super().check(request, examination, {*allowances, ASK_EVERYTHING})
+        return outcome
+
     def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
         os.chdir(attempt.examination.runtime.sandbox.scratch.work)
         self._submission.forget()
-        self._refresh(request, attempt)
+        with self.session_for(attempt) as self._session:
+            outcome = self._run_cases(request)
+        self._must_run_again = self._session.must_run_again
+        return outcome
+
+    def _run_cases(self, request: CheckRequest) -> Outcome:
+        self._refresh(request)
         items = self._cases(request)
         if not items:
             sentence = say("This check is made from values in your code, and yours do not give it.")
             raise self._collection.failure_for(request.key) or Fault("failed", sentence)
-        outcomes = (self._run_item(item, attempt) for item in items)
+        outcomes = (self._run_item(item) for item in items)
         try:
             with self._graders.forgetting():
                 return next((found for found in outcomes if found.status != "passed"), Outcome("passed"))
         finally:
-            session = session_now()
-            session.surroundings.reset()
-            if session.conversation:
-                session.conversation.codec.undo_changes()
+            self._session.restore()
 
     def second_opinion(self, request: CheckRequest, attempt: Attempt) -> Outcome | None:
         examination = attempt.examination
-        if examination.language != "python":
+        if not registry.known(examination.assignment)[examination.language].runs_pytest:
             return None
         if self._plain is None:
             self._plain = SandboxedSuite(examination.assignment)
@@ -172,9 +188,9 @@ class PytestSuite(Kind):
             self._parameters[item] = contents_of(_parameters(item))
         self._states |= fresh
 
-    def _refresh(self, request: CheckRequest, attempt: Attempt) -> None:
+    def _refresh(self, request: CheckRequest) -> None:
         """A file is imported anew if it made student objects, or if a check has changed what it holds."""
-        stand_ins, items = session_now().stand_ins, self._cases(request)
+        proxies, items = self._session.registry, self._cases(request)
         if not items:
             return
         path = items[0].path
@@ -182,21 +198,22 @@ class PytestSuite(Kind):
             self._parameters[item] is not None and self._parameters[item] == contents_of(_parameters(item))
             for item in items
         )
-        if is_intact and not stand_ins.stateful_files:
+        if is_intact and not proxies.stateful_files:
             return
         test_files = {str(found[0].path) for found in self._collection.items.values()}
-        others = (stand_ins.stateful_files if is_intact else self._graders.code.keys()) - test_files
+        others = (proxies.stateful_files if is_intact else self._graders.code.keys()) - test_files
         conftests = {file for file in others if file.endswith("conftest.py")}
         above = {f: self._graders.code[f] for f in conftests if path.is_relative_to(os.path.dirname(f))}
-        if not is_intact or str(path) in stand_ins.stateful_files or above or others - conftests:
+        if not is_intact or str(path) in proxies.stateful_files or above or others - conftests:
             with self._graders.anew():
-                self._collection.collect_again(attempt, items[0], above)
+                self._collection.collect_again(self._session, items[0], above)
             self._remember_state(
                 i for found in self._collection.items.values() for i in found if i.path == path
             )
             self._submission.forget()
 
-    def _run_item(self, item: pytest.Item, attempt: Attempt) -> Outcome:
+    def _run_item(self, item: pytest.Item) -> Outcome:
+        session, attempt = self._session, self._session.attempt
         self._outcome, self._expected_to_fail, self._ran = None, False, False
         patience = (
             _TEST_PATIENCE + _PATIENCE_PER_SECOND * attempt.limits.seconds + attempt.limits.idle_seconds
@@ -207,11 +224,10 @@ class PytestSuite(Kind):
         try:
             call = None if extended else direct.plain_call(item)
             run = partial(self._call, call) if call else partial(self._through_pytest, item)
-            session_now().surroundings.run(partial(run, patience), patched=True)
+            session.surroundings.run(partial(run, patience), patched=True)
         except (pytest.exit.Exception, KeyboardInterrupt) as error:
-            self._outcome = explain(pytest.fail.Exception(str(error)))
-        stand_ins = session_now().stand_ins
-        if stand_ins.any_failed and (self._outcome is None or self._outcome.status == "failed"):
+            self._outcome = explain(pytest.fail.Exception(str(error)), session)
+        if session.registry.any_failed and (self._outcome is None or self._outcome.status == "failed"):
             for fault in failed_imports_of(getattr(item, "function", None)):
                 raise fault
         if self._outcome is None and not self._ran:
@@ -228,7 +244,7 @@ class PytestSuite(Kind):
     def _call(self, call: Callable[[], object], patience: float) -> None:
         self._ran = True
         try:
-            with direct.guarded(patience):
+            with direct.guarded(self._session.attempt, patience):
                 call()
         except (FairmarkError, pytest.exit.Exception, KeyboardInterrupt):
             raise
@@ -237,8 +253,7 @@ class PytestSuite(Kind):
 
     def _through_pytest(self, item: pytest.Item, patience: float) -> None:
         item.add_marker(pytest.mark.timeout(patience), append=False)
-        # pytest's rendering of a traceback takes longer than most checks.
-        vars(item)["repr_failure"] = vars(item)["_repr_failure_py"] = lambda *args, **named: ""
+        internals.skip_tracebacks(item)
         # With no next item every fixture is torn down, so the next check sets up its own.
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
 
@@ -257,12 +272,22 @@ class PytestSuite(Kind):
 
     def _explain(self, error: BaseException) -> None:
         def judged() -> Outcome:
-            outcome = explain(error)
-            return replace(outcome, needs_second_opinion=may_be_at_fault(error, session.attempt))
+            outcome = explain(error, self._session)
+            return replace(outcome, needs_second_opinion=may_be_at_fault(error, self._session))
 
-        session = session_now()
-        self._outcome = session.surroundings.run(judged, patched=False)
+        self._outcome = self._session.surroundings.run(judged, patched=False)
+
+
+def _test_files(requests: Iterable[CheckRequest]) -> Iterable[str]:
+    """Of its own checks, and of those of any kind that is built on it."""
+    own = (request for request in requests if isinstance(kind_named(request.kind), type(KIND)))
+    return dict.fromkeys(request.key.partition("::")[0] for request in own)
+
+
+def _kind_of(item: pytest.Item) -> str:
+    function = getattr(item, "function", None)
+    return vars(function).get(KIND_MARK, KIND.name) if type(function) is FunctionType else KIND.name
 
 
 def _parameters(item: pytest.Item) -> list[object]:
-    return list(item.callspec.params.values()) if hasattr(item, "callspec") else []
+    return list(internals.parameters_of(item).values())

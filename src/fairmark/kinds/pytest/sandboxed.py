@@ -11,11 +11,11 @@ from typing import Any
 from fairmark.attempts.context import Attempt, Examination, attempting
 from fairmark.boundary.hosts.channel import Channel
 from fairmark.boundary.proxies.registry import ProxyRegistry
-from fairmark.kinds.base import Kind
-from fairmark.kinds.pytest import markers
+from fairmark.kinds.pytest import KIND, NOT_TESTS, internals, markers
 from fairmark.kinds.pytest.failures import with_credit
-from fairmark.kinds.pytest.loader import NOT_TESTS
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
+from fairmark.kinds.runner import Runner
+from fairmark.languages import registry
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
@@ -32,9 +32,7 @@ _OPTIONS = ("--disable-plugin-autoload", "-p", "no:cacheprovider", "-p", "no:fau
 _LISTING_SECONDS = 60
 
 
-class SandboxedSuite(Kind):
-    name = "pytest"
-
+class SandboxedSuite(Runner):
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         paths = (path.relative_to(assignment.graders) for path in sorted(assignment.graders.rglob("*")))
@@ -48,7 +46,7 @@ class SandboxedSuite(Kind):
 
     def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         assignment = self._assignment
-        if assignment.languages != ("python",) or examination.language != "python":
+        if not all(language.runs_pytest for language in registry.in_use(assignment)):
             raise CourseError(
                 f"{assignment.file}: key 'tests_in_sandbox' works for Python alone. Remove it, or give the "
                 'assignment a Python reference and languages = ["python"].'
@@ -58,7 +56,7 @@ class SandboxedSuite(Kind):
     def load_pytest(self, examination: Examination) -> None:
         # The first host tells the sandbox where the libraries are; every later one has pytest loaded.
         examination.runtime.start(self._assignment.limits).close()
-        examination.runtime.sandbox.prepare({"warm": ["pytest", "unittest.mock", *_plugins()]})
+        examination.runtime.sandbox.prepare({"warm": ["pytest", "unittest.mock", *internals.PLUGIN_MODULES]})
 
     def list_checks(self, examination: Examination) -> list[ListedCheck]:
         found, problems = [], []
@@ -75,7 +73,7 @@ class SandboxedSuite(Kind):
         listed = []
         for test, description in found:
             cases[test] += 1
-            listed.append(markers.listed(description, test, cases[test], self.name, self._assignment.graders))
+            listed.append(markers.listed(description, test, cases[test], KIND.name, self._assignment.graders))
         return listed
 
     def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
@@ -128,12 +126,6 @@ class SandboxedSuite(Kind):
         ]
         place = f"{self._assignment.graders}{''.join(own[-1:])}"
         return f"{place}: {words}\nMend the test, or the reference that it imports."
-
-
-def _plugins() -> list[str]:
-    from _pytest.config import default_plugins
-
-    return [f"_pytest.{name}" for name in default_plugins]
 
 
 def _imports(file: str) -> bytes:

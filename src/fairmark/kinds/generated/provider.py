@@ -2,6 +2,8 @@
 
 Hypothesis's own spends a short run on tiny and nearly equal examples, and borrows constants from whichever
 modules are loaded. A grader has few cases, and they must not change when a file does.
+
+This is the one module that uses Hypothesis's private interface.
 """
 
 import math
@@ -9,16 +11,17 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from hypothesis.internal.conjecture.providers import PrimitiveProvider
+from hypothesis.internal.conjecture import providers
 
 # Up to this many integers are equally likely: `sampled_from` and `one_of` draw theirs this way.
 _EVEN_RANGE = 2000
 _MAGNITUDES = (4, 10, 100, 1000, 10**6, 2**31 - 1)
 _EVERYDAY = [*range(32, 127), *b"abcABC012   "]
 _AVERAGE_EXTRA_SIZE = 5
+BACKEND = "fairmark"
 
 
-class Dice(PrimitiveProvider):
+class SeededProvider(providers.PrimitiveProvider):
     lifetime = "test_case"
     # Hypothesis makes the instances, so whoever draws seeds this one.
     random = Random()
@@ -79,3 +82,9 @@ class Dice(PrimitiveProvider):
         while size < most and self.random.randrange(_AVERAGE_EXTRA_SIZE + 1):
             size += 1
         return size
+
+
+providers.AVAILABLE_PROVIDERS[BACKEND] = SeededProvider
+if hasattr(providers, "_get_local_constants"):
+    # The shrinker would otherwise read every loaded module, and try the constants that it finds there.
+    providers._get_local_constants = providers.Constants  # type: ignore[attr-defined]

@@ -1,28 +1,24 @@
 """The checks on a student's own tests: that they pass, and one for each faulty version."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property
 
 from fairmark.attempts.context import Attempt, Examination
 from fairmark.course.planted_bugs import Faults, load_faults
-from fairmark.kinds.base import Kind
 from fairmark.kinds.own_tests import KIND, outcomes
 from fairmark.kinds.own_tests.inquiry import inquire
-from fairmark.languages.base import Language
+from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages.capabilities.own_tests import Bench, OwnTests, own_tests_in
 from fairmark.model.assignment import Assignment, Limits, Settings
-from fairmark.model.checks import CheckRequest, Job, ListedCheck, Outcome
+from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.files import Files
-from fairmark.sandbox.backends import Backend
 
-_PASS, _CATCH = f"{KIND}::pass", f"{KIND}::catch::"
+_PASS, _CATCH = f"{KIND.name}::pass", f"{KIND.name}::catch::"
 
 
-class OwnTestsKind(Kind):
+class OwnTestsRunner(Runner):
     """They run in a sandbox of their own, without the student's solution, so its bugs cost nothing here."""
-
-    name = KIND
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
@@ -34,35 +30,35 @@ class OwnTestsKind(Kind):
     def _faults(self) -> Faults:
         return load_faults(self._assignment)
 
-    def build(self, job: Job, name: str, language: Language, backend: Backend) -> None:
-        if job.recording or (job.requests is not None and all(order.kind != KIND for order in job.requests)):
-            return
-        is_ours = job.requests is None or (job.from_the_course and job.files in self._solutions(name))
-        files = self._faults.model_tests(name) if is_ours else job.files
+    def build(self, submission: Submission, requests: Sequence[CheckRequest] | None) -> None:
+        name = submission.language_name
+        is_ours = submission.from_the_course and submission.files in self._solutions(name)
+        files = self._faults.model_tests(name) if is_ours else submission.files
         self._outcomes = {}
         if name not in self._by_language:
-            self._by_language[name] = own_tests_in(name, self._faults, language)
-        self._open_bench = self._by_language[name].bench_for(files, backend)
+            self._by_language[name] = own_tests_in(name, self._faults, submission.language)
+        self._open_bench = self._by_language[name].bench_for(files, submission.backend)
 
     def _solutions(self, language: str) -> list[Files]:
         stages = [self._assignment.reference_at(stage.name) for stage in self._assignment.stages]
-        return [self._faults.correct(language), *stages]
+        return [self._assignment.reference, self._faults.correct(language), *stages]
 
     def list_checks(self, examination: Examination) -> list[ListedCheck]:
+        # A stale edit is reported before anyone is graded, whatever its language.
+        for language in self._faults.solutions:
+            self._faults.versions(language)
         settings = {_PASS: Settings(title="Your tests pass on a correct solution")}
         for number, fault in enumerate(self._faults.planted, 1):
             untitled = Settings(title=f"Your tests catch faulty version {number}")
             settings[_CATCH + fault.name] = untitled.under(fault.settings)
-        return [ListedCheck(key, KIND, key, found) for key, found in settings.items()]
+        return [ListedCheck(key, KIND.name, key, found) for key, found in settings.items()]
 
-    def run(self, order: CheckRequest, attempt: Attempt) -> Outcome:
-        if attempt.examination.is_reference and not self._outcomes:
-            # A stale edit is reported before anyone is graded, whatever its language.
-            for language in self._faults.solutions:
-                self._faults.versions(language)
-        if order.limits not in self._outcomes:
-            self._outcomes[order.limits] = self._examine(order.limits, self._by_language[attempt.language])
-        return self._outcomes[order.limits][order.key]
+    def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
+        if request.limits not in self._outcomes:
+            self._outcomes[request.limits] = self._examine(
+                request.limits, self._by_language[attempt.language]
+            )
+        return self._outcomes[request.limits][request.key]
 
     def _examine(self, limits: Limits, language: OwnTests) -> dict[str, Outcome]:
         names = [fault.name for fault in self._faults.planted]

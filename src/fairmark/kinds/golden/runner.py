@@ -6,7 +6,7 @@ from dataclasses import replace
 from fairmark.attempts.comparison import compare_text, first_different_line
 from fairmark.attempts.context import Attempt, Examination
 from fairmark.attempts.programs import Program
-from fairmark.kinds.base import Kind
+from fairmark.kinds.runner import Runner, attempted
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Case, Output, Settings
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
@@ -15,29 +15,37 @@ from fairmark.model.text import Text, say
 from fairmark.sandbox.base import MEGABYTE
 
 
-class GoldenCases(Kind):
-    name = "golden"
-
-    def __init__(self, assignment: Assignment) -> None:
+class GoldenCases(Runner):
+    def __init__(self, assignment: Assignment, kind: str) -> None:
         self._cases = {case.id: case for case in assignment.cases}
+        self._kind = kind
 
     def list_checks(self, examination: Examination) -> list[ListedCheck]:
-        return [
-            ListedCheck(key, self.name, key, Settings(title=case.name)) for key, case in self._cases.items()
-        ]
+        return [ListedCheck(key, self._kind, key, Settings(title=c.name)) for key, c in self._cases.items()]
 
     def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
         case = self._cases[request.key]
-        actual = _run(case, attempt)
-        if attempt.examination.recording:
-            attempt.examination.recorded[case.name] = actual
-        expected = actual if attempt.examination.recording else case.expected
-        assert expected is not None, "a survey refuses cases that are not recorded"
-        found = list(problems(case, expected, actual))
-        if not found:
-            return Outcome("passed")
-        differences = tuple(difference for _, difference in found if difference)
-        return Outcome("failed", tuple(reason for reason, _ in found), Evidence(differences=differences))
+        assert case.expected is not None, "a survey refuses cases that are not recorded"
+        return _compared(case, case.expected, _run(case, attempt))
+
+    def record(
+        self, request: CheckRequest, examination: Examination, stage: str | None
+    ) -> tuple[Outcome, Output]:
+        case, output = self._cases[request.key], Output()
+
+        def take(_: CheckRequest, attempt: Attempt) -> Outcome:
+            nonlocal output
+            output = _run(case, attempt)
+            return _compared(case, output, output)
+
+        return attempted(take, request, examination, set()), output
+
+
+def _compared(case: Case, expected: Output, actual: Output) -> Outcome:
+    if not (found := list(problems(case, expected, actual))):
+        return Outcome("passed")
+    differences = tuple(difference for _, difference in found if difference)
+    return Outcome("failed", tuple(reason for reason, _ in found), Evidence(differences=differences))
 
 
 def _run(case: Case, attempt: Attempt) -> Output:
