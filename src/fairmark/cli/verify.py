@@ -116,7 +116,9 @@ def _measurement(
 
     if named or can_plant_bugs(assignment):
         return Measurement(assignment, files, use_cache=not no_cache)
-    print_line(f"! {assignment.name} gets no mutants: none can be planted in its reference's language.", "yellow")
+    print_line(
+        f"! {assignment.name} gets no mutants: none can be planted in its reference's language.", "yellow"
+    )
     return None
 
 

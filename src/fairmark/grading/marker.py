@@ -6,6 +6,7 @@ from functools import partial
 
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.candidates import Candidate, candidates, work_fingerprint
+from fairmark.grading.grouping import with_causes
 from fairmark.grading.typed_marks import TypedMarks, without
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Findings
@@ -130,6 +131,7 @@ class Marker:
             notes = (*contents.notes, say("This could not be graded: {why}", why=why))
             return unscored("not_graded", notes=notes, language=reading.language if reading else None)
         result = self._scorer.score(handin, findings, marks, contents.notes)
+        result = with_causes(result, findings, self._findings.plan.checks, self._assignment)
         if marks.total is not None or doubts.is_answered(doubts.IGNORE, marks.use):
             return result
         unrecognised = [] if reading and reading.holds_work else list(contents.files)

@@ -21,11 +21,7 @@ def survey(job: SurveyJob, examination: Examination, runners: Mapping[str, Runne
     listed, outcomes = [], {}
     for found in _listed(examination, runners):
         settings, _ = planning.settle(found, assignment)
-        if (
-            planning.in_profile(settings, assignment)
-            and settings.is_run
-            and settings.stage in job.stages
-        ):
+        if planning.in_profile(settings, assignment) and settings.is_run and settings.stage in job.stages:
             request, allowances = planning.request_for(found, settings, assignment), set(found.allowances)
             outcomes[found.key] = runners[found.kind].survey(request, examination, allowances)
             _require_a_fit_machine(outcomes[found.key], examination, request.limits)

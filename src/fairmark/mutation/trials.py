@@ -41,7 +41,12 @@ def trials_for(assignment: Assignment, plan: Plan, judges: Judges, store: cache.
 
 
 def _can_catch(check: PlannedCheck) -> bool:
-    return check.request is not None and kind_named(check.request.kind).runs_the_solution and check.points > 0 and check.credit is None
+    return (
+        check.request is not None
+        and kind_named(check.request.kind).runs_the_solution
+        and check.points > 0
+        and check.credit is None
+    )
 
 
 def _passed_by_reference(
