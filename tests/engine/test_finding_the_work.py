@@ -1,6 +1,5 @@
 """Which copy of the work is graded, and when a person has to choose. Nothing here runs student code."""
 
-import json
 import random
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from fairmark.languages.java import sources as java
 from fairmark.languages.python import layout
 from fairmark.languages.source_files import own_tests
 from fairmark.model.assignment import Assignment
+from notebooks import notebook
 
 DONE = "def add(a, b):\n    return a + b\ndef half(a):\n    return a / 2\n"
 WRONG = DONE.replace("+", "-")
@@ -141,20 +141,16 @@ def test_starter_code_is_not_the_work_if_another_file_fills_it_in():
 ADD, HALF = DONE[: DONE.index("def half")], DONE[DONE.index("def half") :]
 
 
-def notebook(code):
-    return json.dumps({"cells": [{"cell_type": "code", "source": code.splitlines(keepends=True)}]})
-
-
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({"calc.py": STARTER, "calc.ipynb": notebook(DONE)}, ["calc.ipynb"]),
+        ({"calc.py": ADD, "part_b.ipynb": notebook(HALF).decode()}, ["part_b.ipynb"]),
         ({"calc.py": "", "my answer.txt": DONE}, ["my answer.txt"]),
         ({"q1.py": ADD, "q2.py": HALF}, ["q1.py"]),
         ({"calc.py": ADD, "part_b.py": HALF}, ["part_b.py"]),
-        ({"calc.py": ADD, "handout.ipynb": notebook(STARTER), "broken.ipynb": "{"}, []),
+        ({"calc.py": ADD, "handout.ipynb": notebook(STARTER).decode(), "broken.ipynb": "{"}, []),
         ({"calc.py": ADD, "README.txt": DONE, "starter/calc.py": STARTER}, []),
-        ({"calc.py": DONE, "calc.ipynb": notebook(DONE)}, []),
+        ({"calc.py": DONE, "calc.ipynb": notebook(DONE).decode()}, []),
         ({"calc.py": ADD + "from aid import half", "aid.py": HALF}, []),
         ({"calc.py": ADD, "main.py": "import aid", "aid.py": HALF}, []),
     ],

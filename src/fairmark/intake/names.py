@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 
 from fairmark.languages import registry
+from fairmark.model import cells
 
 _ARCHIVE = re.compile(
     # Browsers and Canvas put their clash suffix inside the extension: work.tar-1.gz, work.tar (1).gz.
@@ -69,7 +70,8 @@ def is_source(name: str) -> bool:
 
 
 def is_misnamed_source(name: str, data: bytes) -> bool:
-    return is_source(name) and bool(_OTHER_FORMAT.match(data))
+    is_a_notebook = name.lower().endswith(cells.SUFFIX) and data.lstrip().startswith(b"{")
+    return is_source(name) and not is_a_notebook and bool(_OTHER_FORMAT.match(data))
 
 
 def is_compiled(name: str) -> bool:

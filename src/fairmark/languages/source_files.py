@@ -4,6 +4,8 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import permutations
+from pathlib import Path
 from typing import ClassVar
 
 from fairmark.decoding import source_text
@@ -11,6 +13,7 @@ from fairmark.languages import registry
 from fairmark.languages.finding.folders import common_folder
 from fairmark.languages.info import LanguageInfo
 from fairmark.model.assignment import Assignment
+from fairmark.model.files import Files
 from fairmark.model.spelling import folded
 
 # No more of a file is read to tell what it is.
@@ -81,9 +84,36 @@ class SourceFile(ABC):
     @abstractmethod
     def looks_like_a_test(self, in_test_folder: bool) -> bool: ...
 
+    @classmethod
+    def as_reference(cls, files: Files, folder: Path, graders: Path) -> Files:
+        """With each source in the language's usual form. Raises CourseError if one cannot be read."""
+        return files
+
+    def adds_nothing_to(self, twin: "SourceFile") -> bool:
+        """`twin` has the same folder and name, and another suffix."""
+        return False
+
     def could_be(self, stem: str) -> bool:
         """Whether it would serve as the file of that name, once renamed."""
         return True
+
+
+def reference_sources(files: Files, folder: Path, graders: Path) -> Files:
+    """`files` of a reference, as read from `folder`."""
+    for language in registry.built_in().values():
+        if any(path.endswith(language.suffixes[1:]) for path in files):
+            files = registry.file_type(language).as_reference(files, folder, graders)
+    return files
+
+
+def redundant(sources: Sequence[SourceFile]) -> list[SourceFile]:
+    """Of one file in two forms, the one that need not be graded."""
+    forms: dict[tuple[str, str], dict[str, SourceFile]] = {}
+    for source in sources:
+        forms.setdefault((source.path.rpartition("/")[0], source.stem), {})[source.suffix] = source
+    pairs = (permutations(found.values(), 2) for found in forms.values())
+    spare = (next((one for one, twin in pair if one.adds_nothing_to(twin)), None) for pair in pairs)
+    return [source for source in spare if source]
 
 
 def asked_stems(assignment: Assignment) -> frozenset[str]:

@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-
-import msgspec
 
 from fairmark.languages import registry
 from fairmark.languages.finding.copies import Copy
@@ -13,18 +10,9 @@ from fairmark.languages.info import LanguageInfo
 from fairmark.languages.source_files import SourceFile, unused
 from fairmark.model.files import Files
 
-_MAY_HOLD_CODE = re.compile(r"(?:^|/)(?!readme)[^./][^/]*\.(?:txt|pyw|ipynb)$", re.IGNORECASE)
+_MAY_HOLD_CODE = re.compile(r"(?:^|/)(?!readme)[^./][^/]*\.(?:txt|pyw)$", re.IGNORECASE)
 _IN_ANY_FILE = {"main", "init", "str", "tostring"}
 _MOST_READ = 20
-
-
-class _Cell(msgspec.Struct):
-    cell_type: str
-    source: str | list[str] = ""
-
-
-class _Notebook(msgspec.Struct):
-    cells: list[_Cell]
 
 
 def misplaced(
@@ -59,10 +47,4 @@ def _written(source: SourceFile) -> set[str]:
 
 def _texts(files: Files, work: Sequence[SourceFile], language: LanguageInfo) -> Iterator[SourceFile]:
     paths = sorted(filter(_MAY_HOLD_CODE.search, files.keys() - {source.path for source in work}))
-    for path in paths[:_MOST_READ]:
-        data = files[path]
-        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-            if path.lower().endswith(".ipynb"):
-                cells = msgspec.json.decode(data, type=_Notebook).cells
-                data = "\n".join("".join(cell.source) for cell in cells if cell.cell_type == "code").encode()
-            yield registry.file_type(language)(path, data)
+    return (registry.file_type(language)(path, files[path]) for path in paths[:_MOST_READ])

@@ -12,7 +12,7 @@ from fairmark.languages.finding.folders import common_folder
 from fairmark.languages.finding.misplaced import misplaced
 from fairmark.languages.finding.wanted import Wanted
 from fairmark.languages.info import LanguageInfo
-from fairmark.languages.source_files import SourceFile, own_tests, used_by_others
+from fairmark.languages.source_files import SourceFile, own_tests, redundant, used_by_others
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 from fairmark.model.spelling import folded
@@ -80,7 +80,7 @@ def _languages_in(paths: Collection[str], known: Mapping[str, LanguageInfo]) -> 
 def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) -> tuple[Reading, ...]:
     wanted = Wanted(assignment)
     sources = {name: found for name in languages if (found := _sources(files, name, wanted))}
-    tests = {test for found in sources.values() for test in own_tests(found, wanted.stems)}
+    idle = {one for found in sources.values() for one in (*own_tests(found, wanted.stems), *redundant(found))}
     provided = {
         folded(PurePosixPath(path).stem)
         for path in assignment.provided
@@ -88,7 +88,7 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
     }
     provided -= {folded("__init__"), *(module[-1] for module in wanted.spelling)}
     work = {
-        name: [s for s in found if s not in tests and folded(s.stem) not in provided]
+        name: [s for s in found if s not in idle and folded(s.stem) not in provided]
         for name, found in sources.items()
     }
     copies = [copy for name in work for copy in copies_in(work[name], name, wanted)]
@@ -112,7 +112,7 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
         renamed = {source: name for source, name in names.items() if name != source.path}
         # A main.py that holds the module too is still the program.
         originals = [source for source in renamed if folded(source.stem) not in wanted.mains]
-        left = {source.path for source in (*spare, *originals, *tests.intersection(sources[copy.language]))}
+        left = {source.path for source in (*spare, *originals, *idle.intersection(sources[copy.language]))}
         return Reading(
             _label(copy, chosen),
             copy.language,

@@ -3,8 +3,8 @@ from fairmark.languages.info import LanguageInfo
 INFO = LanguageInfo(
     "python",
     "Python",
-    (".py",),
-    other_suffixes=(".pyw", ".ipynb"),
+    (".py", ".ipynb"),
+    other_suffixes=(".pyw",),
     compiled_suffixes=(".pyc",),
     is_callable=True,
     starts_cheaply=True,

@@ -112,6 +112,8 @@ class _PythonRuntime(Runtime):
         return True
 
     def start(self, limits: Limits) -> Host:
+        if self._build.unreadable and not self._own_sources():
+            raise Fault("blocked", *self._build.unreadable.values())
         place, scratch = self._resting_place, self.sandbox.scratch
         interpreter = place.take(limits) or self._launch(limits)
         if not self._assignment.salvage.enabled:
@@ -213,10 +215,14 @@ class _PythonRuntime(Runtime):
             return "", f"{self._build.start}{DRIVER_FOLDER}/{driver}"
         if path := self._build.find_program(mains):
             return path, None
+        if unreadable := layout.find_program(self._build.unreadable, mains):
+            raise Fault("blocked", self._build.unreadable[unreadable])
         names = [path.rpartition("/")[2] for path in self._files]
         raise faults.missing("", mains[0].removesuffix(".py").replace(".", "/") + ".py", names)
 
     def compile_errors(self) -> list[Fault]:
+        if self._build.unreadable:
+            return [Fault("blocked", problem) for problem in self._build.unreadable.values()]
         host = self.start(self._assignment.limits)
         try:
             host.send({"op": "compile", "args": list(self._sources())})

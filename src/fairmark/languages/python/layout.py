@@ -12,11 +12,15 @@ from fairmark.languages.finding import working_folder
 from fairmark.languages.finding.folders import folder_of, leading_to, under
 from fairmark.languages.finding.ranking import set_aside_words
 from fairmark.languages.finding.readings import Reading, likeliest
+from fairmark.languages.python.info import INFO
+from fairmark.languages.python.notebooks.choosing import unreadable_beside_a_script, with_scripts
 from fairmark.languages.python.requirements import import_names
 from fairmark.languages.python.source_file import top_level_names
+from fairmark.languages.source_files import asked_stems
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 from fairmark.model.spelling import folded
+from fairmark.model.text import Text
 
 __all__ = ["PythonBuild", "arrange", "top_level_names"]
 
@@ -34,6 +38,8 @@ class PythonBuild(Build):
     search: tuple[str, ...] = ("",)
     # The full names of the modules that `package` holds, by their short ones.
     aliases: dict[str, str] = field(default_factory=dict)
+    # Why a script is lacking, by its path: its notebook cannot be read.
+    unreadable: dict[str, Text] = field(default_factory=dict)
 
     def find_program(self, mains: tuple[str, ...]) -> str | None:
         project = self.search[0]
@@ -43,11 +49,10 @@ class PythonBuild(Build):
 
 def arrange(files: Files, assignment: Assignment, reading: Reading | None = None) -> PythonBuild:
     reading = reading or likeliest(files, assignment, "python")
-    files = {
-        p: _as_utf8(data) if p.endswith(".py") else data for p, data in reading.named_rightly(files).items()
-    }
-    home, passed_over = reading.home, set(reading.passed_over)
-    inner = home
+    asked = {*asked_stems(assignment), folded(reading.program)}
+    files, passed_over, unreadable = with_scripts(reading.named_rightly(files), reading.passed_over, asked)
+    files = {path: _as_utf8(data) if path.endswith(".py") else data for path, data in files.items()}
+    inner = home = reading.home
     if outer := _outer_package(reading, files, assignment):
         inner = home + outer
         moved = {path: inner + path[len(home) :] for path in files if path.startswith(home)}
@@ -71,16 +76,17 @@ def arrange(files: Files, assignment: Assignment, reading: Reading | None = None
     }
     return PythonBuild(
         laid,
-        reading.notes,
+        (*reading.notes, *unreadable.values(), *unreadable_beside_a_script(files)),
         home,
         start,
-        frozenset(path for path in files if path.endswith(".py")).difference(work, provided),
+        frozenset(filter(INFO.owns, files)).difference(work, provided),
         added_folder=inner if outer and not _is_named(outer, work) else "",
         package=tuple(home[len(anchor) :].split("/")[:-1]),
         search=tuple(dict.fromkeys((project, anchor))),
         aliases={
             short: full for short, full in _full_names(anchor, inner, laid).items() if short not in taken
         },
+        unreadable=unreadable,
     )
 
 

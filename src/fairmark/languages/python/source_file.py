@@ -3,10 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from fairmark.languages.python.info import INFO
+from fairmark.languages.python.notebooks import choosing, reading
 from fairmark.languages.source_files import Module, SourceFile
 from fairmark.model.assignment import Assignment
+from fairmark.model.files import Files
 from fairmark.model.spelling import folded
 
 _NOT_CODE = re.compile(r'''#[^\n]*|("""|\'\'\')(?s:.*?)(?:\1|\Z)|("[^"\n]*+"|'[^'\n]*+')''')
@@ -23,6 +26,10 @@ _IMPORT = re.compile(
 _FRAMEWORKS = frozenset(("pytest", "unittest"))
 _TEST_NAME = re.compile(r"(?:^|_)tests?(?:_|$)|Test")
 _STATEMENT = re.compile(r"^(?:if|while|for|try|with)\b|^[\w.]+\(", re.MULTILINE)
+# What an export and our own script each write in the place of a magic.
+_FOR_A_MAGIC = re.compile(
+    rf"^.*(?:get_ipython\(\)|from IPython|# *[%!?]|^{reading.DISPLAY}$).*", re.MULTILINE
+)
 
 
 def top_level_names(paths: Collection[str]) -> tuple[str, ...]:
@@ -32,6 +39,25 @@ def top_level_names(paths: Collection[str]) -> tuple[str, ...]:
 
 class PythonFile(SourceFile):
     language = INFO
+
+    def __init__(self, path: str, data: bytes) -> None:
+        super().__init__(path, data)
+        self._is_notebook = reading.is_notebook(self.suffix)
+        if self._is_notebook:
+            self.data = reading.script_of(data)
+
+    @classmethod
+    def as_reference(cls, files: Files, folder: Path, graders: Path) -> Files:
+        return choosing.as_reference(files, folder, graders)
+
+    def adds_nothing_to(self, twin: SourceFile) -> bool:
+        """A notebook's export, or a notebook that only tries out the script beside it."""
+        if self._is_notebook:
+            is_apart = bool(twin.declared) and twin.declared.isdisjoint(self.declared)
+            return not reading.is_notebook(twin.suffix) and (is_apart or not self.code.strip())
+        own, other = _statements(self.text), _statements(twin.text)
+        # An export turns a cell under `%%time` into one string.
+        return bool(own) and (own == other or ("run_cell_magic(" in self.text and set(own) <= set(other)))
 
     @classmethod
     def reference_modules(cls, paths: Sequence[str], assignment: Assignment) -> dict[str, Module]:
@@ -80,3 +106,8 @@ class PythonFile(SourceFile):
         tests = [bool(base) or name.lower().startswith("test") for name, base in _DECLARED.findall(self.code)]
         has_framework = not _FRAMEWORKS.isdisjoint(self.uses)
         return has_framework or any(tests) if named_so else has_framework and bool(tests) and all(tests)
+
+
+def _statements(text: str) -> list[str]:
+    code = _NOT_CODE.sub(lambda found: found[2] or "", _FOR_A_MAGIC.sub("", text))
+    return [line for line in map(str.rstrip, code.split("\n")) if line and "__future__" not in line]

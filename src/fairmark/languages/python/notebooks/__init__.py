@@ -1,0 +1,1 @@
+"""Jupyter notebooks, which are graded as the script that their code cells make."""
