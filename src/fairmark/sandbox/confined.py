@@ -77,6 +77,7 @@ class Confined(Sandbox):
         processes = [Supervised(self._supervisor, next(self._keys)) for _ in range(count)]
         details = {
             "argv": launch.argv,
+            "execs": launch.execs,
             "folder": str(self.scratch.work),
             "rlimits": self._rlimits(launch),
             "spared": launch.spared_threads,
@@ -107,7 +108,7 @@ class Confined(Sandbox):
             "RLIMIT_NPROC": processes,
             "RLIMIT_FSIZE": int(max(limits.disk_mb * MEGABYTE, limits.output_kb * 1024)) + MEGABYTE,
         }
-        if not launch.argv:
+        if not (launch.argv or launch.execs):
             most["RLIMIT_DATA"] = int((limits.memory_mb + _INTERPRETER_MB) * MEGABYTE)
             # The host's own work, which is not the student's, counts here too.
             most["RLIMIT_CPU"] = math.ceil(limits.seconds) + 40

@@ -78,7 +78,8 @@ class Supervisor:
         # In a namespace, everything dies with its first process anyway.
         if os.getppid() != 1:
             kernel.prctl(kernel.PR_SET_PDEATHSIG, family.SIGKILL)
-        ruleset = own_memory.closed(self.ruleset) if launch["argv"] else self.ruleset
+        needs_proc = launch["argv"] or (launch["execs"] and self.ruleset is not None)
+        ruleset = own_memory.closed(self.ruleset) if needs_proc else self.ruleset
         if ruleset is not None:
             kernel.restrict(ruleset)
         if self.setup["child_filter"]:
