@@ -198,7 +198,7 @@ def test_the_report_says_what_is_wrong_with_the_member(graded):
     assert "minus must be static" in found["keywords"]["message"]
     assert (
         found["scalars"]["evidence"]["detail"]
-        == "required: static after(String)\nfound:    static after(int)"
+        == "called:   static after(String)\ndeclared: static after(int)"
     )
 
 

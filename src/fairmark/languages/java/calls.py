@@ -1,6 +1,8 @@
 """How Java writes calls, constants and exceptions."""
 
 import re
+import shlex
+from collections.abc import Collection, Sequence
 
 from fairmark.languages.capabilities.calls import Calls
 
@@ -21,6 +23,7 @@ _EXCEPTIONS = {
 
 
 class JavaCalls(Calls):
+    is_as_in_tests = False
     new = "new "
     describing = "str"
     foresees_last_read = False
@@ -37,6 +40,16 @@ class JavaCalls(Calls):
     def exceptions(self, wanted: str) -> str:
         names = re.findall(r"[\w.]+", wanted.removeprefix("any of"))
         return " / ".join(dict.fromkeys(_EXCEPTIONS.get(name, name) for name in names))
+
+    def command(self, language: str, entry: str, args: Sequence[str], paths: Collection[str]) -> str:
+        tail = f"/{entry.partition('$')[0].replace('.', '/')}.java"
+        if file := min((path for path in paths if f"/{path}".endswith(tail)), key=len, default=None):
+            sources = ["-sourcepath", f"/{file}".removesuffix(tail)[1:] or ".", file]
+        else:
+            # Its folders do not follow its packages, so javac cannot find the other files by itself.
+            sources = sorted(path for path in paths if path.endswith(".java"))
+        steps = ["javac", "-d", "out", *sources], ["java", "-cp", "out", entry, *args]
+        return "\n".join(map(shlex.join, steps))
 
     def is_end_of_input(self, exception: str, message: object) -> bool:
         return (exception, message) == ("NoSuchElementException", "No line found")

@@ -77,6 +77,9 @@ def misdeclared(how: str, member: object) -> Fault:
     name = shortened(str(member), 300)
     if how == "private":
         return Fault("blocked", say("{name} is private, so the test cannot use it.", name=name))
+    if how == "array":
+        sentence = say("The test passes its values one by one, not in an array. Declare {name}.", name=name)
+        return Fault("blocked", sentence)
     return Fault("blocked", say("{name} must be static.", name=name))
 
 

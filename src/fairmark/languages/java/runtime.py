@@ -135,7 +135,7 @@ class JavaHost(Host):
         self._busy = False
         if message.get("fault") == "missing" and type(near := message.get("candidates")) is list:
             message["candidates"] = [name for name in near if folded(str(name)) not in self.build.expected]
-        if message.get("fault") in ("private", "instance"):
+        if message.get("fault") in ("private", "instance", "array"):
             raise diagnostics.misdeclared(message["fault"], message.get("name"))
         if message.get("fault") == "barred":
             raise diagnostics.barred(message.get("name"), faults.read_frames(message))

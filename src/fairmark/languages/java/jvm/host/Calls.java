@@ -151,10 +151,38 @@ final class Calls {
         return generic.length == overload.getParameterCount() ? generic : overload.getParameterTypes();
     }
 
-    /** The detail is in javac's own notation, which students know. */
+    private static boolean wouldFitWithVarargs(Executable overload, List<Object> arguments) {
+        Class<?>[] types = overload.getParameterTypes();
+        int last = types.length - 1;
+        if (last < 0 || overload.isVarArgs() || !types[last].isArray() || arguments.size() < last) {
+            return false;
+        }
+        for (int i = 0; i < arguments.size(); i++) {
+            Class<?> type = i < last ? types[i] : types[last].getComponentType();
+            if (Conversion.cost(arguments.get(i), type) >= Conversion.IMPOSSIBLE) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String signature(Function function, Executable overload) {
+        StringJoiner line = new StringJoiner(", ", function.name() + "(", ")");
+        for (Class<?> parameter : overload.getParameterTypes()) {
+            line.add(parameter.getSimpleName());
+        }
+        return overload.isVarArgs() ? line.toString().replaceFirst("\\[]\\)$", "...)") : line.toString();
+    }
+
+    /** The detail gives the types of one call, which need not be those that the handout declares. */
     private static Refusal refusal(Function function, List<Object> arguments) {
         if (function.overloads().isEmpty()) {
             return Refusal.misdeclared("private", function.name() + "(...)");
+        }
+        for (Executable overload : function.overloads()) {
+            if (wouldFitWithVarargs(overload, arguments)) {
+                return Refusal.misdeclared("array", signature(function, overload).replaceFirst("\\[]\\)$", "...)"));
+            }
         }
         boolean needsStatic = false;
         boolean hasStatic = false;
@@ -162,17 +190,13 @@ final class Calls {
         for (Executable overload : function.overloads()) {
             needsStatic |= function.target() == null && overload instanceof Method;
             hasStatic |= Reflection.isStatic(overload);
-            StringJoiner line = new StringJoiner(", ", function.name() + "(", ")");
-            for (Class<?> parameter : overload.getParameterTypes()) {
-                line.add(parameter.getSimpleName());
-            }
-            declared.add((Reflection.isStatic(overload) ? "static " : "") + line);
+            declared.add((Reflection.isStatic(overload) ? "static " : "") + signature(function, overload));
         }
         StringJoiner given = new StringJoiner(", ", (needsStatic ? "static " : "") + function.name() + "(", ")");
         for (Object argument : arguments) {
             given.add(Conversion.typeName(argument));
         }
-        String detail = "required: " + given + "\nfound:    " + String.join("\nfound:    ", declared);
+        String detail = "called:   " + given + "\ndeclared: " + String.join("\ndeclared: ", declared);
         return needsStatic && !hasStatic
                 ? Refusal.misdeclared("instance", function.owner().getSimpleName() + "." + function.name())
                 : Refusal.signature(function.name(), detail);
