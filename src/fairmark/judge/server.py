@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NoReturn, TypeVar, cast
 
 from fairmark.attempts.context import Examination, examining
 from fairmark.decoding import decode
-from fairmark.judge import examiner, parts, surveying
+from fairmark.judge import examiner, experiments, parts, surveying
 from fairmark.judge.client import JudgeDied
 from fairmark.judge.declaration import read_declaration
 from fairmark.judge.jobs import GradeJob, GradeResult, Job, RecordJob, SurveyJob, TrialJob, TrialResult
@@ -84,6 +84,8 @@ class Judge:
                 return self._grade(job) if job.reading else examiner.unrunnable(job, self._assignment)
             case TrialJob():
                 return self._try_out(job)
+            case experiments.ExperimentJob():
+                return self._experiment(job)
             case SurveyJob():
                 return self._on_the_reference(job, self._runners, partial(surveying.survey, job))
             case RecordJob():
@@ -114,6 +116,21 @@ class Judge:
         runners = self._runners_for(job.requests)
         submission, build = self._build(job, runners, job.requests)
         act = partial(examiner.try_out, job)
+        return self._in_forks(
+            [partial(self._examine, submission, build, job.import_allowances, runners, act)]
+        )[0]
+
+    def _experiment(self, job: experiments.ExperimentJob[T]) -> T:
+        runners = self._runners_for(job.requests)
+        submission, build = self._build(job, runners, job.requests)
+        act = partial(
+            experiments.conduct,
+            job,
+            lambda changed: self._build(replace(job, files={**job.files, **changed}), runners, job.requests)[
+                1
+            ],
+            lambda edited: submission.language.open(edited, self._assignment, self._backend),
+        )
         return self._in_forks(
             [partial(self._examine, submission, build, job.import_allowances, runners, act)]
         )[0]

@@ -36,10 +36,10 @@ class Symptoms:
         for frame in dict.fromkeys(frames) if self.open_loops else ():
             row = frame.line - 1
             node = syntax_tree(sources.get(frame.file, "").encode(), language).root_node
-            while inner := [n for n in node.named_children if n.start_point.row <= row <= n.end_point.row]:
+            while inner := [n for n in node.named_children if n.start_point[0] <= row <= n.end_point[0]]:
                 node = max(inner, key=lambda child: child.end_byte - child.start_byte)
                 if node.type in self.open_loops:
-                    loops.append(Frame(frame.file, node.start_point.row + 1, frame.function))
+                    loops.append(Frame(frame.file, node.start_point[0] + 1, frame.function))
         return list(dict.fromkeys(loops))
 
 

@@ -16,7 +16,7 @@ public final class Host {
 
     final Streams streams;
     private final Channel judge;
-    private final Submission submission;
+    private Submission submission;
     private final Tests tests;
     private final JvmState jvm;
     private final Tracer tracer;
@@ -80,7 +80,7 @@ public final class Host {
             Object outcome = op.equals("reset") ? null : perform(request);
             Exit exit = Exit.take();
             if (op.equals("reset")) {
-                outcome = reset();
+                outcome = reset(Json.asObject(request.get("submission")));
             } else if (exit != null) {
                 outcome = new Verbatim(exit.replyTo(op, check));
             }
@@ -92,8 +92,11 @@ public final class Host {
         }
     }
 
-    /** Returns whether this JVM is as good as new. */
-    private Boolean reset() {
+    /** Returns whether this JVM is as good as new. It serves an edited copy from now on, if one is given. */
+    private Boolean reset(Map<String, Object> edited) {
+        if (!edited.isEmpty()) {
+            submission = new Submission(edited);
+        }
         boolean clean = reserve != null && jvm.restore();
         begin();
         return clean;

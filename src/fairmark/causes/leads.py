@@ -1,0 +1,30 @@
+"""What the search starts from: the causes that the checks' own runs showed."""
+
+import re
+
+from fairmark.causes.records import Lead
+from fairmark.model.checks import Plan
+from fairmark.model.results import SubmissionResult
+
+_CALLED = re.compile(r"(\w+)\(")
+
+
+def leads_of(result: SubmissionResult, plan: Plan) -> tuple[Lead, ...]:
+    """In an order that no change of points alters."""
+    pairs = {
+        planned.id: (planned, scored) for planned, scored in zip(plan.checks, result.checks, strict=True)
+    }
+    leads = []
+    for cause in result.causes:
+        own = [pairs[check] for check in cause.checks if check not in cause.brought_down]
+        # A check without evidence was never run, as when its option is not declared.
+        own = [(planned, scored) for planned, scored in own if planned.request and scored.evidence]
+        if cause.kind == "rule" or not own:
+            continue
+        evidence = [scored.evidence for _, scored in own if scored.evidence]
+        # Where a limit stops the code is a matter of chance.
+        frames = evidence[0].frames if evidence and cause.kind != "limit" else ()
+        called = (name for one in evidence for call in one.calls[-1:] for name in _CALLED.findall(call.text))
+        places = tuple((frame.file, frame.line) for frame in frames)
+        leads.append(Lead(tuple(planned.key for planned, _ in own), cause.kind, places, frozenset(called)))
+    return tuple(sorted(leads, key=lambda lead: (-len(lead.checks), lead.checks)))
