@@ -1,0 +1,1 @@
+"""The marking desk: a page on this machine where people mark what the checks cannot."""
