@@ -64,6 +64,10 @@ class Kind(ABC):
         """Likewise, those that no pack may hold if it has only the checks with these keys."""
         return set()
 
+    def for_pack(self, assignment: Assignment, visible: Collection[str] | None) -> Files:
+        """Files under graders/NAME that it prepares itself for a pack with these checks. None means all."""
+        return {}
+
     def other_solutions(self, assignment: Assignment) -> Mapping[str, Files]:
         """Right solutions that it needs besides the reference, by language. `verify` grades each."""
         return {}

@@ -1,0 +1,66 @@
+"""check50 suites, run unchanged. See docs/check50.md."""
+
+import re
+import sys
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from fairmark.kinds.base import Kind, RunnerOf
+from fairmark.model.assignment import Assignment, Settings
+from fairmark.model.errors import MachineError
+from fairmark.model.files import Files
+
+if TYPE_CHECKING:
+    from fairmark.kinds.runner import Runner
+
+FILE = "__init__.py"
+_IMPORTS_CHECK50 = re.compile(
+    rb"""^\s*(?:import|from)\b[^\n#]*\bcheck50\b|__import__\(["']check50""", re.MULTILINE
+)
+
+
+class Check50Kind(Kind):
+    name = "check50"
+
+    def is_used(self, assignment: Assignment) -> bool:
+        file = assignment.graders / FILE
+        return file.is_file() and bool(
+            _IMPORTS_CHECK50.search(file.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+        )
+
+    def start(self, assignment: Assignment, runner_of: RunnerOf) -> "Runner":
+        if sys.platform == "win32":
+            raise MachineError("check50 suites need a Unix terminal, which Windows lacks. Use WSL 2.")
+        from fairmark.kinds.check50.runner import Check50Suite
+
+        return Check50Suite(assignment, self.name)
+
+    def claims_the_graders(self, assignment: Assignment) -> bool:
+        return True
+
+    def toolchain(self, assignment: Assignment) -> str:
+        from fairmark.kinds.check50.commands import toolchain
+
+        return toolchain()
+
+    def settings(self, assignment: Assignment, key: str) -> Settings:
+        """A check that inherits a hidden one's files could show what that was given."""
+        hiding = [pattern for pattern, settings in assignment.overrides.items() if settings.hidden]
+        if not hiding:
+            return Settings()
+        from fairmark.course.settings import matches
+        from fairmark.kinds.check50.sources import dependencies_of
+
+        names = dependencies_of(key.partition("::")[2], assignment.graders)
+        inherits = any(matches(pattern, f"{self.name}::{name}") for pattern in hiding for name in names)
+        return Settings(hidden=inherits or None)
+
+    def for_pack(self, assignment: Assignment, visible: Collection[str] | None) -> Files:
+        from fairmark.kinds.check50.sources import packed
+
+        return packed(
+            assignment.graders, None if visible is None else {key.partition("::")[2] for key in visible}
+        )
+
+
+KIND = Check50Kind()
