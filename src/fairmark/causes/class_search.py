@@ -31,7 +31,7 @@ class ClassSearch:
         self._open: dict[str, tuple[Handin, tuple[Cause, ...]]] = {}
 
     def recall(self, plan: Plan, result: SubmissionResult, handin: Handin) -> SubmissionResult:
-        """Called as each is marked. What an earlier search found goes in at once, so no page is written twice."""
+        """What an earlier search found goes in as each is marked, so that no page is written twice."""
         if not result.causes:
             return result
         from fairmark.causes.explainer import Explainer, is_worth_a_search

@@ -72,7 +72,7 @@ class Explainer:
         self.problems: dict[str, str] = {}
 
     def recalled(self, result: SubmissionResult, handin: Handin) -> SubmissionResult:
-        """With what an earlier search found, if there was one. Its proofs hold whoever the classmates are now."""
+        """With what an earlier search found, if any. Its proofs hold whoever the classmates are now."""
         try:
             work = self._work(result, handin) if self._store.enabled else None
         except FairmarkError:

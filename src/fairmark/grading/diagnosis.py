@@ -78,8 +78,8 @@ def _exception(
     key, sentence = f"exception {name} {_name(at)}", told if error else outcome.reason[0]
     if name in (symptoms.stack_overflow, ""):
         return Diagnosis("exception", (name, at.file, at.function), key, sentence, at.file, None, _name(at))
-    # What is wrong about a deliberate exception is that it was reached.
-    is_deliberate = "other" not in told.values and at.source.split()[:1] == [symptoms.raising]
+    # Of a deliberate exception, or one in place of another, what is wrong is that its line was reached.
+    is_deliberate = "other" in told.values or at.source.split()[:1] == [symptoms.raising]
     line = None if is_deliberate else at.line
     return Diagnosis("exception", (name, at.file, at.line), key, sentence, at.file, line, _name(at))
 
