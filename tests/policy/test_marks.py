@@ -5,7 +5,8 @@ import openpyxl
 import pytest
 
 from fairmark.model.errors import CourseError
-from fairmark.policy import Marks, load_policy
+from fairmark.model.marks import Marks
+from fairmark.policy import load_policy
 from policy.policies import doubts_of, handin, marks_of, policy_in
 
 REPORT = "manual::report"

@@ -18,6 +18,7 @@ from fairmark.policy import load_policy
 from fairmark.reports import terminal
 from fairmark.reports.output_folder import output_folder
 from fairmark.sandbox.backends import NONE
+from fairmark.sandbox.for_course import backend_for
 
 _MOST_MOVES, _MOST_NAMES = 50, 8
 
@@ -78,7 +79,7 @@ def grade(call: Call, started: JudgeClient | None) -> int:
         show(graded)
         if call.similarity:
             # As enrolled, so that the ids are those of the class page.
-            handins = policy.enrol(download.handins).handins
+            handins = policy.enrol(download.handins, assignment.reference_paths).handins
             show_alike(write_similarity(assignment, handins, out), "Similarity")
     terminal.print_line(f"Report: {(out / 'index.html').resolve()}", "bold")
     return MachineError.exit_status if graded.summary.states["not_graded"] else 0
@@ -88,7 +89,7 @@ def _judges(assignment: Assignment, call: Call, started: JudgeClient | None) -> 
     if call.scheduler is not None:
         return _cluster_judges(assignment, call.jobs, call.scheduler, call.no_sandbox)
     wanted = NONE if call.no_sandbox else None
-    backend, problems = options.backend_for(assignment.course, [call.out, call.path], wanted)
+    backend, problems = backend_for(assignment.course, [call.out, call.path], wanted)
     if backend.name == NONE and not call.no_sandbox:
         advice = "To run students' code with your own rights all the same, add --no-sandbox."
         raise CourseError("\n".join(["No sandbox works on this machine.", *problems, advice]))
@@ -120,6 +121,9 @@ def show(graded: Graded) -> None:
             terminal.print_line(f"  {line}")
         if len(moved) > _MOST_MOVES:
             terminal.print_line(f"  and {len(moved) - _MOST_MOVES} more")
+    if lowered := tally.changes.lowered_by_voiding:
+        advice = "To give everyone the check's points instead, use credit in place of void."
+        terminal.print_line(f"Voiding lowered the marks of: {', '.join(lowered)}. {advice}", "yellow")
     for problem, ids in tally.problems.items():
         names = ", ".join(ids[:_MOST_NAMES]) + f" and {len(ids) - _MOST_NAMES} more" * (
             len(ids) > _MOST_NAMES

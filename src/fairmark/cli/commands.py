@@ -21,6 +21,7 @@ _COMMANDS = (
     "doctor",
     "pack",
     "export",
+    "term",
     "similarity",
 )
 _OPEN_FILES = 4096

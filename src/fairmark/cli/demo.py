@@ -18,6 +18,7 @@ from fairmark.reports import terminal
 from fairmark.reports.output_folder import output_folder
 from fairmark.reports.overview import write_overview
 from fairmark.sandbox.backends import Backend
+from fairmark.sandbox.for_course import backend_for
 
 
 @click.command()
@@ -29,7 +30,7 @@ from fairmark.sandbox.backends import Backend
 def command(out: Path, course: Path | None, jobs: int | None) -> int:
     """Grade the bundled sample classes, which are made up."""
     course = options.open_course(course or bundled_course())
-    backend, _ = options.backend_for(course, [out])
+    backend, _ = backend_for(course, [out])
     names = [name for name in assignment_names(course) if (course / "submissions" / name).is_dir()]
     if not names:
         raise CourseError(f"{course} has no sample classes. Name a course that has with --course.")

@@ -17,7 +17,7 @@ def advice_for(error: ModuleNotFoundError) -> CourseError | None:
     except importlib.metadata.PackageNotFoundError:
         return None
     wanted = [line.partition(";")[0].strip() for line in lines if re.search(rf"extra == .{_EXTRA}.", line)]
-    module = (error.name or "").partition(".")[0]
+    module = (error.name or "").partition(".")[0].replace("PIL", "pillow")
     if not module or not any(re.match(rf"(py)?{re.escape(module)}\b", line, re.I) for line in wanted):
         return None
     command = subprocess.list2cmdline([sys.executable, "-m", "pip", "install"])

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fairmark.exports import entries
-from fairmark.model.errors import CourseError
 from fairmark.model.results import Header, SubmissionResult
 from fairmark.sheets.people import PERSONAL_HEADINGS, is_canvas
 from fairmark.sheets.sheet import Sheet, plain
@@ -27,18 +26,8 @@ def fill_gradebook(
         raise sheet.error(points_row or sheet.header_row, column, fix)
     maximum = entries.maximum_in(sheet, points_row, column)
     warnings: list[str] = []
-    changes, excused, replaced = {}, [], []
     filled, waiting = entries.final_marks(sheet, results, warnings)
-    for entry in filled:
-        row, mark = entry.person.row, entries.written(entries.scaled(entry.result, maximum), like)
-        if plain(sheet.cell(row, column)) in ("ex", "excused"):
-            excused.append(entry.result.id)
-            continue
-        if entries.replaces_another_mark(sheet, row, column, mark):
-            replaced.append(entry.result.id)
-        changes[row, column] = mark
-    entries.warn(warnings, "Left as they were, because they are excused", excused)
-    entries.warn(warnings, "A different grade was replaced", replaced)
+    changes = entries.grade_changes(sheet, column, filled, maximum, like, warnings)
     earlier = (person.name or person.id for person in waiting if sheet.cell(person.row, column))
     entries.warn(warnings, "Canvas keeps an earlier grade while the mark waits", earlier)
     # Canvas imports every cell, even an empty one, and would undo what was entered since the export.
@@ -54,23 +43,10 @@ def _is_points_row(sheet: Sheet, row: int) -> bool:
 
 
 def _assignment_column(sheet: Sheet, header: Header, heading: str | None) -> int:
-    choices = {
-        column: text
+    titles = {
+        column: _CANVAS_ID.sub("", text)
         for column, text in enumerate(sheet.headings)
         if plain(text) not in PERSONAL_HEADINGS | {"", "integrationid", "rootaccount", "notes"}
         and not _COMPUTED.search(text)
     }
-    wanted = {plain(heading)} if heading else {plain(header.title), plain(header.assignment)} - {""}
-    found = [column for column, text in choices.items() if text == heading] or [
-        column for column, text in choices.items() if wanted & {plain(text), plain(_CANVAS_ID.sub("", text))}
-    ]
-    if not found and not heading and len(choices) == 1:
-        # Under another title, a column that holds grades may well be another assignment's.
-        students = [row for row in sheet.rows() if sheet.cell(row, 0) and not _is_points_row(sheet, row)]
-        found = [column for column in choices if not any(sheet.cell(row, column) for row in students)]
-    if len(found) != 1:
-        columns = "; ".join(choices.values()) or "none; create the assignment in Canvas first"
-        raise CourseError(
-            f"{sheet.path}: name this assignment's column with --column. Its columns: {columns}."
-        )
-    return found[0]
+    return entries.assignment_column(sheet, titles, header, heading)

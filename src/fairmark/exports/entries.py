@@ -1,18 +1,19 @@
 """Decides which mark goes in which row of the teacher's own sheet, and writes the sheet for upload."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from fairmark.decoding import decode
 from fairmark.model.errors import CourseError
-from fairmark.model.results import SubmissionResult
+from fairmark.model.results import Header, SubmissionResult
 from fairmark.sheets.delimited import as_text, changed_rows
 from fairmark.sheets.matching import Directory, ids_of, key
 from fairmark.sheets.people import Person, read_people
-from fairmark.sheets.sheet import Changes, Sheet
+from fairmark.sheets.sheet import Changes, Sheet, plain
 from fairmark.sheets.values import may_mean_thousands, parse_number
 
 
@@ -36,7 +37,7 @@ class Entry:
 
 
 def is_final(result: SubmissionResult) -> bool:
-    return result.state == "graded" and not result.doubts
+    return result.state in ("graded", "missing") and result.score is not None and not result.doubts
 
 
 def people_of(sheet: Sheet, results: list[SubmissionResult], warnings: list[str]) -> dict[str, list[Person]]:
@@ -90,7 +91,7 @@ def final_marks(
             texts[result.id] = feedback(result)
         else:
             without_mark["provisional" if result.doubts else result.state].append(result.id)
-        if result.state != "missing":
+        if result.state != "missing" or is_final(result):
             handed_in.append(replace(result, checks=(), sources={}))
     graded = [result for result in handed_in if result.id in texts]
     if len({result.max_score for result in graded}) > 1:
@@ -107,6 +108,43 @@ def final_marks(
     filled = [Entry(person, result, texts[result.id]) for result in graded for person in people[result.id]]
     rows = {entry.person.row for entry in filled}
     return filled, [person for own in claims.values() for person in own if person.row not in rows]
+
+
+def assignment_column(sheet: Sheet, titles: Mapping[int, str], header: Header, heading: str | None) -> int:
+    """Among the columns that have these titles."""
+    wanted = {plain(heading)} if heading else {plain(header.title), plain(header.assignment)} - {""}
+    found = [column for column in titles if sheet.headings[column] == heading] or [
+        column for column, title in titles.items() if wanted & {plain(title), plain(sheet.headings[column])}
+    ]
+    if not found and not heading and len(titles) == 1:
+        # Under another title, a column that holds grades may well be another assignment's.
+        rows = [person.row for person in read_people(sheet) if person.id and not person.aside]
+        found = [c for c in titles if not any(re.search(r"\d", sheet.cell(row, c)) for row in rows)]
+    if len(found) != 1:
+        columns = (
+            "; ".join(sheet.headings[column] for column in titles) or "none; create the assignment first"
+        )
+        raise CourseError(
+            f"{sheet.path}: name this assignment's column with --column. Its columns: {columns}."
+        )
+    return found[0]
+
+
+def grade_changes(
+    sheet: Sheet, column: int, filled: Iterable[Entry], maximum: Fraction, like: str, warnings: list[str]
+) -> Changes:
+    changes, excused, replaced = {}, [], []
+    for entry in filled:
+        row, mark = entry.person.row, written(scaled(entry.result, maximum), like)
+        if plain(sheet.cell(row, column)) in ("ex", "excused", "exempt"):
+            excused.append(entry.result.id)
+            continue
+        if replaces_another_mark(sheet, row, column, mark):
+            replaced.append(entry.result.id)
+        changes[row, column] = mark
+    warn(warnings, "Left as they were, because they are excused", excused)
+    warn(warnings, "A different grade was replaced", replaced)
+    return changes
 
 
 def maximum_in(sheet: Sheet, row: int, column: int) -> Fraction:

@@ -24,6 +24,8 @@ class _Before:
 class Changes:
     def __init__(self, earlier: Iterator[SubmissionResult]) -> None:
         self.lines: list[str] = []
+        # Those whose share of the maximum fell because a check that they passed was voided.
+        self.lowered_by_voiding: list[str] = []
         self._before: dict[str, _Before] = {}
         ids: tuple[str, ...] = ()
         for result in earlier:
@@ -52,6 +54,7 @@ class Changes:
         if before is None:
             self.lines += [f"{result.id}: {now} (new)"] * self.is_regrade
         elif (then := _mark(before.score, before.max_score, before.state)) != now:
+            self.lowered_by_voiding += [result.id] * _is_lowered_by_voiding(before, result)
             self.lines.append(
                 f"{result.id}: {then} -> {now} ({'; '.join(_causes(before, result)) or 'regraded'})"
             )
@@ -68,6 +71,14 @@ def _mark(score: float | None, most: float, state: str) -> str:
     )
 
 
+def _is_lowered_by_voiding(before: _Before, result: SubmissionResult) -> bool:
+    if before.score is None or result.score is None:
+        return False
+    earned = dict(zip(before.check_ids, before.check_scores, strict=True))
+    has_fallen = result.score * before.max_score < before.score * result.max_score
+    return has_fallen and any(check.voided and earned.get(check.id) for check in result.checks)
+
+
 def _adjustments(result: SubmissionResult) -> tuple[tuple[str, float], ...]:
     return tuple((adjustment.kind, adjustment.points) for adjustment in result.adjustments)
 
@@ -79,19 +90,21 @@ def _causes(before: _Before, result: SubmissionResult) -> Iterator[str]:
     then = dict(zip(before.check_ids, before.check_scores, strict=True))
     now = {check.id: check for check in result.checks}
     moved = [name for name in {**now, **then} if name not in now or then.get(name) != now[name].score]
-    marked = [
-        name for name in moved if name in now and any("instructor" in r.template for r in now[name].remarks)
-    ]
-    moved = [name for name in moved if name not in marked]
+    marked = [name for name in moved if name in now and now[name].typed]
+    voided = [name for name in moved if name in now and now[name].voided]
+    moved = [name for name in moved if name not in (*marked, *voided)]
     if before.fingerprint != result.fingerprint:
         yield "the submission changed" + (f": {_some(moved)}" if moved else "")
-    elif moved or before.max_score != result.max_score:
+    elif moved or (before.max_score != result.max_score and not any(c.voided for c in result.checks)):
         yield "the checks or their points changed" + (f": {_some(moved)}" if moved else "")
+    if voided:
+        yield f"voided: {_some(voided)}"
     if marked:
         yield f"the marks sheet changed: {_some(marked)}"
     names = {
         "late": "the late penalty",
         "override": "the override",
+        "adjust": "the adjustment",
         "cap": "the cap",
         "salvage": "the penalty for salvage",
         "gate": "the compile gate",

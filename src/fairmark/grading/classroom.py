@@ -1,7 +1,6 @@
 """Grades a class, in four stages: enrol, plan, mark and write."""
 
 import heapq
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,7 @@ from fairmark.grading.changes import Changes
 from fairmark.grading.class_marking import in_order
 from fairmark.grading.judges import Judges
 from fairmark.grading.marker import Marked, Marker
-from fairmark.grading.partial_regrade import Rules
+from fairmark.grading.partial_regrade import Rules, with_earlier
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.grading.typed_marks import TypedMarks
@@ -22,15 +21,16 @@ from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan
 from fairmark.model.errors import CourseError, MachineError
 from fairmark.model.handins import Download, Handin
+from fairmark.model.marks import Marks
 from fairmark.model.results import Header, SubmissionResult
 from fairmark.model.spelling import suggestion
 from fairmark.model.text import say
-from fairmark.policy import Marks, Policy
+from fairmark.policy import Policy
 from fairmark.reports.output_folder import Earlier
 from fairmark.reports.writer import ClassReport, ClassSummary
 from fairmark.scoring import doubts
 from fairmark.scoring.totals import Scorer
-from fairmark.sheets.matching import aliases
+from fairmark.sheets.matching import by_alias, key
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
@@ -84,10 +84,13 @@ def grade_class(
     request: Request,
     progress: Progress,
 ) -> Graded:
-    enrolment = policy.enrol(download.handins)
-    present = {handin.id: handin for handin in enrolment.handins}
+    handins, elsewhere = with_earlier(download.handins, request.earlier.results() if request.only else ())
+    enrolment = policy.enrol(handins, assignment.reference_paths)
+    elsewhere -= policy.replaced.keys()
+    present = {handin.id: handin for handin in enrolment.handins if handin.id not in elsewhere}
     # With the earlier results gone, there are none to keep.
-    chosen = _chosen([*enrolment.handins, *enrolment.missing], () if request.earlier.damage else request.only)
+    only = () if request.earlier.damage else request.only
+    chosen = _chosen([*present.values(), *enrolment.missing], only)
     chosen_ids = {handin.id for handin in chosen}
     _require_like_runs(request, chosen_ids)
 
@@ -120,6 +123,9 @@ def grade_class(
         request.earlier.damage,
         *store.notices(),
         *typed.save(),
+        f"The next run of the whole class will grade the download's work again. To keep this work, put it in "
+        f"{policy.replacements}, under its student's id."
+        * bool(elsewhere and chosen_ids - policy.replaced.keys()),
         *_ask(policy, request, tally, summary),
     ]
     return Graded(header, summary, tally, list(filter(None, notices)))
@@ -183,11 +189,9 @@ def _require_like_runs(request: Request, regraded: Collection[str]) -> None:
 
 def _chosen(everyone: list[Handin], only: tuple[str, ...]) -> list[Handin]:
     """A hand-in also goes by any member's id or email address, unless several share that."""
-    uses = Counter(alias for handin in everyone for alias in set(aliases(handin)))
-    ids = {alias: handin.id for handin in everyone for alias in aliases(handin) if uses[alias] == 1}
-    ids |= {handin.id: handin.id for handin in everyone}
+    known, chosen = by_alias(everyone), {}
     for name in only:
-        if name not in ids:
-            raise CourseError(f"--only {name}: there is no such submission. {suggestion(name, ids)}")
-    chosen = {ids[name] for name in only}
-    return sorted((handin for handin in everyone if not only or handin.id in chosen), key=lambda h: h.id)
+        if not (handin := known.get(name) or known.get(key(name))):
+            raise CourseError(f"--only {name}: there is no such submission. {suggestion(name, known)}")
+        chosen[handin.id] = handin
+    return sorted(chosen.values() if only else everyone, key=lambda handin: handin.id)

@@ -12,9 +12,10 @@ from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Findings
 from fairmark.model.errors import InternalError, MachineError
 from fairmark.model.handins import Handin
+from fairmark.model.marks import Marks
 from fairmark.model.results import SubmissionResult
 from fairmark.model.text import say
-from fairmark.policy import Marks, Policy
+from fairmark.policy import Policy
 from fairmark.policy.sharing import ALONE
 from fairmark.scoring import doubts
 from fairmark.scoring.totals import Scorer
@@ -136,7 +137,7 @@ class Marker:
             return result
         unrecognised = [] if reading and reading.holds_work else list(contents.files)
         # Neither a person's points, nor those that empty work earns, show that the work was found.
-        tried = [check for check in result.checks if check.id not in marks.checks]
+        tried = [check for check in result.checks if check.id not in {*marks.checks, *self._scorer.credited}]
         is_blocked = bool(unrecognised) and any(check.status == "blocked" for check in tried)
         earns_nothing = bool(tried) and not any(check.score for check in tried)
         if (is_blocked or earns_nothing) and (unread := [*contents.passed_over, *unrecognised]):

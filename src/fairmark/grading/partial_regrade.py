@@ -1,7 +1,8 @@
 """`--only`: the results that stay in the output folder are held, unless they are still current."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from fairmark.grading import cache
 from fairmark.grading.candidates import candidates, work_fingerprint
@@ -11,6 +12,37 @@ from fairmark.model.handins import Contents, Handin
 from fairmark.model.results import SubmissionResult
 from fairmark.policy import Policy
 from fairmark.scoring import doubts
+from fairmark.sheets.matching import by_alias, key
+
+
+def with_earlier(
+    handins: Sequence[Handin], earlier: Iterable[SubmissionResult]
+) -> tuple[list[Handin], set[str]]:
+    """The whole class as it was, with these hand-ins in it; and the ids of those whose files are not here."""
+    before = [_as_handin(result) for result in earlier if result.fingerprint or result.state == "not_graded"]
+    known, everyone = by_alias(before), {handin.id: handin for handin in before}
+    absent = set(everyone)
+    given = {handin.id for handin in handins}
+    for handin in handins:
+        old = known.get(handin.id) or known.get(key(handin.id))
+        if old and not handin.lms_ids and (old.id == handin.id or old.id not in given):
+            # A folder that the instructor made has neither the download's numbers nor its time.
+            times = handin if handin.submitted_at else old
+            handin = replace(
+                old,
+                load=handin.load,
+                versions=handin.versions,
+                submitted_at=times.submitted_at,
+                late=times.late,
+            )
+        everyone[handin.id] = handin
+        absent.discard(handin.id)
+    return sorted(everyone.values(), key=lambda handin: handin.id), absent
+
+
+def _as_handin(result: SubmissionResult) -> Handin:
+    moment = datetime.fromisoformat(result.submitted_at) if result.submitted_at else None
+    return Handin(result.id, Contents, result.name, result.members, result.lms_ids, moment, result.late)
 
 
 class Rules:
@@ -21,7 +53,7 @@ class Rules:
         self._policy = policy
         checks = [replace(check, title="", hint="") for check in plan.checks]
         groups = [replace(group, title="") for group in assignment.groups]
-        scoring = assignment.cap, assignment.salvage, repr(policy.late_rule)
+        scoring = assignment.cap, assignment.salvage, repr(policy.late_rule), policy.zero_for_missing
         self._shared = cache.digest(grader, plan.outside, checks, groups, scoring)
 
     def stamped(self, result: SubmissionResult) -> SubmissionResult:
@@ -43,7 +75,6 @@ class Rules:
         return is_same_work and result.members == handin.members and result.submitted_at in times
 
     def _digest(self, result: SubmissionResult) -> str:
-        owner = Handin(result.id, Contents, result.name, result.members, result.lms_ids)
-        marks = self._policy.marks_for(owner)
-        typed = marks.checks, marks.total, marks.use
+        marks = self._policy.marks_for(_as_handin(result))
+        typed = marks.checks, marks.total, marks.use, marks.adjust
         return cache.digest(self._shared, typed, str(self._policy.deadline_for(result.id)))[:16]

@@ -8,7 +8,7 @@ import msgspec
 
 from fairmark.model.errors import CourseError
 from fairmark.model.files import write_whole
-from fairmark.policy import Marks
+from fairmark.model.marks import Marks
 from fairmark.scoring import doubts
 
 # By student, and then by cell: what was typed, and the fingerprint of the work.

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Self
 
 from fairmark.model.files import Files
+from fairmark.model.results import Student
 from fairmark.model.text import Text
 
 
@@ -49,6 +50,12 @@ class Handin:
     late: bool = False
     # Empty unless there are several. The first is the likeliest, and is what the fields above describe.
     versions: tuple[Version, ...] = ()
+    # Those whom the roster puts behind it.
+    students: tuple[Student, ...] = ()
+
+    @property
+    def section(self) -> str:
+        return ", ".join(sorted({student.section for student in self.students} - {""}))
 
 
 @dataclass(frozen=True)

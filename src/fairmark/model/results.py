@@ -22,7 +22,7 @@ Status = Literal[
     "not_graded",
 ]
 State = Literal["graded", "provisional", "missing", "not_graded"]
-AdjustmentKind = Literal["cap", "gate", "salvage", "late", "override"]
+AdjustmentKind = Literal["cap", "gate", "salvage", "late", "adjust", "override"]
 # What `[feedback] show` lets a student see of a cause.
 Feedback = Literal["line", "mend", "off"]
 CauseKind = Literal[
@@ -132,6 +132,10 @@ class CheckResult:
     pending_points: float = 0
     # It waits for the answer to a doubt, and not for a mark of its own.
     in_doubt: bool = False
+    # The instructor took it out of the marks. Its status is "passed", though it was not run.
+    voided: bool = False
+    # Its points come from the marks sheet or from a marker.
+    typed: bool = False
 
 
 @dataclass(frozen=True)
@@ -206,6 +210,17 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Student:
+    """One row of the roster."""
+
+    id: str
+    name: str = ""
+    section: str = ""
+    # Every id that lasts from one assignment to the next.
+    ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class SubmissionResult:
     id: str
     members: tuple[str, ...] = ()
@@ -229,8 +244,13 @@ class SubmissionResult:
     name: str = ""
     # What the LMS calls this student or group, such as {"moodle": "1001"}.
     lms_ids: dict[str, str] = field(default_factory=dict)
+    # Those whom the roster puts behind this hand-in.
+    students: tuple[Student, ...] = ()
+    section: str = ""
     submitted_at: str | None = None
     late: bool = False
+    # The exact scores with one late day forgiven, with two, and so on.
+    with_late_days: tuple[str, ...] = ()
     comment: str = ""
     # A hash of the files handed in, by which a regrade tells that they changed.
     fingerprint: str = ""

@@ -38,6 +38,7 @@ def load_policy(
     due = _moment(config, "deadline", config.value("deadline"), order)
     zone = _zone(config) or (due.tzinfo if isinstance(due, datetime) else None)
     late, extensions = config.table("late"), config.table("extensions")
+    zero_for_missing = config.text("missing", ("blank", "zero")) == "zero"
     config.finish()
     if due and not zone:
         raise config.error(
@@ -64,12 +65,14 @@ def load_policy(
     timing = Timing(
         origin, sheets, students, clock, deadline, extended, _late_rule(late) if late.data else None
     )
+    grader = origin.absolute().parent
+    replacements = grader.parent.parent / "marks" / grader.name / "replacements"
     absent = [
         f"The marks sheet {path} did not exist, so no marks were read from it."
         for path in given
         if not path.exists()
     ]
-    return Policy(paths, students, sheets, timing, tuple(absent))
+    return Policy(paths, students, sheets, timing, tuple(absent), zero_for_missing, replacements)
 
 
 def _refuse_mistyped(paths: Sequence[Path], likeness: float) -> None:

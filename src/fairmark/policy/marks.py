@@ -1,14 +1,14 @@
 """What people decided about each hand-in, gathered from all the marks sheets."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
 from datetime import tzinfo
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from fairmark.policy.marks_sheet import HANDED_IN, USE, MarksSheet
+from fairmark.model.marks import Marks
+from fairmark.policy.marks_sheet import ADJUST, HANDED_IN, USE, MarksSheet
 from fairmark.sheets.matching import MERGED_IDS, Identified
 from fairmark.sheets.people import is_blank
 from fairmark.sheets.sheet import Cell, plain
@@ -17,21 +17,6 @@ from fairmark.sheets.values import DateOrder, Moment, parse_moment, parse_number
 ON_TIME: Literal["on time"] = "on time"
 
 _Value = TypeVar("_Value")
-
-
-@dataclass(frozen=True)
-class Marks:
-    """What a person decided about one hand-in."""
-
-    # By check id: the points of a pending check, or those that replace a verdict.
-    checks: Mapping[str, Fraction] = field(default_factory=dict)
-    # Replaces the final score, after caps and penalties.
-    total: Fraction | None = None
-    comment: str = ""
-    # By check id, or "total".
-    reasons: Mapping[str, str] = field(default_factory=dict)
-    # The answers to doubts, as typed in the column `use`, where semicolons part them.
-    use: tuple[str, ...] = ()
 
 
 class MarksSheets:
@@ -74,7 +59,7 @@ class MarksSheets:
         return next((answers_in(cell.text) for cell in self.typed(owner, USE)), ())
 
     def marks(self, owner: Identified, check_ids: Iterable[str]) -> Marks:
-        present = [name for name in (*check_ids, "total") if self.has_column(name)]
+        present = [name for name in (*check_ids, "total", ADJUST) if self.has_column(name)]
         scores = {
             name: points
             for name in present
@@ -88,8 +73,11 @@ class MarksSheets:
             if not is_blank(cell.text) and (reason := sheet.reason(cell))
         }
         comment = "\n".join(dict.fromkeys(cell.text for cell in self.typed(owner, "comment")))
-        total = scores.pop("total", None)
-        return Marks(scores, total, comment, reasons, self.answers(owner))
+        total, adjust = scores.pop("total", None), scores.pop(ADJUST, None)
+        if adjust and total is not None:
+            fix = f"{owner.id} also has a total, which replaces everything else. Keep one."
+            raise self.typed(owner, ADJUST)[0].error(fix)
+        return Marks(scores, total, comment, reasons, self.answers(owner), adjust)
 
     def _parse_arrival(self, text: str) -> Moment | Literal["on time"]:
         return ON_TIME if plain(text) in ("ontime", "atiempo", "atemps") else self._parse_moment(text)

@@ -14,7 +14,7 @@ from fairmark.sheets.storage import read_sheet
 from fairmark.sheets.values import may_mean_thousands, parse_number
 from fairmark.spreadsheet_cells import inert
 
-USE, HANDED_IN = "use", "handed in"
+USE, HANDED_IN, ADJUST = "use", "handed in", "adjust"
 _COLUMNS = {
     "total": {"total", "override", "totaloverride"},
     "reason": {"reason", "motivo", "motiu"},
@@ -22,6 +22,7 @@ _COLUMNS = {
     "deadline": {"deadline", "extension"},
     HANDED_IN: {"handedin", "submitted", "submittedat"},
     USE: {"use"},
+    ADJUST: {"adjust", "adjustment", "ajuste", "ajust"},
 }
 _PRIVATE = {"note", "notes"}
 _REASON_FOR = re.compile(r"(.+?)[ _]reason", re.IGNORECASE)
@@ -76,7 +77,7 @@ class MarksSheet:
         self.columns |= self.check_columns(items)
         self._read_columns.update(self.columns.values())
         refuse_students_above_header(self.sheet, owners)
-        maxima = {**items, "total": maximum}
+        maxima = {**items, "total": maximum, ADJUST: maximum}
         limits = {column: maxima[name] for name, column in self.columns.items() if name in maxima}
         claimed: dict[int, str] = {}
         for owner in owners:
@@ -103,7 +104,7 @@ class MarksSheet:
         """Typed without quotes between commas, 1,5 is a 1 and puts a 5 in the next column."""
         sheet, after = self.sheet, column + 1
         whole, decimals = sheet.cell(row, column), sheet.cell(row, after)
-        if sheet.delimiter != "," or not re.fullmatch(r"\d+,\d{1,3}", f"{whole},{decimals}"):
+        if sheet.delimiter != "," or not re.fullmatch(r"[-+]?\d+,\d{1,3}", f"{whole},{decimals}"):
             return
         if int(whole) >= limits[column] or after == self.columns.get(USE):
             return
@@ -143,8 +144,10 @@ class MarksSheet:
 
     def _validate_mark(self, row: int, column: int, maximum: Fraction) -> None:
         text, points = self.sheet.cell(row, column), self.sheet.parsed(row, column, parse_number)
-        if not 0 <= points <= maximum + Fraction(1, 200):  # Reports show a maximum of 2/3 as 0.67.
-            raise self.sheet.error(row, column, f"{text} is not between 0 and {float(maximum):g}.")
+        least = -maximum if column == self.columns.get(ADJUST) else 0
+        if not least <= points <= maximum + Fraction(1, 200):  # Reports show a maximum of 2/3 as 0.67.
+            fix = f"{text} is not between {float(least):g} and {float(maximum):g}."
+            raise self.sheet.error(row, column, fix)
         if may_mean_thousands(text) and points * 1000 <= maximum and self.sheet.delimiter:
             raise self.sheet.error(
                 row, column, f"{text} can be read in two ways. Use no thousands separator."

@@ -1,6 +1,6 @@
 """The policy of one assignment. It is applied afresh at every run, so nothing here is ever cached."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
@@ -8,13 +8,15 @@ from pathlib import Path
 
 from fairmark.intake import Contents, Handin
 from fairmark.model.errors import CourseError
+from fairmark.model.marks import Marks
 from fairmark.model.results import Answer, Doubt
 from fairmark.model.text import Text
 from fairmark.policy import pending as pending_marks
 from fairmark.policy.lateness import LateRule
-from fairmark.policy.marks import Marks, MarksSheets
+from fairmark.policy.marks import MarksSheets
 from fairmark.policy.marks_sheet import USE
 from fairmark.policy.questions import COUNT, MISSING, Questions, listed
+from fairmark.policy.replacements import replaced
 from fairmark.policy.roster import Enrolment, Roster
 from fairmark.policy.timing import Timing
 
@@ -28,6 +30,10 @@ class Policy:
     sheets: MarksSheets
     timing: Timing
     warnings: tuple[str, ...] = ()
+    zero_for_missing: bool = False
+    # The folder of corrected hand-ins.
+    replacements: Path | None = None
+    replaced: dict[str, Handin] = field(default_factory=dict, init=False)
     _enrolled: dict[str, Handin] = field(default_factory=dict, init=False)
     _missing: set[str] = field(default_factory=set, init=False)
     _joined: set[str] = field(default_factory=set, init=False)
@@ -67,11 +73,18 @@ class Policy:
         is_known = student in self._enrolled
         return self.timing.due(self.roster.with_team(handin) if self.roster and not is_known else handin)
 
-    def enrol(self, handins: Sequence[Handin]) -> Enrolment:
+    def enrol(self, handins: Sequence[Handin], expected_files: Collection[str] = ()) -> Enrolment:
         self._questions = Questions(self.sheets)
         found = self.roster.enrol(handins, self._questions) if self.roster else Enrolment(tuple(handins))
         present = self.timing.timed(found.handins, handins, self.marks_path)
         self._enrolled = {handin.id: handin for handin in (*present, *found.missing)}
+        if self.replacements:
+            self.replaced = replaced(self.replacements, list(self._enrolled.values()), expected_files)
+            self._enrolled |= self.replaced
+            found = replace(found, missing=tuple(h for h in found.missing if h.id not in self.replaced))
+            present = [
+                self._enrolled[name] for name in sorted({h.id for h in present} | self.replaced.keys())
+            ]
         own = {handin.id: len(handin.versions) for handin in handins}
         self._joined = {h.id for h in present if len(h.members) > 1 and len(h.versions) > own.get(h.id, 0)}
         self._missing = {handin.id for handin in found.missing}
@@ -108,6 +121,10 @@ class Policy:
     ) -> tuple[Fraction, Text] | None:
         """The points to take away, above 0 and at most `score`, and why."""
         return self.timing.penalty(handin, score, max_score)
+
+    def costs_with_late_days(self, handin: Handin, score: Fraction, max_score: Fraction) -> list[Fraction]:
+        """The late penalty with one day forgiven, with two, and so on until there is none."""
+        return self.timing.costs_with_late_days(handin, score, max_score)
 
     def doubts(self, handin: Handin, marks: Marks, score: Fraction, max_score: Fraction) -> tuple[Doubt, ...]:
         """What the roster and the clock leave open, given `marks`. `score` is before any late penalty."""

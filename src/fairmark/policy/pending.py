@@ -55,10 +55,12 @@ def _update(path: Path, marks: MarksSheet | None, pending: Pending) -> list[str]
 
 
 def _first_cells(pending: Pending, wanted: list[str]) -> Changes:
-    rows = [["id", "name", *wanted, "total", "reason", "comment"]]
+    sections = ["section"] * any(handin.section for handin, _ in pending)
+    rows = [["id", "name", *sections, *wanted, "total", "reason", "comment"]]
     for handin, checks in pending:
         waiting = [_WAITING if check in checks else "" for check in wanted]
-        rows.append([inert(handin.id), inert(handin.name), *waiting, "", "", ""])
+        identity = [handin.id, handin.name, *(handin.section for _ in sections)]
+        rows.append([*map(inert, identity), *waiting, "", "", ""])
     return {(row, column): text for row, cells in enumerate(rows) for column, text in enumerate(cells)}
 
 
@@ -84,7 +86,8 @@ def _additions(marks: MarksSheet, pending: Pending, wanted: list[str]) -> Change
             ids = new_column("id") if ids is None else ids
             rows, height = [height], height + 1
             changes[rows[0], ids] = inert(handin.id, sheet.delimiter)
-            if names is not None:
-                changes[rows[0], names] = inert(handin.name, sheet.delimiter)
+            for column, text in ((names, handin.name), (sheet.column({"section"}), handin.section)):
+                if column is not None:
+                    changes[rows[0], column] = inert(text, sheet.delimiter)
         changes |= {(rows[0], columns[check]): _WAITING for check in checks}
     return changes

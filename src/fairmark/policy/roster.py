@@ -158,7 +158,8 @@ class Roster:
                 ids[MEMBER_NAMES].append(person.name)
         lms_ids = {kind: SEPARATOR.join(dict.fromkeys(values)) for kind, values in ids.items()}
         members = tuple(sorted(person.id for person in people)) if len(people) > 1 else ()
-        return replace(handin, name=name, lms_ids=lms_ids, members=max(members, handin.members, key=len))
+        members, students = max(members, handin.members, key=len), tuple(map(Person.as_student, people))
+        return replace(handin, name=name, lms_ids=lms_ids, members=members, students=students)
 
 
 def _by_authors(
@@ -218,7 +219,7 @@ def _absent(person: Person, taken: set[str]) -> Handin:
     while student in taken:
         student += "-absent"
     taken.add(student)
-    return Handin(student, Contents, person.name, lms_ids=dict(person.ids))
+    return Handin(student, Contents, person.name, lms_ids=dict(person.ids), students=(person.as_student(),))
 
 
 def _id(handin: Handin) -> str:

@@ -23,6 +23,7 @@ from fairmark.sheets.values import Moment
 # These give no times, but do say who was not late.
 _FLAGGING = ("canvas", "ilias")
 _MOST_UNTIMED = 5
+_MOST_LATE_DAYS = 60
 # As `alopez` shares with `lopezana`.
 _TELLING_LETTERS = 4
 
@@ -67,6 +68,15 @@ class Timing:
         cost = self.rule.cost(periods, score, max_score)
         shown = self.clock.shown
         return (cost, self.rule.explanation(periods, shown(deadline), shown(arrival))) if cost > 0 else None
+
+    def costs_with_late_days(self, handin: Handin, score: Fraction, max_score: Fraction) -> list[Fraction]:
+        deadline, arrival, costs = self.due(handin), self._arrival(handin), list[Fraction]()
+        while (
+            self.rule and self.clock and deadline and arrival and all(costs) and len(costs) < _MOST_LATE_DAYS
+        ):
+            later = self.clock.days_after(deadline, len(costs) + 1)
+            costs.append(self.rule.cost(self.rule.periods(self.clock, later, arrival), score, max_score))
+        return costs
 
     def doubt(self, handin: Handin, score: Fraction, max_score: Fraction) -> Doubt | None:
         rule, clock, deadline, moment = self.rule, self.clock, self.due(handin), self._moment(handin)

@@ -74,7 +74,7 @@ class Part:
 
 def outcome(check: CheckResult) -> Outcome:
     """The verdict as a colour. A failure that scoring excused, or an option left out, is neutral."""
-    kind = _OUTCOMES.get(check.status, "limit")
+    kind = "neutral" if check.voided else _OUTCOMES.get(check.status, "limit")
     is_neutral = check.optional or _excused(check) or is_partly_marked(check)
     return "neutral" if kind in FAULTS and is_neutral else kind
 

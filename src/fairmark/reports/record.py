@@ -42,7 +42,7 @@ class RecordWriter:
 
 
 def encoded(result: SubmissionResult) -> bytes:
-    return _encoded(result, "checks", "adjustments")
+    return _encoded(result, "checks", "adjustments", "causes")
 
 
 def read_at(path: Path, position: int) -> SubmissionResult:

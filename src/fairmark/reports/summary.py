@@ -32,6 +32,7 @@ class Row:
     id: str
     name: str
     members: tuple[str, ...]
+    section: str
     page: str
     position: int
     state: State
@@ -130,6 +131,7 @@ class Roll:
                 id=result.id,
                 name=result.name,
                 members=result.members,
+                section=result.section,
                 page=page,
                 position=position,
                 state=result.state,

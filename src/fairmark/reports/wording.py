@@ -47,6 +47,8 @@ class Wording:
         return " ".join(map(self, sentences))
 
     def verdict(self, check: CheckResult) -> str:
+        if check.voided:
+            return self(say("Voided"))
         return self(say("Partly right") if is_partly_marked(check) else VERDICTS[check.status])
 
     def reason(self, check: CheckResult) -> str:

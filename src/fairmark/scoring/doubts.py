@@ -30,7 +30,9 @@ def released(result: SubmissionResult, doubt: Doubt) -> SubmissionResult:
     others = tuple(found for found in result.doubts if found != doubt)
     if others or result.pending_points:
         return replace(result, doubts=others)
-    return replace(result, doubts=(), state="missing" if result.score is None else "graded")
+    return replace(
+        result, doubts=(), state="graded" if result.fingerprint or result.adjustments else "missing"
+    )
 
 
 def is_answered(answer: str, typed: Iterable[str]) -> bool:

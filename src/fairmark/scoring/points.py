@@ -51,6 +51,9 @@ def _line(check: PlannedCheck, findings: Findings, mark: Fraction | None, reason
         return Line(
             check, Outcome("passed"), NOTHING, (say("This check does not count: {why}", why=check.void),)
         )
+    if check.credit is not None:
+        remark = say("Everyone gets the points of this check: {why}", why=check.credit)
+        return Line(check, Outcome("passed"), check.points, (remark,))
     outcome = findings.outcomes[check.key] if check.request else _WAITING
     if mark is not None:
         remark = (
@@ -72,7 +75,7 @@ def _at_stage(lines: list[Line], names: list[str], stage: str) -> list[Line]:
     for line in sorted(lines, key=lambda line: -names.index(line.check.stage or names[0])):
         check = line.check
         ahead = names.index(check.stage or names[0]) - reached
-        if line.marked_by_a_person or check.void is not None:
+        if line.marked_by_a_person or check.void is not None or check.credit is not None:
             pass
         elif ahead > 0:
             line = _not_reached(line, stage, is_next=ahead == 1)
@@ -147,7 +150,7 @@ def _depending(lines: list[Line], group: str, needed: Sequence[str], remark: Tex
     may_yet = all(line.waiting for line in short)
 
     def withheld(line: Line) -> Line:
-        if line.check.group != group or line.marked_by_a_person:
+        if line.check.group != group or line.marked_by_a_person or line.check.credit is not None:
             return line
         remarks = (*line.remarks, remark) if line.earned or (line.waiting and not may_yet) else line.remarks
         moot = line.outcome.status == "pending" and not may_yet

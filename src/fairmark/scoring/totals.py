@@ -8,6 +8,7 @@ from fractions import Fraction
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Findings, Outcome, Plan, PlannedCheck
 from fairmark.model.handins import Handin
+from fairmark.model.marks import Marks
 from fairmark.model.results import (
     FORMAT,
     Adjustment,
@@ -20,9 +21,9 @@ from fairmark.model.results import (
     SubmissionResult,
 )
 from fairmark.model.text import Text, in_english, say
-from fairmark.policy import Marks, Policy
 from fairmark.scoring import doubts
 from fairmark.scoring.points import NOTHING, Line, best_lines
+from fairmark.scoring.rules import CourseRules
 
 # A check's share of a group can be small, so it keeps more places than a total.
 _TOTAL_PLACES, _CHECK_PLACES = 2, 4
@@ -35,12 +36,13 @@ def rounded(points: Fraction | int, places: int = _TOTAL_PLACES) -> float:
 
 
 class Scorer:
-    def __init__(self, assignment: Assignment, plan: Plan, policy: Policy | None = None) -> None:
+    def __init__(self, assignment: Assignment, plan: Plan, policy: CourseRules | None = None) -> None:
         self._assignment = assignment
         self._plan = plan
         self._policy = policy
         self._optional = {group.name for group in assignment.groups if group.optional}
         self._maxima = {check.key: rounded(check.points, _CHECK_PLACES) for check in plan.checks}
+        self.credited = {check.id for check in plan.checks if check.credit is not None}
         required = sum((check.points for check in plan.checks if check.group not in self._optional), NOTHING)
         self.max_score = required if assignment.cap is None else min(required, assignment.cap)
 
@@ -121,9 +123,15 @@ class Scorer:
         raw = sum((line.earned for line in lines), NOTHING)
         changes = list(self._changes_to(raw, findings))
         score = before_lateness = raw + sum(points for _, points, _ in changes)
+        forgiven = []
         if self._policy and (late := self._policy.late_penalty(handin, score, self.max_score)):
             changes.append(("late", -late[0], late[1]))
+            costs = self._policy.costs_with_late_days(handin, score, self.max_score)
+            forgiven = [max(score - cost + (marks.adjust or 0), NOTHING) for cost in costs]
             score -= late[0]
+        if marks.adjust:
+            changes.append(_adjusted(score, marks.adjust, marks.reasons.get("adjust")))
+            score += changes[-1][1]
         waiting = sum((line.waiting for line in lines), NOTHING)
         result = replace(
             result,
@@ -133,6 +141,7 @@ class Scorer:
             pending_points=rounded(waiting),
             score=rounded(score),
             exact_score=str(score),
+            with_late_days=tuple(map(str, forgiven)),
         )
         return self._with_doubts(self._overridden(result, score, marks), handin, marks, before_lateness)
 
@@ -163,7 +172,15 @@ class Scorer:
         result = replace(
             self._identity(handin, marks), state=state, language=language, checks=checks, notes=notes
         )
-        return self._with_doubts(self._overridden(result, None, marks), handin, marks, NOTHING)
+        score = None
+        if state == "missing" and self._policy and self._policy.zero_for_missing:
+            changes = [_adjusted(NOTHING, marks.adjust, marks.reasons.get("adjust"))] if marks.adjust else []
+            score = sum((points for _, points, _ in changes), NOTHING)
+            adjustments = tuple(_adjustment(*change) for change in changes)
+            result = replace(
+                result, raw_score=0, adjustments=adjustments, score=rounded(score), exact_score=str(score)
+            )
+        return self._with_doubts(self._overridden(result, score, marks), handin, marks, NOTHING)
 
     def _with_doubts(
         self, result: SubmissionResult, handin: Handin, marks: Marks, score: Fraction
@@ -180,6 +197,8 @@ class Scorer:
             profile=self._assignment.profile,
             name=handin.name,
             lms_ids=dict(handin.lms_ids),
+            students=handin.students,
+            section=handin.section,
             submitted_at=handin.submitted_at.isoformat() if handin.submitted_at else None,
             late=handin.late,
             comment=marks.comment,
@@ -223,12 +242,23 @@ class Scorer:
             remarks=line.remarks,
             evidence=line.outcome.evidence,
             pending_points=rounded(line.waiting, _CHECK_PLACES) if line.waiting else 0,
+            voided=check.void is not None,
+            typed=line.marked_by_a_person,
             in_doubt=line.outcome.in_doubt and line.outcome.status == "pending",
         )
 
 
 def _is_gated(line: Line) -> bool:
-    return line.check.void is None and not line.marked_by_a_person
+    return line.check.void is None and line.check.credit is None and not line.marked_by_a_person
+
+
+def _adjusted(score: Fraction, points: Fraction, why: str | None) -> tuple[AdjustmentKind, Fraction, Text]:
+    reason = (
+        say("Your instructor adjusted the mark: {why}", why=why)
+        if why
+        else say("Your instructor adjusted the mark.")
+    )
+    return "adjust", max(points, -score), reason
 
 
 def _settled(findings: Findings, disputed: Collection[str], status: Status) -> Findings:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from fairmark.sheets.people import Person, ids_above_header
 from fairmark.sheets.sheet import Sheet, plain
@@ -17,6 +17,8 @@ _LMS_NUMBERS = ("moodle", "moodle_group", "canvas", "ilias", "brightspace")
 MEMBER_NAMES = "name"
 # The kind that holds the ids of the hand-ins that became versions of this one.
 MERGED_IDS = "handin"
+# The kind that holds a Canvas user's number and that of a file which they uploaded, as in "1001_50002".
+CANVAS_UPLOAD = "canvas_upload"
 _TEAM_NUMBER = re.compile(r"(?:team|group|pair|equipo?|grupo?)?0*(\d+)")
 _BLIND_NAMES = ("participant", "participante")
 
@@ -32,6 +34,9 @@ class Identified(Protocol):
     def members(self) -> tuple[str, ...]: ...
     @property
     def lms_ids(self) -> Mapping[str, str]: ...
+
+
+_Owner = TypeVar("_Owner", bound=Identified)
 
 
 def key(value: str) -> str:
@@ -52,8 +57,19 @@ def ids_of(owner: Identified, kind: str) -> list[str]:
 
 def aliases(owner: Identified) -> list[str]:
     """Everything that an instructor may call this hand-in, apart from an LMS's own numbers."""
-    kinds = [kind for kind in owner.lms_ids if kind not in (*_LMS_NUMBERS, MEMBER_NAMES)]
+    kinds = [kind for kind in owner.lms_ids if kind not in (*_LMS_NUMBERS, MEMBER_NAMES, CANVAS_UPLOAD)]
     return [owner.id, *owner.members, *(value for kind in kinds for value in ids_of(owner, kind))]
+
+
+def by_alias(owners: Iterable[_Owner]) -> dict[str, _Owner]:
+    """By its own id, and by the `key` of each alias that no other has."""
+    found: dict[str, list[_Owner]] = defaultdict(list)
+    exact = {}
+    for owner in owners:
+        exact[owner.id] = owner
+        for alias in set(map(key, aliases(owner))):
+            found[alias].append(owner)
+    return {alias: own[0] for alias, own in found.items() if len(own) == 1} | exact
 
 
 def refuse_students_above_header(sheet: Sheet, owners: Iterable[Identified]) -> None:

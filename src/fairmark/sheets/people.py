@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from fairmark.model.results import Student
 from fairmark.sheets.sheet import Sheet, plain
 
 # Headings in English, Spanish and Catalan, as `plain` spells them. The first kind present gives the id.
@@ -58,6 +59,14 @@ class Person:
     section: str = ""
     # A totals row, or one set aside with #. It counts only if a hand-in really has that id.
     aside: bool = False
+
+    def as_student(self) -> Student:
+        # Moodle numbers its students anew in each assignment, and Canvas's numbers are its own.
+        ids = tuple(
+            f"canvas:{v}" if kind == "canvas" else v for kind, v in self.ids.items() if kind != "moodle"
+        )
+        section = self.section or (self.group if self.team else "")
+        return Student(self.id if ids else self.name or self.id, self.name, section, ids)
 
 
 def names_people(headings: Sequence[str]) -> int:

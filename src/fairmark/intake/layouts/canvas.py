@@ -15,6 +15,7 @@ from fairmark.intake.nodes import Node
 from fairmark.languages import registry
 from fairmark.model.handins import Contents, Handin, Refusal, Version
 from fairmark.model.spelling import folded
+from fairmark.sheets.matching import CANVAS_UPLOAD
 
 _FILE = r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_|late_)?(?P<user>anon_[A-Za-z0-9]{{5}})_{_FILE}")
@@ -100,6 +101,8 @@ def _add(sorting: Sorting, entries: list[_Entry], expected: Collection[str]) -> 
         label = f"{entry.upload}_{entry.file}"
         versions.append(Version(label, partial(_load, sorting, nodes, has_text), late=late))
     ids = {} if last.user.startswith("anon") else {"canvas": last.user}
+    if last.upload:
+        ids[CANVAS_UPLOAD] = f"{last.user}_{last.upload}"
     sorting.add_versions(Handin(student, Contents, last.name, lms_ids=ids), versions)
 
 

@@ -1,0 +1,1 @@
+"""Joins the marks of several assignments into the term's."""
