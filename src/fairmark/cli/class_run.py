@@ -50,7 +50,11 @@ def grade(call: Call, started: JudgeClient | None) -> int:
         from fairmark.cli.similarity import show_alike
         from fairmark.similarity.report import write_similarity
     assignment = load_assignment(options.open_course(call.course), call.name, call.profile)
-    policy = load_policy(assignment.policy, assignment.file, roster=call.roster, marks=call.marks)
+    beside = call.marks[0].parent if call.marks else out / "marks"
+    desk_folder = beside if assignment.course == bundled_course() else None
+    policy = load_policy(
+        assignment.policy, assignment.file, roster=call.roster, marks=call.marks, desk_folder=desk_folder
+    )
     policy.require_outside(out)
     if out.resolve().is_relative_to(path.resolve()):
         raise CourseError(

@@ -1,5 +1,6 @@
 """`fairmark demo`."""
 
+import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -37,6 +38,9 @@ def command(out: Path, course: Path | None, jobs: int | None) -> int:
     classes = [_grade(course, name, out / name, backend, options.job_count(jobs)) for name in names]
     write_overview(out, [(graded.header, graded.summary, graded.header.assignment) for graded in classes])
     terminal.print_line(f"\nReport: {(out / 'index.html').resolve()}", "bold")
+    if "pacman" in names:
+        line = subprocess.list2cmdline(["fairmark", "mark", str(out / "pacman")])
+        terminal.print_line(f"To mark PacMan's class by hand, open the desk: {line}")
     # A machine without a JDK still has a demo to show.
     failed = [row for graded in classes for row in graded.summary.rows if row.state == "not_graded"]
     return MachineError.exit_status if any(row.language != "java" for row in failed) else 0
@@ -44,7 +48,8 @@ def command(out: Path, course: Path | None, jobs: int | None) -> int:
 
 def _grade(course: Path, name: str, out: Path, backend: Backend, jobs: int) -> Graded:
     assignment = load_assignment(course, name)
-    policy = load_policy(assignment.policy, assignment.file, roster=None, marks=None)
+    desk_folder = out / "marks" if course == bundled_course() else None
+    policy = load_policy(assignment.policy, assignment.file, desk_folder=desk_folder)
     terminal.print_line("")
     with (
         find_handins(course / "submissions" / name, expected_files=assignment.reference_paths) as download,

@@ -26,7 +26,17 @@ from fairmark.model.files import Files, fingerprint, read_tree, write_whole
 T = TypeVar("T")
 _KEPT_SECONDS = 180 * 86_400
 # These only show what was found, or are data that a grader's own digest covers.
-_NOT_JUDGING = ("bundled", "cli", "exports", "packs", "reports", "similarity", "__pycache__")
+_NOT_JUDGING = (
+    "bundled",
+    "cli",
+    "desk",
+    "exports",
+    "markers",
+    "packs",
+    "reports",
+    "similarity",
+    "__pycache__",
+)
 _QUOTED_NAME = re.compile(rb"""["']([A-Za-z_]\w*)["']""")
 _READS_VARIABLES = re.compile(rb"\b(?:environ|getenv)\b")
 _SEAL_BYTES = 32

@@ -20,6 +20,8 @@ class Candidate:
     reading: Reading | None
     # A later version replaces it, so it matters only if it scores more.
     superseded: bool = False
+    # The label of its version.
+    version: str = ""
 
     @property
     def matters_only_if_better(self) -> bool:
@@ -40,7 +42,8 @@ def _of(version: Version, handin: Handin, assignment: Assignment) -> Iterator[Ca
     ways = () if contents.problem else readings(contents.files, assignment)
     for reading in ways or (None,):
         named = [version.label, reading.label if reading and (len(ways) > 1 or not version.label) else ""]
-        yield Candidate(" ".join(filter(None, named)), handin, contents, reading, version.superseded)
+        label = " ".join(filter(None, named))
+        yield Candidate(label, handin, contents, reading, version.superseded, version.label.rstrip("/"))
 
 
 def work_fingerprint(found: list[Candidate]) -> str:

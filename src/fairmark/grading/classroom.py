@@ -11,12 +11,15 @@ from fairmark.grading import cache
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.changes import Changes
 from fairmark.grading.class_marking import in_order
+from fairmark.grading.for_the_desk import setup_for
 from fairmark.grading.judges import Judges
 from fairmark.grading.marker import Marked, Marker
 from fairmark.grading.partial_regrade import Rules, with_earlier
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.grading.typed_marks import TypedMarks
+from fairmark.markers.desk_folder import DeskFolderWriter
+from fairmark.markers.rubric import criteria_of
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan
 from fairmark.model.errors import CourseError, MachineError
@@ -57,8 +60,11 @@ class Tally:
     problems: dict[str, list[str]] = field(default_factory=dict)
     # By student: the columns of the marks sheet that wait for the instructor.
     open_cells: dict[str, list[str]] = field(default_factory=dict)
+    # The fingerprints of everyone's work.
+    works: set[str] = field(default_factory=set)
 
     def add(self, marked: Marked) -> None:
+        self.works.add(marked.result.fingerprint)
         self.changes.see(marked.result)
         self.run += marked.ran
         self.from_cache += marked.from_cache
@@ -101,7 +107,8 @@ def grade_class(
     tally = Tally(Changes(request.earlier.results()))
     scorer, rules = Scorer(assignment, selected, policy), Rules(assignment, selected, policy, grader)
     typed = TypedMarks(policy.marks_path, tally.changes.last_graded)
-    marker = Marker(assignment, scorer, CachedFindings(selected, judges, store, grader, 1), policy, typed)
+    findings, desk = CachedFindings(selected, judges, store, grader, 1), DeskFolderWriter(request.out)
+    marker = Marker(assignment, scorer, findings, policy, typed, desk)
 
     def mark(handin: Handin) -> Marked:
         if breakdown:
@@ -115,8 +122,10 @@ def grade_class(
     header = scorer.header(judges.sandbox, warnings, is_selection=bool(request.expression))
     others = (r for r in (request.earlier.results() if request.only else ()) if r.id not in chosen_ids)
     kept = map(Marked, rules.kept(others, present))
-    with progress(len(chosen)) as advance, closing(in_order(mark, chosen, judges, advance)) as fresh:
+    with desk, progress(len(chosen)) as advance, closing(in_order(mark, chosen, judges, advance)) as fresh:
         summary = _write(heapq.merge(fresh, kept, key=lambda m: m.result.id), header, request, tally)
+        setup = setup_for(policy, criteria_of(plan, assignment.manual), assignment.course, request.out)
+        desk.finish(setup, tally.works)
 
     store.forget_old()
     notices = [
@@ -141,6 +150,7 @@ def _plan(
         return Plan(()), error
     maxima = {check.id: check.points for check in plan.checks}
     policy.validate_marks((), maxima, assignment.cap or sum(maxima.values(), Fraction(0)))
+    policy.validate_markers(criteria_of(plan, assignment.manual))
     return plan, None
 
 

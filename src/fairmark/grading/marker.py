@@ -7,10 +7,13 @@ from functools import partial
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.candidates import Candidate, candidates, work_fingerprint
 from fairmark.grading.grouping import with_causes
+from fairmark.grading.for_the_desk import handed_in, with_comments, with_disputes
 from fairmark.grading.typed_marks import TypedMarks, without
+from fairmark.markers.desk_folder import DeskFolderWriter
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Findings
 from fairmark.model.errors import InternalError, MachineError
+from fairmark.model.files import Files
 from fairmark.model.handins import Handin
 from fairmark.model.marks import Marks
 from fairmark.model.results import SubmissionResult
@@ -46,26 +49,37 @@ class Marker:
         findings: CachedFindings,
         policy: Policy | None = None,
         typed: TypedMarks | None = None,
+        desk: DeskFolderWriter | None = None,
     ) -> None:
         self._assignment = assignment
         self._scorer = scorer
         self._findings = findings
         self._policy = policy
         self._typed = typed
+        self._desk = desk
 
     def mark(self, handin: Handin) -> Marked:
         found = candidates(handin, self._assignment)
         runs = _Runs(self._findings)
-        result = self._with_typed_marks(handin, work_fingerprint(found), partial(self._chosen, found, runs))
+        work, files = work_fingerprint(found), handed_in(found)
+        if self._desk:
+            self._desk.keep(work, files)
+        result = self._with_marks(handin, work, files, partial(self._chosen, found, runs))
         return Marked(result, runs.ran, bool(runs.done) and not runs.ran and not runs.error, runs.error)
 
     def mark_missing(self, handin: Handin) -> Marked:
-        return Marked(self._with_typed_marks(handin, "", partial(self._scorer.unscored, handin, "missing")))
+        return Marked(self._with_marks(handin, "", {}, partial(self._scorer.unscored, handin, "missing")))
 
-    def _with_typed_marks(
-        self, handin: Handin, work: str, scored: Callable[[Marks], SubmissionResult]
+    def _with_marks(
+        self, handin: Handin, work: str, files: Files, scored: Callable[[Marks], SubmissionResult]
     ) -> SubmissionResult:
         marks = self._policy.marks_for(handin) if self._policy else Marks()
+        result = self._with_typed_marks(handin, work, marks, partial(with_disputes, scored))
+        return with_comments(result, marks, files)
+
+    def _with_typed_marks(
+        self, handin: Handin, work: str, marks: Marks, scored: Callable[[Marks], SubmissionResult]
+    ) -> SubmissionResult:
         outdated = self._typed.outdated(handin.id, marks, work) if self._typed else []
         if not outdated:
             return replace(scored(marks), fingerprint=work)

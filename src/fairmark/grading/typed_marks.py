@@ -38,13 +38,17 @@ class TypedMarks:
         known, last = self._stored.get(student, {}), self._last_graded(student)
         confirmed = doubts.is_answered(doubts.about_work(doubts.KEEP, work), marks.use)
         cells = {}
-        for cell, value in _cells(marks):
+        # The desk notes the work with each of its own entries.
+        for cell, value in (entry for entry in _cells(marks) if entry[0] not in marks.made_for):
             before, typed_for = known.get(cell, ("", ""))
             # A new value was typed with the last report in view.
             typed_for = typed_for if before == value else work if last is None else last
             cells[cell] = value, work if confirmed else typed_for
         self._ledger[student] = cells
-        return [cell for cell, (_, typed_for) in cells.items() if typed_for != work]
+        made_for = {cell: typed_for for cell, (_, typed_for) in cells.items()}
+        if not confirmed:
+            made_for |= {cell: marks.made_for[cell] for cell, _ in _cells(marks) if cell in marks.made_for}
+        return [cell for cell, typed_for in made_for.items() if typed_for != work]
 
     def save(self) -> list[str]:
         """Returns warnings."""

@@ -6,6 +6,27 @@ from fractions import Fraction
 
 
 @dataclass(frozen=True)
+class Dispute:
+    """A check on which markers disagree."""
+
+    check: str
+    question: str
+    # The check's points after each answer in the column `use`. Empty if only the desk settles it.
+    answers: Mapping[str, Fraction] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class MarkersComment:
+    """On a line, or with no file on the work as a whole."""
+
+    text: str
+    file: str
+    line: int
+    # The line as it read.
+    source: str
+
+
+@dataclass(frozen=True)
 class Marks:
     """What a person decided about one hand-in."""
 
@@ -20,3 +41,7 @@ class Marks:
     use: tuple[str, ...] = ()
     # Added to the score after its penalties.
     adjust: Fraction | None = None
+    # From the desk. For each of its cells, the fingerprint of the work that the marker saw.
+    made_for: Mapping[str, str] = field(default_factory=dict)
+    disputes: tuple[Dispute, ...] = ()
+    comments: tuple[MarkersComment, ...] = ()

@@ -221,6 +221,14 @@ class Student:
 
 
 @dataclass(frozen=True)
+class LineComment:
+    """From a marker, for the student."""
+
+    at: Frame
+    text: str
+
+
+@dataclass(frozen=True)
 class SubmissionResult:
     id: str
     members: tuple[str, ...] = ()
@@ -252,6 +260,7 @@ class SubmissionResult:
     # The exact scores with one late day forgiven, with two, and so on.
     with_late_days: tuple[str, ...] = ()
     comment: str = ""
+    line_comments: tuple[LineComment, ...] = ()
     # A hash of the files handed in, by which a regrade tells that they changed.
     fingerprint: str = ""
     # A hash of all else that decided the mark, by which `--only` tells that it is out of date.

@@ -10,6 +10,7 @@ from fairmark.markers.journal import Entry, Journal
 from fairmark.markers.opinions import Opinion, Opinions, agree
 from fairmark.markers.rubric import Criteria
 from fairmark.model.errors import CourseError
+from fairmark.model.marks import Dispute
 from fairmark.model.spelling import closest
 from fairmark.sheets.matching import Identified, aliases, key
 
@@ -36,16 +37,6 @@ class DeskCell:
             return parse(self.text)
         except ValueError as error:
             raise self.error(str(error)) from None
-
-
-@dataclass(frozen=True)
-class Dispute:
-    """A check on which markers disagree."""
-
-    check: str
-    question: str
-    # The check's points after each answer in the column `use`. Empty if only the desk settles it.
-    answers: Mapping[str, Fraction] = field(default_factory=dict)
 
 
 @dataclass

@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import cast, get_args
 
+from fairmark.markers.journal import Journal
 from fairmark.model.errors import CourseError
 from fairmark.model.spelling import closest
 from fairmark.policy.lateness import Clock, LateRule
@@ -30,8 +31,12 @@ def load_policy(
     *,
     roster: Path | None = None,
     marks: Path | Sequence[Path] | None = None,
+    desk_folder: Path | None = None,
 ) -> Policy:
-    """`origin` is the assignment.toml that holds `table`; `roster` and `marks` override its keys."""
+    """`origin` is the assignment.toml that holds `table`; `roster` and `marks` override its keys.
+
+    `desk_folder` takes the markers' files of a course that must not be written to.
+    """
     config = Table(table, origin, "policy.")
     roster_key, marks_key = _path(config, "roster", origin), _path(config, "marks", origin)
     order = cast("DateOrder | None", config.text("date_order", get_args(DateOrder)))
@@ -57,9 +62,11 @@ def load_policy(
     paths = tuple({path.resolve(): path for path in given}.values()) or (_default_marks_path(origin),)
     # A sheet that is saved as a workbook keeps its stem. A path typed at the prompt may hold any slip.
     _refuse_mistyped(paths if given else (), _LEAST_LIKENESS if marks else 1)
+    grader = origin.absolute().parent
+    folders = tuple(filter(None, [desk_folder, grader.parent.parent / "marks"]))
     students, sheets = (
         Roster(roster, order) if roster else None,
-        MarksSheets(filter(Path.exists, paths), order, zone),
+        MarksSheets(filter(Path.exists, paths), order, zone, Journal(grader.name, folders)),
     )
     extended = _extensions(extensions, clock, deadline, order) if clock and deadline else {}
     timing = Timing(
@@ -72,7 +79,8 @@ def load_policy(
         for path in given
         if not path.exists()
     ]
-    return Policy(paths, students, sheets, timing, tuple(absent), zero_for_missing, replacements)
+    warnings = (*absent, *sheets.desk.warnings)
+    return Policy(paths, students, sheets, timing, warnings, folders, zero_for_missing, replacements)
 
 
 def _refuse_mistyped(paths: Sequence[Path], likeness: float) -> None:

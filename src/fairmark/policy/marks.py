@@ -1,13 +1,15 @@
 """What people decided about each hand-in, gathered from all the marks sheets."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from fairmark.model.marks import Marks
+from fairmark.markers.journal import Journal
+from fairmark.model.marks import Marks, MarkersComment
+from fairmark.policy.desk_marks import DeskCell, DeskMarks, Merged
 from fairmark.policy.marks_sheet import ADJUST, HANDED_IN, USE, MarksSheet
 from fairmark.sheets.matching import MERGED_IDS, Identified
 from fairmark.sheets.people import is_blank
@@ -21,8 +23,13 @@ _Value = TypeVar("_Value")
 
 class MarksSheets:
     def __init__(
-        self, paths: Iterable[Path] = (), date_order: DateOrder | None = None, zone: tzinfo | None = None
+        self,
+        paths: Iterable[Path] = (),
+        date_order: DateOrder | None = None,
+        zone: tzinfo | None = None,
+        journal: Journal | None = None,
     ) -> None:
+        self.desk = DeskMarks(journal or Journal(""))
         self._sheets = [MarksSheet(path) for path in paths]
         self._parse_moment = partial(parse_moment, order=date_order, zone=zone)
 
@@ -43,7 +50,13 @@ class MarksSheets:
         """In the column of this check, or with this name of ours. Blank ones too."""
         return [cell for sheet in self._sheets for cell in sheet.cells(owner, name)]
 
-    def typed(self, owner: Identified, name: str) -> list[Cell]:
+    def typed(self, owner: Identified, name: str) -> list[Cell | DeskCell]:
+        """With the answers that were given at the desk."""
+        cells = self._in_sheets(owner, name)
+        answers = [answer for cell in cells for answer in answers_in(cell.text)]
+        return [*cells, *(self.desk.answers(owner, name, answers) if name in (USE, HANDED_IN) else ())]
+
+    def _in_sheets(self, owner: Identified, name: str) -> list[Cell]:
         cells = self.cells(owner, name)
         # A folder may be called `none`.
         return [cell for cell in cells if (answers_in(cell.text) if name == USE else not is_blank(cell.text))]
@@ -52,11 +65,18 @@ class MarksSheets:
         return self._agreed(owner, "deadline", self._parse_moment)
 
     def arrival(self, owner: Identified) -> Moment | Literal["on time"] | None:
-        return self._agreed(owner, HANDED_IN, self._parse_arrival)
+        found = self._agreed(owner, HANDED_IN, self._parse_arrival)
+        for cell in self.typed(owner, HANDED_IN):
+            given = cell.parsed(self._parse_arrival)
+            # The sheet may give only the day, which is why the desk asked.
+            if isinstance(found, datetime | str) and given != found:
+                raise cell.error(f"'{cell.text}' differs from the marks sheet's '{HANDED_IN}'. Keep one.")
+            found = given
+        return found
 
     def answers(self, owner: Identified) -> tuple[str, ...]:
         self._agreed(owner, USE, lambda text: set(answers_in(text)))
-        return next((answers_in(cell.text) for cell in self.typed(owner, USE)), ())
+        return tuple(dict.fromkeys(one for cell in self.typed(owner, USE) for one in answers_in(cell.text)))
 
     def marks(self, owner: Identified, check_ids: Iterable[str]) -> Marks:
         present = [name for name in (*check_ids, "total", ADJUST) if self.has_column(name)]
@@ -77,13 +97,26 @@ class MarksSheets:
         if adjust and total is not None:
             fix = f"{owner.id} also has a total, which replaces everything else. Keep one."
             raise self.typed(owner, ADJUST)[0].error(fix)
-        return Marks(scores, total, comment, reasons, self.answers(owner), adjust)
+        merged = Merged(scores, reasons, list(self.answers(owner)))
+        in_sheets = [answer for cell in self._in_sheets(owner, USE) for answer in answers_in(cell.text)]
+        self.desk.merge(owner, merged, in_sheets)
+        return Marks(
+            scores,
+            total,
+            comment,
+            reasons,
+            tuple(merged.use),
+            adjust,
+            merged.made_for,
+            tuple(merged.disputes),
+            tuple(MarkersComment(one.text, one.file, one.line, one.source) for one in merged.comments),
+        )
 
     def _parse_arrival(self, text: str) -> Moment | Literal["on time"]:
         return ON_TIME if plain(text) in ("ontime", "atiempo", "atemps") else self._parse_moment(text)
 
     def _agreed(self, owner: Identified, name: str, parse: Callable[[str], _Value]) -> _Value | None:
-        cells = self.typed(owner, name)
+        cells = self._in_sheets(owner, name)
         values = [cell.parsed(parse) for cell in cells]
         for cell, value in zip(cells, values, strict=True):
             if value != values[0]:

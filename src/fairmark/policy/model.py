@@ -7,13 +7,14 @@ from fractions import Fraction
 from pathlib import Path
 
 from fairmark.intake import Contents, Handin
+from fairmark.markers.rubric import Criteria
 from fairmark.model.errors import CourseError
 from fairmark.model.marks import Marks
 from fairmark.model.results import Answer, Doubt
 from fairmark.model.text import Text
 from fairmark.policy import pending as pending_marks
 from fairmark.policy.lateness import LateRule
-from fairmark.policy.marks import MarksSheets
+from fairmark.policy.marks import MarksSheets, answers_in
 from fairmark.policy.marks_sheet import USE
 from fairmark.policy.questions import COUNT, MISSING, Questions, listed
 from fairmark.policy.replacements import replaced
@@ -30,6 +31,8 @@ class Policy:
     sheets: MarksSheets
     timing: Timing
     warnings: tuple[str, ...] = ()
+    # Where the markers' files are. The desk writes to the first.
+    marker_folders: tuple[Path, ...] = ()
     zero_for_missing: bool = False
     # The folder of corrected hand-ins.
     replacements: Path | None = None
@@ -100,6 +103,10 @@ class Policy:
         self._maximum = sum(items.values(), Fraction(0)) if max_score is None else max_score
         self.sheets.validate(owners.values(), items, self._maximum)
 
+    def validate_markers(self, criteria: Criteria) -> None:
+        """Refuse a marker's file with a mistake in it. Until then, their marks are not read."""
+        self.sheets.desk.validate(self._enrolled.values(), criteria)
+
     def marks_for(self, handin: Handin) -> Marks:
         # When the machine cannot even list the checks, no mark can be validated, so none is used.
         if self._items is None:
@@ -161,7 +168,8 @@ class Policy:
         ]
         options = ", ".join(f"'{choice}'" for choice in (*asked, *choices) if choice)
         fix = f"Write one of: {options}." if options else "Nothing is in doubt there, so clear the cell."
-        return self.sheets.typed(handin, USE)[0].error(f"'{answer}' is not a choice for {handin.id}. {fix}")
+        cell = next(cell for cell in self.sheets.typed(handin, USE) if answer in answers_in(cell.text))
+        return cell.error(f"'{answer}' is not a choice for {handin.id}. {fix}")
 
     def is_late(self, handin: Handin) -> bool:
         """By the clock where the time is known, and else by the LMS's flag."""
