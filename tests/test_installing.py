@@ -78,7 +78,7 @@ def test_the_demo_from_a_wheel_on_a_machine_without_a_jdk(installed):
 
 
 def test_a_plain_install_checks_and_names_what_it_lacks(installed):
-    extra = ("libcst", "mutmut", "numpy", "openpyxl", "tomlkit", "yaml")
+    extra = ("libcst", "mutmut", "numpy", "openpyxl", "tomlkit", "flask", "waitress", "PIL", "pypdfium2")
     absent = f"import sys\nsys.modules.update(dict.fromkeys({extra}))"
     folders = [write_files(installed / "plain", {"sitecustomize.py": absent}), installed / "wheel"]
     plain = {"PYTHONPATH": os.pathsep.join(map(str, folders))}
@@ -89,4 +89,4 @@ def test_a_plain_install_checks_and_names_what_it_lacks(installed):
         installed, "wheel", "similarity", "chess", bundled / "submissions/chess", "--out", "o", **plain
     )
     assert done.returncode == 2
-    assert "[instructor]" in done.stderr and '-m pip install "libcst' in done.stderr
+    assert "[instructor]" in done.stderr and '-m pip install "flask' in done.stderr

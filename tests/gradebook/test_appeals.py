@@ -11,6 +11,7 @@ from harness import checks, fairmark, make_course, records, write_files
 
 RIGHT, HALF = "def one(): return 1\ndef two(): return 2", "def one(): return 1\ndef two(): return 0"
 TESTS = "import work\ndef test_one(): assert work.one() == 1\ndef test_two(): assert work.two() == 2"
+ROSTER = "id,name,canvas id,section\nrk,R Kay,7001,Mon\nsl,S Lee,7002,Tue\ntm,T Moy,7003,Tue\n"
 SETTINGS = 'title = "Lab"\n[policy]\nroster = "../../roster.csv"\n'
 
 
@@ -20,7 +21,7 @@ class Room:
             "graders/lab/assignment.toml": SETTINGS,
             "graders/lab/test_work.py": TESTS,
             "reference/lab/work.py": RIGHT,
-            "roster.csv": "id,name,canvas id,section\nrk,R Kay,7001,Mon\nsl,S Lee,7002,Tue\ntm,T Moy,7003,Tue\n",
+            "roster.csv": ROSTER,
             "download/kayr_7001_90001_work.py": RIGHT,
             "download/lees_7002_90002_work.py": HALF,
         }
@@ -108,7 +109,7 @@ SAKAI = 'Lab,SCORE_GRADE_TYPE\n""\nDisplay ID,ID,Last Name,First Name,grade\n'
     [
         (
             "blackboard",
-            f"Username\tQuiz [Total Pts: 3] |5000\t{BLACKBOARD}\nrk\t3\tNeeds Grading\nsl\t2\t\ntm\t1\t\n".encode(
+            f"Username\tQ [Total Pts: 3] |5\t{BLACKBOARD}\nrk\t3\tNeeds Grading\nsl\t2\t\ntm\t1\t\n".encode(
                 "utf-16"
             ),
             (),

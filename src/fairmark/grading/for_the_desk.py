@@ -11,9 +11,10 @@ from fairmark.markers.desk_folder import Setup
 from fairmark.markers.entries import Comment
 from fairmark.markers.rubric import Criterion
 from fairmark.model.files import Files
+from fairmark.model.marks import Marks
 from fairmark.model.results import Answer, Doubt, Frame, LineComment, SubmissionResult
 from fairmark.model.text import storable
-from fairmark.policy import Marks, Policy
+from fairmark.policy import Policy
 from fairmark.scoring import doubts
 
 

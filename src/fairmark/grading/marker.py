@@ -6,8 +6,8 @@ from functools import partial
 
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.candidates import Candidate, candidates, work_fingerprint
-from fairmark.grading.grouping import with_causes
 from fairmark.grading.for_the_desk import handed_in, with_comments, with_disputes
+from fairmark.grading.grouping import with_causes
 from fairmark.grading.typed_marks import TypedMarks, without
 from fairmark.markers.desk_folder import DeskFolderWriter
 from fairmark.model.assignment import Assignment

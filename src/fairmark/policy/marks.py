@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from fairmark.markers.journal import Journal
-from fairmark.model.marks import Marks, MarkersComment
+from fairmark.model.marks import MarkersComment, Marks
 from fairmark.policy.desk_marks import DeskCell, DeskMarks, Merged
 from fairmark.policy.marks_sheet import ADJUST, HANDED_IN, USE, MarksSheet
 from fairmark.sheets.matching import MERGED_IDS, Identified
