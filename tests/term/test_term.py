@@ -15,7 +15,7 @@ from fairmark.term.totals import Totals
 from harness import fairmark, make_course, write_files
 from manual_pages import manual
 
-RIGHT, HALF = "def one(): return 1\ndef two(): return 2", "def one(): return 1\ndef two(): return 0"
+RIGHT, HALF = "def one(): return 1\ndef two(): return 2", "def one(): return 1\ndef two(): return 3"
 TESTS = "import work\ndef test_one(): assert work.one() == 1\ndef test_two(): assert work.two() == 2"
 POLICY = '[policy]\nroster = "../../roster.csv"\ndeadline = 2026-05-04T12:00:00\ntimezone = "UTC"\n'
 
