@@ -13,6 +13,7 @@ _COMMANDS = (
     "demo",
     "list",
     "grade",
+    "mark",
     "check",
     "new",
     "record",

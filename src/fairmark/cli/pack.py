@@ -19,13 +19,15 @@ from fairmark.scoring.totals import rounded
 
 @click.command()
 @click.argument("name")
-@click.option("--for", "target", type=click.Choice(["student", "gradescope"], False), required=True)
+@click.option("--for", "target", type=click.Choice(["student", "gradescope", "marker"], False), required=True)
 @click.option("--out", type=options.FOLDER, required=True, help="The folder to write to.")
 @options.course_option
 @options.profile_option
 @options.jobs_option
 @click.option("--wheel", is_flag=True, help="For students: add this fairmark, to install with pip.")
 @click.option("--no-sandbox", is_flag=True, help="For Gradescope: grade even if no sandbox works there.")
+@click.option("--from", "graded", type=options.FOLDER, help="For a marker: the --out folder of `grade`.")
+@click.option("--section", metavar="S", help="For a marker: only this section of the roster.")
 def command(
     name: str,
     target: str,
@@ -35,10 +37,16 @@ def command(
     jobs: int | None,
     wheel: bool,
     no_sandbox: bool,
+    graded: Path | None,
+    section: str | None,
 ) -> int:
-    """Pack an assignment: its visible checks for students, or an autograder for Gradescope."""
-    if no_sandbox if target == "student" else wheel:
+    """Pack an assignment: its visible checks for students, an autograder, or a class for a marker."""
+    if (wheel and target != "student") or (no_sandbox and target != "gradescope"):
         raise click.UsageError("--wheel goes with --for student, and --no-sandbox with --for gradescope.")
+    if target == "marker":
+        return _for_a_marker(name, graded, out, section)
+    if graded or section is not None:
+        raise click.UsageError("--from and --section go with --for marker.")
     assignment = load_assignment(options.open_course(course), name, profile)
     require_reference(assignment)
     for folder in ("graders", "reference", "fixtures", "expected_output"):
@@ -51,6 +59,17 @@ def command(
         _for_students(assignment, out, backend, options.job_count(jobs), wheel)
     else:
         _for_gradescope(assignment, out, backend, options.job_count(jobs), no_sandbox)
+    return 0
+
+
+def _for_a_marker(name: str, graded: Path | None, out: Path, section: str | None) -> int:
+    from fairmark.packs import marker
+
+    if graded is None:
+        raise click.UsageError("--for marker needs --from, the --out folder of `fairmark grade`.")
+    print_line(f"Students: {marker.write(name, graded, out, section)}")
+    print_line("It holds their work and the hidden checks. Give it only to their marker.", "yellow")
+    print_line(f"Pack: {out.resolve()}", "bold")
     return 0
 
 
