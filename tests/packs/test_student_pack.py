@@ -19,6 +19,9 @@ def tree(folder):
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
+HANDED_OUT = ("handout.md", "CHECKING.md", "words.txt")
+
+
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     return make_course(tmp_path_factory.mktemp("instructor"), COURSE)
@@ -39,10 +42,12 @@ def test_a_pack_holds_no_secret(course, pack):
     files = tree(pack)
     with zipfile.ZipFile(pack / engine.WHEEL) as wheel:
         files |= {name: wheel.read(name) for name in wheel.namelist()}
-    assert [name for name, data in files.items() if b"CANARY" in name.encode() + data] == []
+    assert [name for name, data in files.items() if b"CANARY" in name.encode() + data] == ["handout.md"]
     assert [name for name in files if "bundled" in name] == ["fairmark/bundled/graders/README"]
     assert {name for name in tree(pack) if not name.endswith(".gitattributes")} == {
         "README",
+        *HANDED_OUT,
+        "graders/lab/handed-out.json",
         engine.WHEEL,
         "fixtures/lab/shown.files/given.txt",
         "expected_output/lab/shown.out",
@@ -56,7 +61,7 @@ def test_the_archive_to_upload_gets_the_instructors_verdicts(course, pack, tmp_p
     # The student works inside the pack, and zips all of it.
     work = write_files(shutil.copytree(pack, tmp_path / "work"), WRONG)
     archive = shutil.make_archive(tmp_path / "class" / "ana", "zip", work)
-    assert set(single_handin(tmp_path / "class" / "ana.zip").load().files) == {"README", *WRONG}
+    assert set(single_handin(tmp_path / "class" / "ana.zip").load().files) == {"README", *HANDED_OUT, *WRONG}
     done = fairmark("check", "lab", archive, "--out", tmp_path / "own", "--min-score", "50%", cwd=work)
     own = records(tmp_path / "own")["ana"]
     marked = grade_folder(course, "lab", tmp_path / "class", tmp_path)["ana"]
