@@ -8,8 +8,8 @@ from fairmark.causes.screen import UNCHANGED, Replayer, Screen, returns_alike
 from fairmark.languages.capabilities.replaying import Behaviour
 from fairmark.languages.editing.source import Edit
 
-# For one edit, two and three: how many files are edited further, and how many edits each gets.
-_ROUNDS = ((1, 700), (5, 300), (3, 200))
+# For one, two and three edits: how many of the results are edited further, and how many edits each file gets.
+_ROUNDS = ((5, 700), (3, 350), (0, 175))
 _BATCH, _MOST_FOLLOWED_UP = 175, 40
 _MOST_TARGETS, _MOST_GUARDS, _MOST_LEARNT = 6, 10, 8
 # The share of further calls that a mend may leave wrong: another fault may lie where no check looks.
@@ -60,27 +60,35 @@ class Beam:
         self._start = self._begin(start)
         self.sees_the_failures = not self._start.mended
         parents = [self._start] if self._start.mended < len(self._failed) else []
-        for depth, (width, count) in enumerate(_ROUNDS):
+        for width, count in _ROUNDS:
             found: list[Scored] = []
-            for parent in parents[:width]:
-                for edits in edits_of(parent.candidate):
-                    for first in range(0, min(len(edits), count), _BATCH):
-                        if self._replayer.left <= 0:
-                            break
-                        batch = [
-                            one
-                            for one in self._scored(parent, edits[first : min(first + _BATCH, count)])
-                            if fits(one.candidate)
-                        ]
-                        found += batch
-                        yield from (one.candidate for one in batch if self._is_mend(one) and not one.unlike)
-            nearly = [one for one in found if self._is_mend(one) and one.unlike]
-            yield from (one.candidate for one in sorted(nearly, key=lambda one: len(one.unlike)))
+            for batch in self._batches(parents, count, edits_of):
+                found += batch
+                exact = (one.candidate for one in batch if self._is_mend(one) and not one.unlike)
+                yield from filter(fits, exact)
+            nearly = sorted(
+                (one for one in found if self._is_mend(one) and one.unlike), key=lambda one: len(one.unlike)
+            )
+            yield from filter(fits, (one.candidate for one in nearly))
             found.sort(key=lambda one: -self._promise(one))
-            if depth == 0:
-                self.partial = next(filter(self._is_progress, found), None)
-            parents = list({one.behaviours: one for one in reversed(found)}.values())
-            parents.sort(key=lambda one: -self._promise(one))
+            if parents == [self._start]:
+                self.partial = next(
+                    (one for one in found if self._is_progress(one) and fits(one.candidate)), None
+                )
+            distinct: dict[tuple[Behaviour, ...], Scored] = {}
+            for one in found:
+                if len(distinct) < width and one.behaviours not in distinct and fits(one.candidate):
+                    distinct[one.behaviours] = one
+            parents = list(distinct.values())
+
+    def _batches(
+        self, parents: list[Scored], count: int, edits_of: Callable[[Candidate], Iterator[list[Edit]]]
+    ) -> Iterator[list[Scored]]:
+        for parent in parents:
+            for edits in edits_of(parent.candidate) if self._replayer.left > 0 else ():
+                for first in range(0, min(len(edits), count), _BATCH):
+                    if self._replayer.left > 0:
+                        yield self._scored(parent, edits[:count][first : first + _BATCH])
 
     def _begin(self, start: Candidate) -> Scored:
         screen, wrong = self._screen, []

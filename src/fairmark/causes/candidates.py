@@ -1,9 +1,12 @@
 """The edits to try on a file, the likeliest first."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+from fairmark.languages.capabilities.mending import Mending
 from fairmark.languages.editing.donation import Donation, grafts
+from fairmark.languages.editing.misprints import Misprint, misprint_edits
 from fairmark.languages.editing.operators import operator_edits
 from fairmark.languages.editing.source import Edit, Scope, Source
 
@@ -26,40 +29,66 @@ class Candidate:
         return Candidate(self.file, edit.applied(self.data), (*self.edits, edit), written)
 
 
-def ranked_edits(
+class Editor:
+    def __init__(
+        self,
+        mending: Mending,
+        from_reference: Sequence[Donation],
+        from_classmates: Sequence[Donation],
+        misprints: Sequence[Misprint],
+    ) -> None:
+        self.read = cache(mending.read)
+        # Until it has, what is found does not depend on who else is in the class.
+        self.has_asked_classmates = False
+        self._from_reference, self._from_classmates, self._misprints = (
+            from_reference,
+            from_classmates,
+            misprints,
+        )
+
+    def own_edits(self, source: Source, scope: Scope) -> Iterator[Edit]:
+        """Those that a student may be shown."""
+        yield from operator_edits(source, scope)
+        yield from misprint_edits(source, scope, self._misprints)
+        yield from grafts(source, scope, self._from_reference)
+
+    def classmates_edits(self, source: Source, scope: Scope) -> Iterator[Edit]:
+        self.has_asked_classmates = True
+        return grafts(source, scope, self._from_classmates)
+
+    def all_edits(self, source: Source, scope: Scope) -> Iterator[Edit]:
+        yield from self.own_edits(source, scope)
+        yield from self.classmates_edits(source, scope)
+
+
+def ranked(
+    edits_of: Callable[[Source, Scope], Iterable[Edit]],
     source: Source,
     scopes: Iterable[Scope],
     suspicion: Suspicion,
-    donations: Sequence[Donation],
-    *,
-    with_operators: bool = True,
 ) -> list[tuple[float, Edit]]:
-    """No two give the same text, unless they differ in what they replace."""
-    best: dict[tuple[int, int, str], tuple[float, Edit]] = {}
-    for scope in scopes:
-        for edit in (
-            *(operator_edits(source, scope) if with_operators else ()),
-            *grafts(source, scope, donations),
-        ):
-            line = source.line_at(edit.start)
-            # What is put between two lines is as likely as either is suspected.
-            weight = max(suspicion(line), suspicion(line - 1)) if edit.start == edit.end else suspicion(line)
-            score, key = weight * edit.likelihood, _essence(source.data, edit)
-            if score > 0 and (key[0] < key[1] or key[2]):
-                known, first = best.get(key, (0, edit))
+    """Each with its score. Of edits that make the same change, only the first is kept."""
+    best: dict[tuple[int, int, bytes], tuple[float, Edit]] = {}
+    suspicion = cache(suspicion)
+    for edit in (edit for scope in scopes for edit in edits_of(source, scope)):
+        line = source.line_at(edit.start)
+        # What is put between two lines is as likely as either is suspected.
+        weight = max(suspicion(line), suspicion(line - 1)) if edit.start == edit.end else suspicion(line)
+        if (score := weight * edit.likelihood) > 0:
+            start, end, text = change = _change(source.data, edit)
+            if start < end or text:
                 # An operator's edit comes first, and names the slip. A donor who agrees makes it likelier.
-                best[key] = known + score, first
+                known, first = best.get(change, (0, edit))
+                best[change] = known + score, first
     return sorted(best.values(), key=lambda entry: -entry[0])
 
 
-def _essence(data: bytes, edit: Edit) -> tuple[int, int, str]:
+def _change(data: bytes, edit: Edit) -> tuple[int, int, bytes]:
     """The edit without what it leaves as it was."""
-    start, end, text = edit.start, edit.end, edit.text.encode()
-    old, same = data[start:end], 0
-    most = min(len(old), len(text))
-    while same < most and old[same] == text[same]:
+    old, new = data[edit.start : edit.end], edit.text.encode()
+    most, same, tail = min(len(old), len(new)), 0, 0
+    while same < most and old[same] == new[same]:
         same += 1
-    tail = 0
-    while tail < most - same and old[-1 - tail] == text[-1 - tail]:
+    while tail < most - same and old[-1 - tail] == new[-1 - tail]:
         tail += 1
-    return start + same, end - tail, text[same : len(text) - tail].decode("latin-1")
+    return edit.start + same, edit.end - tail, new[same : len(new) - tail]

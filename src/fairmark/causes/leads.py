@@ -3,10 +3,12 @@
 import re
 
 from fairmark.causes.records import Lead
+from fairmark.languages.editing.misprints import misprint
 from fairmark.model.checks import Plan
 from fairmark.model.results import SubmissionResult
 
 _CALLED = re.compile(r"(\w+)\(")
+_MOST_MISPRINTS = 2
 
 
 def leads_of(result: SubmissionResult, plan: Plan) -> tuple[Lead, ...]:
@@ -26,5 +28,13 @@ def leads_of(result: SubmissionResult, plan: Plan) -> tuple[Lead, ...]:
         frames = evidence[0].frames if evidence and cause.kind != "limit" else ()
         called = (name for one in evidence for call in one.calls[-1:] for name in _CALLED.findall(call.text))
         places = tuple((frame.file, frame.line) for frame in frames)
-        leads.append(Lead(tuple(planned.key for planned, _ in own), cause.kind, places, frozenset(called)))
+        shown = [
+            one
+            for _, scored in own
+            if scored.evidence and not scored.hidden
+            for one in scored.evidence.differences
+        ]
+        misprints = filter(None, (misprint(one.actual, one.expected) for one in shown[:_MOST_MISPRINTS]))
+        keys = tuple(planned.key for planned, _ in own)
+        leads.append(Lead(keys, cause.kind, places, frozenset(called), tuple(misprints)))
     return tuple(sorted(leads, key=lambda lead: (-len(lead.checks), lead.checks)))

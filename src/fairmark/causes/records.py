@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from fairmark.languages.capabilities.replaying import Behaviour, Script
 from fairmark.languages.capabilities.tracing import Place
+from fairmark.languages.editing.misprints import Misprint
 from fairmark.model.results import CauseKind, MendOrigin, Replacement
 from fairmark.model.text import Text
 
@@ -18,6 +19,8 @@ class Lead:
     places: tuple[Place, ...] = ()
     # The names in the last call that each check made.
     called: frozenset[str] = frozenset()
+    # Of visible checks only: an edit made from one enters the sandbox, and may be shown.
+    misprints: tuple[Misprint, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -78,11 +78,14 @@ class Screen:
         """From 0 to 1. To return anything is a step from raising, and to return the right type is another."""
         if self.is_right(key, behaviour):
             return 1
-        right = self.right.get(key)
-        types = [
-            [result.partition(" ")[0] for result in one.results] for one in (behaviour, right or behaviour)
-        ]
-        return 0 if behaviour.error else 0.4 if types[0] == types[1] else 0.2
+        if behaviour.error:
+            return 0
+        right = self.right.get(key, behaviour)
+        return 0.4 if _last_type(behaviour) == _last_type(right) else 0.2
+
+
+def _last_type(behaviour: Behaviour) -> str:
+    return "".join(behaviour.results[-1:]).partition(" ")[0]
 
 
 def returns_alike(one: Behaviour, other: Behaviour) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from fairmark.causes.records import Lead
 from fairmark.languages.capabilities.tracing import Place, Trace
@@ -27,6 +27,9 @@ class Spectrum:
             key: {scopes[place] for place in lines if scopes[place][1] != place[1] and self.name_at(place)}
             for key, lines in self.lines.items()
         }
+
+    def functions_of(self, keys: Iterable[str]) -> set[Place]:
+        return {function for key in keys for function in self.functions[key]}
 
     def function_at(self, place: Place) -> Place:
         """A function is known by its file and its first line."""

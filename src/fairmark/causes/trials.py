@@ -61,6 +61,7 @@ class Trials:
             self.left -= (
                 0 if trace.stopped or key in self._endless else self.traces[key].steps // _STEPS_PER_RUN
             )
+            self.left -= _UNBOUNDED // 2 * (key in self.heavy)
         return self._verdicts[entry]
 
     def breaks_any(self, edited: Files, keys: Iterable[str]) -> bool:

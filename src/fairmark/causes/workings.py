@@ -63,6 +63,28 @@ class Workings:
         is_outside = not all(map(self.spectrum.name_at, edited))
         return [key for key in keys if is_outside or edited & self.spectrum.functions[key]]
 
+    def is_small(self, candidate: Candidate) -> bool:
+        """A function that became all another's would prove nothing about the student's."""
+        made = self.replacements_of(candidate)
+        if not made or all(edit.origin == "operator" for edit in candidate.edits):
+            return bool(made)
+        source = self.sources[candidate.file]
+        lines = {source.line_at(s.start_byte) for s in source.scope_at(made[0].line).statements}
+        return len(lines) < 2 or bool(lines - {n for one in made for n in range(one.line, one.through + 1)})
+
+    def place_of(self, candidate: Candidate) -> Place:
+        return self._place(self.replacements_of(candidate)[0])
+
+    def mended_by(self, candidate: Candidate, keys: Sequence[str]) -> list[str]:
+        """The failed checks that really pass with it. Empty unless `keys` do, and nothing breaks."""
+        trials, files = self.trials, self.files_with(candidate)
+        if not all(trials.passes(files, key) for key in keys):
+            return []
+        if trials.breaks_any(files, self.reaching(candidate, self.passed)):
+            return []
+        others = (key for key in self.reaching(candidate, self.failed) if key not in trials.heavy)
+        return list(dict.fromkeys([*keys, *(key for key in others if trials.passes(files, key))]))
+
     def take(self, candidate: Candidate, checks: Collection[str]) -> None:
         mend = self.mend_of(candidate, checks)
         self._steps.append(_Step(mend, all(edit.likelihood >= CERTAIN for edit in candidate.edits)))
@@ -107,7 +129,7 @@ class Workings:
         """Whether a check still fails that runs the mended function, and only what the mended checks ran."""
         functions = self.spectrum.functions
         own = self.spectrum.function_at(self._place(mend.replacements[0]))
-        used = set().union(*(functions[key] for key in mend.suspect.checks))
+        used = self.spectrum.functions_of(mend.suspect.checks)
         alike = [key for key in self.failed if own in functions[key] and functions[key] <= used]
         return not all(self.trials.passes(self._mended(self._taken()), key) for key in alike)
 

@@ -5,20 +5,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
 from fairmark.languages.editing import slips
 from fairmark.languages.editing.operators import condition_of, is_leaving
-from fairmark.languages.editing.source import Edit, Scope, Source, Variable, descendants, part, swap, text_of
+from fairmark.languages.editing.source import Edit, Scope, Source, Variable, descendants, part, text_of
 from fairmark.model.results import MendOrigin
 from fairmark.model.spelling import folded
 
 # A compound statement has at most three lines. A block has more, and is only a place to put others beside.
 Kind = Literal["statement", "leaving", "compound", "block", "condition", "iteration"]
 _TOKEN = re.compile(r"\w+|[^\w\s]+")
+_STATEMENTS = ("statement", "leaving", "compound")
 _MOST_FITS, _LONGEST = 4, 240
+_LEAST_LIKELY = 0.012
 
 
 @dataclass(frozen=True)
@@ -76,52 +78,82 @@ def donations(source: Source) -> Iterator[Donation]:
             )
 
 
+class _Place(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    margin: str
+    words: set[str]
+    line_before: str
+
+
 def grafts(source: Source, scope: Scope, offered: Sequence[Donation]) -> Iterator[Edit]:
-    named = [one for one in offered if one.function == folded(scope.name)]
-    places = [(kind, node, whole, _words(node)) for kind, node, whole in _places(source, scope)]
-    present = {"".join(text_of(node).split()) for _, node, _, _ in places}
-    for donation in [one for one in named if one.owner == folded(scope.owner)] or named:
+    function, owner = folded(scope.name), folded(scope.owner)
+    named = [one for one in offered if one.function == function]
+    places, gaps = _replaceable(source, scope), _gaps(source, scope)
+    present = {b"".join(source.data[place.start : place.end].split()).decode() for place in places}
+    for donation in [one for one in named if one.owner == owner] or named:
         # A whole function in one line would mend anything, and show nothing.
         if (donation.is_whole and len(scope.statements) > 1) or not all(map(source.is_known, donation.needs)):
             continue
         for text, fit in _fitted(donation, scope):
             weight = donation.weight * fit * (0.15 if "".join(text.split()) in present else 1)
-            for edit in _placed(source, donation, text, places, is_function=bool(scope.name)):
-                yield edit._replace(likelihood=edit.likelihood * weight, origin=donation.origin)
+            yield from _in_place(donation, text, weight, places)
+            if donation.kind in _STATEMENTS:
+                yield from _between(donation, text, weight, gaps)
 
 
-def _placed(
-    source: Source,
-    donation: Donation,
-    text: str,
-    places: list[tuple[Kind, Node, Node, set[str]]],
-    is_function: bool,
-) -> Iterator[Edit]:
-    words = set(_TOKEN.findall(text))
-    is_statement = donation.kind not in ("condition", "iteration")
-    for kind, node, statement, own_words in places:
-        first = source.line_at(statement.start_byte)
-        follows = _line_before(source, first) == donation.after
-        likeness = len(words & own_words) / len(words | own_words)
-        is_other_statement = is_statement and kind in ("statement", "leaving") and is_function
-        if (kind == donation.kind and (is_function or likeness > 0.3)) or is_other_statement:
-            indented = text.replace("\n", "\n" + source.margin(statement))
-            likelihood = (0.04 + 0.5 * likeness**2 + 0.3 * follows) * (1 if kind == donation.kind else 0.4)
-            slip = slips.CONDITION if kind == "condition" else None
-            yield swap(node, indented, likelihood, slip)
-    for statement in dict.fromkeys(place[2] for place in places) if is_statement and is_function else ():
-        if not (source.is_statement(statement) and source.has_own_lines(statement)):
-            continue
-        is_last = not statement.next_named_sibling
-        for after in (False, True):
-            if (after and (not is_last or is_leaving(statement))) or (
-                not after and donation.kind == "leaving"
-            ):
-                continue
-            line = source.last_line(statement) + 1 if after else source.line_at(statement.start_byte)
-            likelihood = 0.5 if _line_before(source, line) == donation.after else 0.04
-            slip = slips.NOT_RETURNED if text.startswith("return") else slips.STEP_MISSING
-            yield source.beside(statement, text, likelihood, slip, after=after)
+def _in_place(donation: Donation, text: str, weight: float, places: list[_Place]) -> Iterator[Edit]:
+    words, slip = set(_TOKEN.findall(text)), slips.CONDITION if donation.kind == "condition" else None
+    for place in places:
+        is_alike = place.kind == donation.kind
+        if is_alike or (donation.kind in _STATEMENTS and place.kind in ("statement", "leaving")):
+            likeness = len(words & place.words) / len(words | place.words)
+            likelihood = 0.04 + 0.5 * likeness**2 + 0.3 * (place.line_before == donation.after)
+            if (likelihood := likelihood * weight * (1 if is_alike else 0.4)) > _LEAST_LIKELY:
+                indented = text.replace("\n", "\n" + place.margin)
+                yield Edit(place.start, place.end, indented, likelihood, slip, donation.origin)
+
+
+def _between(donation: Donation, text: str, weight: float, gaps: list[_Place]) -> Iterator[Edit]:
+    slip = slips.NOT_RETURNED if text.startswith("return") else slips.STEP_MISSING
+    for gap in gaps:
+        likelihood = weight * (0.5 if gap.line_before == donation.after else 0.04)
+        # What leaves a block could only make the rest of it dead.
+        if likelihood > _LEAST_LIKELY and (donation.kind != "leaving" or gap.kind == "leaving"):
+            lines = "".join(f"{gap.margin}{line}\n" for line in text.split("\n"))
+            yield Edit(
+                gap.start, gap.start, "\n" * (gap.end > gap.start) + lines, likelihood, slip, donation.origin
+            )
+
+
+def _replaceable(source: Source, scope: Scope) -> list[_Place]:
+    return [
+        _Place(
+            kind,
+            node.start_byte,
+            node.end_byte,
+            source.margin(statement),
+            set(_TOKEN.findall(text_of(node))),
+            _line_before(source, source.line_at(statement.start_byte)),
+        )
+        for kind, node, statement in _places(source, scope)
+        if kind != "block"
+    ]
+
+
+def _gaps(source: Source, scope: Scope) -> list[_Place]:
+    """Before each statement, and at the end of each block. One whose `end` is later lacks a line end."""
+    gaps = []
+    for statement in filter(source.has_own_lines, scope.statements if scope.name else ()):
+        lines: dict[Kind, int] = {"statement": source.line_at(statement.start_byte)}
+        if not statement.next_named_sibling and not is_leaving(statement):
+            lines["leaving"] = source.last_line(statement) + 1
+        for kind, line in lines.items():
+            at = source.offset(line)
+            end = at + (line > len(source.lines))
+            gaps.append(_Place(kind, at, end, source.margin(statement), set(), _line_before(source, line)))
+    return gaps
 
 
 def _places(source: Source, scope: Scope) -> Iterator[tuple[Kind, Node, Node]]:
@@ -176,10 +208,6 @@ def _is_variable(source: Source, scope: Scope, name: Node) -> bool:
 
 def _is_free(source: Source, name: Node) -> bool:
     return not source.is_member(name) and not (name.parent and part(name.parent, "name") == name)
-
-
-def _words(node: Node) -> set[str]:
-    return set(_TOKEN.findall(text_of(node)))
 
 
 def _line_before(source: Source, line: int) -> str:

@@ -89,6 +89,8 @@ class Source(ABC):
     binary_types: ClassVar[frozenset[str]]
     integer_type: ClassVar[str]
     string_type: ClassVar[str]
+    # What stands between the quotation marks.
+    text_types: ClassVar[tuple[str, ...]]
     # What never runs, or is nobody's slip.
     inert_types: ClassVar[frozenset[str]]
     # The fields in which a name follows a dot.

@@ -35,6 +35,7 @@ class JavaSource(Source):
     binary_types = frozenset({"binary_expression"})
     integer_type = "decimal_integer_literal"
     string_type = "string_literal"
+    text_types = ("string_fragment", "character_literal")
     inert_types = frozenset(
         {
             "line_comment",

@@ -38,6 +38,7 @@ class PythonSource(Source):
     binary_types = frozenset({"binary_operator", "boolean_operator", "comparison_operator"})
     integer_type = "integer"
     string_type = "string"
+    text_types = ("string_content",)
     inert_types = frozenset({"comment", "type", "decorator", "import_statement", "import_from_statement"})
     member_fields = ("attribute",)
     confusions: ClassVar = Source.confused(_PAIRS, _ONE_WAY)

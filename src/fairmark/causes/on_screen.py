@@ -1,0 +1,83 @@
+"""Mends functions that checks call on plain values: the screen chooses edits, and real runs confirm them."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import islice
+
+from fairmark.causes.beam import Beam
+from fairmark.causes.candidates import Candidate, Editor, ranked
+from fairmark.causes.records import Examples
+from fairmark.causes.screen import Replayer, Screen
+from fairmark.causes.workings import Workings
+from fairmark.judge.experiments import Bench
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.replaying import Replaying
+from fairmark.languages.editing.source import Edit
+
+# The screen's budget for one submission: about 3,500 edits of a small function.
+STEPS = 36_000_000
+_MOST_SURVIVORS = 6
+# Any line of a function may be at fault, even one that the failed checks never reached.
+_LEAST_SUSPICION = 0.3
+# A line that lies outside the functions, such as a constant.
+_OUTSIDE = 0.1
+
+
+def mend_on_screen(
+    work: Workings, editor: Editor, bench: Bench, examples: Examples, settled: Collection[str]
+) -> set[str]:
+    """Returns the checks for which nothing more is worth trying."""
+    if not (replaying := capability(bench.language, Replaying)):
+        return set()
+    screen, functions = Screen(examples, work.trials.traces), work.spectrum.functions
+    targets: dict[tuple[str, frozenset[str]], list[str]] = {}
+    for key in (key for key in work.failed if key in screen.scripts and key not in settled):
+        if len(files := {file for file, _ in functions[key]}) == 1:
+            called = frozenset(name for name, _ in screen.scripts[key].calls)
+            targets.setdefault((files.pop(), called), []).append(key)
+    done, left = set(), STEPS
+    # Helpers first, since their callers may need nothing else.
+    order = sorted(targets.items(), key=lambda target: len(work.spectrum.functions_of(target[1])))
+    for number, ((file, _), checks) in enumerate(order):
+        keys, share = [key for key in checks if key in work.failed], left * 2 // (len(order) - number + 1)
+        replayer = Replayer(bench, replaying, share)
+        if keys and _mend(work, editor, file, keys, screen, replayer):
+            done.update(keys)
+        left -= share - replayer.left
+    return done
+
+
+def _mend(
+    work: Workings, editor: Editor, file: str, keys: list[str], screen: Screen, replayer: Replayer
+) -> bool:
+    """False if the checks mind something that their calls do not show."""
+
+    def really_passes(candidate: Candidate, key: str) -> bool:
+        return work.trials.left > 0 and work.trials.passes(work.files_with(candidate), key)
+
+    used = work.spectrum.functions_of(keys)
+    guards = [key for key in work.passed if key in screen.scripts and used & work.spectrum.functions[key]]
+    beam = Beam(screen, replayer, keys, guards, really_passes)
+    survivors = beam.mends(work.start(file), partial(_edits, work, editor, keys), work.is_small)
+    for candidate in islice(survivors, _MOST_SURVIVORS):
+        if mended := work.mended_by(candidate, keys):
+            work.take(candidate, mended)
+            return True
+    if beam.partial:
+        work.suspects.append(work.suspect(keys, work.place_of(beam.partial.candidate)))
+    return beam.sees_the_failures
+
+
+def _edits(work: Workings, editor: Editor, keys: list[str], candidate: Candidate) -> Iterator[list[Edit]]:
+    """Classmates are asked only when no single edit of another origin will do."""
+    file, source = candidate.file, editor.read(candidate.data)
+    names = set(map(work.spectrum.name_at, work.spectrum.functions_of(keys)))
+    scopes = [scope for scope in source.scopes if scope.name in names or not scope.name]
+    scores = {} if candidate.edits else work.spectrum.ochiai(keys, keys, work.passed)
+
+    def suspicion(line: int) -> float:
+        known = scores.get((file, work.sources[file].statement_line(work.original_line(file, line) or 0)), 0)
+        return _LEAST_SUSPICION + known if source.scope_at(line).name else _OUTSIDE
+
+    for edits_of in [editor.all_edits] if candidate.edits else [editor.own_edits, editor.classmates_edits]:
+        yield [edit for _, edit in ranked(edits_of, source, scopes, suspicion)]

@@ -1,0 +1,47 @@
+"""Lines that the traced runs point at, without any edit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fairmark.causes.records import Lead, Suspect
+from fairmark.causes.workings import Workings
+from fairmark.languages.editing import slips
+
+# Lines that score this share of the best are its equals.
+_AS_SUSPECT = 0.7
+
+
+def unwritten(work: Workings) -> Iterator[Suspect]:
+    """Functions that are still as a skeleton has them, and that no passed check used."""
+    used = work.spectrum.functions_of(work.passed)
+    for key in work.failed:
+        for file, first in sorted(work.spectrum.functions[key] - used):
+            source = work.sources[file]
+            if source.is_unwritten(scope := source.scope_at(first)) and scope.statements:
+                line = source.line_at(scope.statements[0].start_byte)
+                yield work.suspect([key], (file, line), slips.NOT_WRITTEN)
+
+
+def endless_loops(work: Workings) -> Iterator[Suspect]:
+    for key in work.failed:
+        if key not in work.trials.heavy and (place := work.spectrum.endless_loop(key)):
+            yield replace(work.suspect([key], place), is_endless_loop=True)
+
+
+def by_coverage(work: Workings, lead: Lead) -> Suspect | None:
+    """The function that holds the most suspected lines, and a line if it has no equal and never passed."""
+    spectrum = work.spectrum
+    if not (keys := tuple(key for key in lead.checks if key in work.failed)):
+        return None
+    scores, used = (
+        spectrum.suspicion(replace(lead, checks=keys), work.failed, work.passed),
+        spectrum.functions_of(keys),
+    )
+    scores = {place: score for place, score in scores.items() if spectrum.function_at(place) in used}
+    best = max(scores.values(), default=0)
+    top = [place for place, score in scores.items() if score >= _AS_SUSPECT * best]
+    if len(set(map(spectrum.function_at, top))) != 1:
+        return None
+    is_clear = len(top) == 1 and not any(top[0] in spectrum.lines[key] for key in work.passed)
+    suspect = replace(work.suspect(lead.checks, top[0]), is_weak=True)
+    return suspect if is_clear else replace(suspect, line=None)
