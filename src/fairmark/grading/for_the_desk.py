@@ -8,10 +8,9 @@ from pathlib import Path
 from fairmark.decoding import source_text
 from fairmark.grading.candidates import Candidate
 from fairmark.markers.desk_folder import Setup
-from fairmark.markers.entries import Comment
 from fairmark.markers.rubric import Criterion
 from fairmark.model.files import Files
-from fairmark.model.marks import Marks
+from fairmark.model.marks import MarkersComment, Marks
 from fairmark.model.results import Answer, Doubt, Frame, LineComment, SubmissionResult
 from fairmark.model.text import storable
 from fairmark.policy import Policy
@@ -56,7 +55,7 @@ def with_comments(result: SubmissionResult, marks: Marks, files: Files) -> Submi
     return replace(result, comment="\n".join(filter(None, general)), line_comments=tuple(on_lines))
 
 
-def _still_fits(comment: Comment, files: Files) -> bool:
+def _still_fits(comment: MarkersComment, files: Files) -> bool:
     data = next((data for path, data in files.items() if storable(path) == comment.file), None)
     lines = source_text(data).split("\n") if data else []
     return lines[comment.line - 1 : comment.line] == [comment.source]

@@ -24,6 +24,8 @@ class MarkersComment:
     line: int
     # The line as it read.
     source: str
+    # The fingerprint of the work that the marker saw.
+    work: str
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ class MarksSheets:
             adjust,
             merged.made_for,
             tuple(merged.disputes),
-            tuple(MarkersComment(one.text, one.file, one.line, one.source) for one in merged.comments),
+            tuple(MarkersComment(c.text, c.file, c.line, c.source, c.work) for c in merged.comments),
         )
 
     def _parse_arrival(self, text: str) -> Moment | Literal["on time"]:
