@@ -153,7 +153,16 @@ def graded(
     write(course / "reference" / "exercise", {exercise.solution: exercise.example})
     for name, source in sources.items():
         write(course / "class" / name, {exercise.solution: source})
-    command = [sys.executable, ROOT / "cli.py", "grade", "exercise", course / "class", "--course", course]
+    command = [
+        sys.executable,
+        ROOT / "cli.py",
+        "grade",
+        "exercise",
+        course / "class",
+        "--course",
+        course,
+        "--no-explain",
+    ]
     options = ["--out", course / "out", "--jobs", "1", "--no-cache"]
     done = subprocess.run([*command, *options], capture_output=True, text=True)
     if done.returncode:

@@ -27,7 +27,18 @@ def grade(tests: Path, reference: Path, submissions: Path, work: Path) -> list[d
     shutil.copytree(tests, work / "graders" / "suite")
     shutil.copytree(reference, work / "reference" / "suite")
     (work / "graders" / "suite" / "assignment.toml").write_text('title = "Suite"\n')
-    command = ["grade", "suite", submissions, "--course", work, "--out", work / "out", "--jobs", "1"]
+    command = [
+        "grade",
+        "suite",
+        submissions,
+        "--course",
+        work,
+        "--out",
+        work / "out",
+        "--jobs",
+        "1",
+        "--no-explain",
+    ]
     subprocess.run([sys.executable, CLI, *command], check=True, stdout=subprocess.DEVNULL)
     records: list[dict[str, Any]] = json.loads((work / "out" / "results.json").read_bytes())["submissions"]
     return records

@@ -68,7 +68,17 @@ def main(games: int) -> int:
             (case.with_suffix(".files") / "maze.txt").write_text(random_maze(dice))
             case.with_suffix(".in").write_text("\n".join(dice.choices("WASDX", k=150)) + "\n")
         fairmark("record", NAME, "--course", course)
-        fairmark("grade", NAME, course / "class", "--course", course, "--out", course / "out", "--no-cache")
+        fairmark(
+            "grade",
+            NAME,
+            course / "class",
+            "--course",
+            course,
+            "--out",
+            course / "out",
+            "--no-cache",
+            "--no-explain",
+        )
         (record,) = json.loads((course / "out/results.json").read_bytes())["submissions"]
         outputs = [path.read_text() for path in (course / "expected_output" / NAME).glob("*.out")]
     print(f"The two programs agree on {record['score']:g} of {games} games.")

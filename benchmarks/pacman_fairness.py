@@ -34,7 +34,19 @@ def main(runs: int) -> int:
             handins, out = Path(temporary, "class"), Path(temporary, "out")
             for seed in range(1, runs + 1):
                 write_seeded_copy(ROOT / "submissions/pacman" / name, seed, handins / f"seed-{seed}")
-            grade = ["grade", "pacman", handins, "--course", ROOT, "--out", out, "--no-cache", "--jobs", "1"]
+            grade = [
+                "grade",
+                "pacman",
+                handins,
+                "--course",
+                ROOT,
+                "--out",
+                out,
+                "--no-cache",
+                "--jobs",
+                "1",
+                "--no-explain",
+            ]
             subprocess.run([sys.executable, ROOT / "cli.py", *grade], check=True, capture_output=True)
             records = json.loads((out / "results.json").read_bytes())["submissions"]
         missed = [record for record in records if record["score"] != full]

@@ -91,7 +91,7 @@ def plain_pytest(attempt: Path, graders: Path, kept: Path) -> Verdicts:
 
 def compare(question: Path, folder: Path, every: int, counts: Counter[str]) -> None:
     attempts, out = lay_out(question, folder, every), folder / "out" / question.name
-    command = ["grade", question.name, attempts, "--course", folder, "--out", out]
+    command = ["grade", question.name, attempts, "--course", folder, "--out", out, "--no-explain"]
     subprocess.run([sys.executable, _CLI, *map(str, command)], stdout=subprocess.DEVNULL, check=False)
     for result in json.loads((out / "results.json").read_bytes())["submissions"]:
         name = result["id"]

@@ -48,12 +48,13 @@ def records(out):
     return {record["id"]: record for record in json.loads((out / "results.json").read_bytes())["submissions"]}
 
 
-def grade_folder(course, name, folder, tmp_path, only=None, args=(), env=None, status=0):
+def grade_folder(course, name, folder, tmp_path, only=None, args=(), env=None, status=0, explain=False):
     """Returns each submission's record by id. The first call's reports are in tmp_path/out."""
     out = tmp_path / "out"
     if out.exists():
         out = Path(tempfile.mkdtemp(prefix="out-", dir=tmp_path))
     chosen = ["-k", only] if only else []
+    chosen += [] if explain else ["--no-explain"]
     done = fairmark("grade", name, folder, "--course", course, "--out", out, *chosen, *args, env=env)
     assert done.returncode == status, done.stdout + done.stderr
     return records(out)

@@ -88,7 +88,7 @@ class Grader:
 
     def grade(self, *more: str) -> Scores:
         places = [self.folder / "class", "--course", self.folder / "course", "--out", self.folder / "out"]
-        self.peak_kb = fairmark("grade", self.name, *places, "--jobs", self.jobs, *more)
+        self.peak_kb = fairmark("grade", self.name, *places, "--jobs", self.jobs, "--no-explain", *more)
         rows = (self.folder / "out/grades.csv").read_text().splitlines()
         column = rows[0].split(",").index("score")
         return {row.split(",")[0]: float(row.split(",")[column]) for row in rows[1:]}

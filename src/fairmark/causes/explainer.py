@@ -28,8 +28,8 @@ from fairmark.model.checks import Plan
 from fairmark.model.errors import FairmarkError
 from fairmark.model.files import fingerprint
 from fairmark.model.handins import Handin
+from fairmark.model.marks import Marks
 from fairmark.model.results import SubmissionResult
-from fairmark.policy import Marks
 from fairmark.scoring.totals import Scorer
 
 

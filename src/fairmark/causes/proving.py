@@ -12,8 +12,8 @@ from fairmark.grading.judges import Judges
 from fairmark.judge.jobs import GradeJob, TrialJob
 from fairmark.model.checks import Outcome, Plan
 from fairmark.model.files import Files
+from fairmark.model.marks import Marks
 from fairmark.model.results import CheckResult, SubmissionResult
-from fairmark.policy import Marks
 from fairmark.scoring.totals import Scorer
 
 _MOST_MENDS = 4

@@ -13,7 +13,9 @@ from fairmark.judge.client import JudgeClient
 from fairmark.model.text import say
 
 if TYPE_CHECKING:
+    from fairmark.grading.judges import Judges
     from fairmark.grading.self_check import Checked, Minimum
+    from fairmark.model.assignment import Assignment
 
 _SCORE = re.compile(r"\s*([0-9]{1,9}(?:[.,][0-9]{1,9})?|[.,][0-9]{1,9})\s*(%?)\s*")
 
@@ -34,6 +36,7 @@ def _read_score(_context: object, _option: object, text: str | None) -> tuple[Fr
 @options.course_option
 @options.profile_option
 @options.keyword_option
+@options.explain_option
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
 @click.option(
     "--min-score", metavar="SCORE", callback=_read_score, help="Succeed from this score on: 7.5, or 80%."
@@ -46,6 +49,7 @@ def command(
     course: Path | None,
     profile: str | None,
     expression: str | None,
+    no_explain: bool,
     watch: bool,
     min_score: tuple[Fraction, bool] | None,
     github: bool,
@@ -66,18 +70,39 @@ def command(
             from fairmark.reports import terminal, wording
 
             check = SelfCheck(assignment, judges, expression, options.job_count(None))
+
+            def run() -> "Checked":
+                checked = check.run(path, out)
+                return checked if no_explain else _explained(checked, assignment, judges)
+
             if not watch:
-                return _report(check.run(path, out), path, out, minimum, github)
+                return _report(run(), path, out, minimum, github)
             from fairmark.grading.watching import changes
 
             with suppress(KeyboardInterrupt):
                 for _change in changes(path, out):
-                    checked = check.run(path, out)
+                    checked = run()
                     click.clear()
                     _report(checked, path, out, minimum, github)
                     waiting = say("Save a file to check again. Press Ctrl-C to stop.")
                     terminal.print_line(wording.wording(assignment.locale)(waiting), "dim")
     return 0
+
+
+def _explained(checked: "Checked", assignment: "Assignment", judges: "Judges") -> "Checked":
+    """The score is shown at once, while the search runs."""
+    from fairmark.causes.self_search import explained
+    from fairmark.reports import terminal
+    from fairmark.reports.wording import wording
+
+    result, words = checked.result, wording(assignment.locale)
+    if not result.causes or result.score is None:
+        return checked
+    score, most = words.number(result.score), words.number(result.max_score)
+    label = say("{score} of {most}. Finding the lines to fix (Ctrl-C skips this)", score=score, most=most)
+    with suppress(KeyboardInterrupt), terminal.progress(1, words(label)):
+        return explained(checked, assignment, judges)
+    return checked
 
 
 def _report(checked: "Checked", path: Path, out: Path | None, minimum: "Minimum | None", github: bool) -> int:

@@ -1,10 +1,11 @@
 """What `fairmark grade` does once its options are read, and what it prints."""
 
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from fairmark.causes.class_search import ClassSearch
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import bundled_course
@@ -32,6 +33,7 @@ class Call:
     jobs: int | None
     profile: str | None
     expression: str | None
+    no_explain: bool
     no_cache: bool
     only: tuple[str, ...]
     roster: Path | None
@@ -79,7 +81,9 @@ def grade(call: Call, started: JudgeClient | None) -> int:
         request = Request(out, earlier, not call.no_cache, call.only, call.expression, writes_sheet, links)
         with closing(_judges(assignment, call, started)) as judges:
             progress = partial(terminal.progress, label=call.name)
-            graded = grade_class(assignment, download, policy, judges, request, progress)
+            search = ClassSearch(assignment, judges, request)
+            request = request if call.no_explain else replace(request, recall=search.recall)
+            graded = explain(search, grade_class(assignment, download, policy, judges, request, progress))
         show(graded)
         if call.similarity:
             # As enrolled, so that the ids are those of the class page.
@@ -87,6 +91,15 @@ def grade(call: Call, started: JudgeClient | None) -> int:
             show_alike(write_similarity(assignment, handins, out), "Similarity")
     terminal.print_line(f"Report: {(out / 'index.html').resolve()}", "bold")
     return MachineError.exit_status if graded.summary.states["not_graded"] else 0
+
+
+def explain(search: ClassSearch, graded: Graded) -> Graded:
+    try:
+        return search.finish(graded, partial(terminal.progress, label="Marks written. Finding the lines"))
+    except KeyboardInterrupt:
+        show(graded)
+        terminal.print_line("The marks are written. Grade again to go on finding the lines.", "yellow")
+        raise
 
 
 def _judges(assignment: Assignment, call: Call, started: JudgeClient | None) -> Judges:

@@ -18,6 +18,7 @@ from fairmark.judge.client import JudgeClient
 @options.jobs_option
 @options.profile_option
 @options.keyword_option
+@options.explain_option
 @click.option("--no-cache", is_flag=True, help="Run everything again, and store nothing.")
 @click.option(
     "--only", metavar="ID", multiple=True, help="Regrade this student, and keep the others' results."

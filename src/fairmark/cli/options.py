@@ -21,6 +21,7 @@ course_option = click.option(
     "--course", type=FOLDER, help="The course. Default: the one that you are in, else the bundled one."
 )
 profile_option = click.option("--profile", help="One of the assignment's profiles. Default: its first.")
+explain_option = click.option("--no-explain", is_flag=True, help="Do not search for the lines to fix.")
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1), help="How many submissions to run at once. Default: one per core."
 )

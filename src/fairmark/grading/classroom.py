@@ -47,6 +47,8 @@ class Request:
     expression: str | None = None
     update_marks_sheet: bool = True
     links: Mapping[str, str] = field(default_factory=dict)
+    # Adds what is already known of a result's causes, before it is written.
+    recall: Callable[[Plan, SubmissionResult, Handin], SubmissionResult] | None = None
 
 
 @dataclass
@@ -116,6 +118,7 @@ def grade_class(
         marked = marker.mark(handin) if handin.id in present else marker.mark_missing(handin)
         result = rules.stamped(marked.result)
         is_part = len(selected.checks) < len(plan.checks) and result.score is not None
+        result = request.recall(selected, result, handin) if request.recall else result
         return replace(marked, result=doubts.held(result, doubts.SOME_CHECKS) if is_part else result)
 
     warnings = [*download.warnings, *enrolment.warnings]

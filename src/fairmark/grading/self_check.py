@@ -12,8 +12,10 @@ from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.intake import single_handin
 from fairmark.model.assignment import Assignment
+from fairmark.model.checks import Plan
 from fairmark.model.errors import InternalError, MachineError
 from fairmark.model.files import Files
+from fairmark.model.handins import Handin
 from fairmark.model.results import Header, SubmissionResult
 from fairmark.reports.findings import findings
 from fairmark.scoring.totals import Scorer, rounded
@@ -29,6 +31,8 @@ class Checked:
     files: Files
     # Why it was not graded.
     problem: str
+    handin: Handin
+    plan: Plan
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class SelfCheck:
         plan = select(plan_for(assignment, judges, Cache()), expression)
         scorer = Scorer(assignment, plan)
         self._assignment = assignment
+        self._plan = plan
         self._header = scorer.header(judges.sandbox)
         self._marker = Marker(
             assignment, scorer, CachedFindings(plan, judges, Cache(enabled=False), "", cores)
@@ -66,10 +71,11 @@ class SelfCheck:
         handin = single_handin(path, expected_files=self._assignment.reference_paths)
         contents, foreign = handin.load(), self._foreign_folders(path.resolve(), out)
         files = {name: data for name, data in contents.files.items() if not name.startswith(foreign)}
-        marked = self._marker.mark(replace(handin, load=lambda: replace(contents, files=files)))
+        handin = replace(handin, load=lambda: replace(contents, files=files))
+        marked = self._marker.mark(handin)
         if isinstance(marked.error, InternalError):
             raise marked.error
-        return Checked(self._header, marked.result, files, marked.problem)
+        return Checked(self._header, marked.result, files, marked.problem, handin, self._plan)
 
     def _foreign_folders(self, root: Path, out: Path | None) -> tuple[str, ...]:
         """The course, or the report, may lie in the folder that is checked. Intake drops a pack itself."""

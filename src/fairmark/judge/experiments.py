@@ -35,7 +35,8 @@ class Bench:
         # How many copies have needed a sandbox of their own.
         self.reopened = 0
         self._started: list[Host] = []
-        self._examination = replace(examination, on_host=self._started.append)
+        self._examination = examination
+        self._listen_to(examination.runtime)
         self._runners, self._build, self._open, self._held = runners, build, open_runtime, held
         self._folder = str(examination.runtime.sandbox.scratch.root.parent)
         self._changed: Files = {}
@@ -61,6 +62,16 @@ class Bench:
         finally:
             host.close()
 
+    def _listen_to(self, runtime: Runtime) -> None:
+        """A check keeps its hosts to itself, and what they wrote only if it fails."""
+        start = runtime.start
+
+        def listened(limits: Limits) -> Host:
+            self._started.append(start(limits))
+            return self._started[-1]
+
+        vars(runtime)["start"] = listened
+
     def _switch(self, build: Build) -> None:
         self._examination = replace(self._examination, build=build)
         if self._examination.runtime.switch_to(build):
@@ -73,6 +84,7 @@ class Bench:
             runtime = self._held.enter_context(self._open(build))
         finally:
             tempfile.tempdir = tests_folder
+        self._listen_to(runtime)
         self._examination = replace(self._examination, runtime=runtime)
         self._held.enter_context(examining(self._examination))
 

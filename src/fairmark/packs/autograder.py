@@ -4,6 +4,7 @@ import json
 import time
 from pathlib import Path
 
+from fairmark.causes.self_search import explained
 from fairmark.course.loading import load_assignment
 from fairmark.exports import gradescope
 from fairmark.grading.judges import LocalJudges
@@ -56,7 +57,7 @@ def _grade(root: Path, name: str, profile: str | None, no_sandbox: bool) -> tupl
         raise MachineError("\n".join(["No sandbox works in this container.", *problems, advice]))
     backend, _ = backend_for(assignment.course, [root / part for part in _PRIVATE], sandbox)
     with LocalJudges(assignment, backend, 1) as judges:
-        checked = SelfCheck(assignment, judges).run(root / "submission")
+        checked = explained(SelfCheck(assignment, judges).run(root / "submission"), assignment, judges)
     if checked.result.state == "not_graded":
         terminal.print_line(f"Not graded: {checked.problem or in_english(checked.result.notes)}")
     return checked.header, checked.result
