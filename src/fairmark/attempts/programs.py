@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fairmark.attempts.context import Attempt, current
-from fairmark.course.loading import find_driver
+from fairmark.course.loading import driver_for
 from fairmark.languages.host import Ended
 from fairmark.languages.wire.pauses import asks_for_a_key
 from fairmark.model import faults
@@ -31,16 +31,16 @@ class Program:
         self._attempt = attempt
         self.exit_status: int | None = None
         assignment, build = attempt.examination.assignment, attempt.examination.build
+        runtime = attempt.examination.runtime
         mains = (main,) if isinstance(main, str) else tuple(main or build.mains or assignment.main)
-        driver_file = driver and find_driver(assignment.drivers, driver, attempt.language)
+        driver_file = driver and driver_for(assignment, driver, attempt.language)
         attempt.stdin = from_bytes((stdin or b"")[:4000])
         try:
-            entry, driver_entry = attempt.examination.runtime.program(mains, driver_file)
+            entry, driver_entry = runtime.program(mains, driver_file)
         except Fault as fault:
             raise attempt.keep(fault) from None
-        attempt.command = shlex.join(
-            [attempt.language, driver_file or entry.removeprefix(build.start), *args]
-        )
+        typed = runtime.command(attempt.language, driver_file or entry.removeprefix(build.start))
+        attempt.command = shlex.join([*typed, *args])
         self.host = attempt.start_host()
         given = None if stdin is None else ["bytes", stdin.hex()]
         self._advance({"op": "run", "args": [entry, ["tuple", list(args)], given, driver_entry]})

@@ -27,7 +27,7 @@ def command(course: Path | None) -> None:
     course = options.open_course(course)
     print_line(f"fairmark {__version__}, Python {platform.python_version()}, {platform.platform(terse=True)}")
     print_line(f"Cache: {cache_folder()}")
-    for works, line in _findings(course):
+    for works, line in dict.fromkeys(_findings(course)):
         print_line(f"{'✓' if works else '✗'} {line}", "green" if works else "yellow")
 
 

@@ -9,8 +9,11 @@ from typing import Any, cast, get_args
 
 from fairmark.course.cases import read_cases
 from fairmark.course.location import assignment_names, bundled_course
+from fairmark.course.rubric_items import read_items
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
+from fairmark.course.translations import translated
 from fairmark.languages import registry
+from fairmark.languages.source_files import reference_sources
 from fairmark.model.assignment import (
     RECORDINGS,
     Assignment,
@@ -62,6 +65,8 @@ def _load(course: Path, name: str) -> Assignment:
     reference = {
         path: data for path, data in read_tree(folder).items() if not (stages and path.startswith("stages/"))
     }
+    reference = dict(reference_sources(reference, folder, graders))
+    stages = tuple(replace(s, overlay=reference_sources(s.overlay, folder, graders)) for s in stages)
     pack = _pack(graders / PACK_FILE)
     paths = tuple(pack["reference_paths"] if pack else reference)
     recordings = read_tree(course / "expected_output" / name / RECORDINGS)
@@ -97,7 +102,7 @@ def _load(course: Path, name: str) -> Assignment:
     )
     # Its keys are read when the assignment is packed.
     config.table("pack")
-    assignment = replace(assignment, languages=config.texts("languages", registry.known(assignment)) or ())
+    assignment = replace(assignment, languages=_languages(config, assignment))
     config.finish()
     if (own := registry.language_of(paths, assignment)) is None:
         languages = registry.in_use(assignment) or registry.known(assignment).values()
@@ -105,7 +110,18 @@ def _load(course: Path, name: str) -> Assignment:
         raise CourseError(f"{folder}: the reference solution is missing. Put its {suffixes} files there.")
     assignment = replace(assignment, languages=assignment.languages or (own,), reference_language=own)
     _require_drivers(assignment, config)
-    return assignment
+    return translated(assignment)
+
+
+def _languages(config: Table, assignment: Assignment) -> tuple[str, ...]:
+    known = {**registry.built_in(), **registry.known(assignment)}
+    names = {spelling.lower(): info.name for info in known.values() for spelling in (info.title, info.name)}
+    typed = config.texts("languages") or ()
+    for name in typed:
+        if name.strip().lower() not in names:
+            advice = f"{suggestion(name, known)} Any other needs a table [toolchains.{name}]."
+            raise config.error("languages", f"cannot be '{name}'. {advice}")
+    return tuple(names[name.strip().lower()] for name in typed)
 
 
 def _extensions(config: Table) -> Iterator[object]:
@@ -114,20 +130,12 @@ def _extensions(config: Table) -> Iterator[object]:
         yield from (module.read(config) for module in modules_named("config", package).values())
 
 
-def reference_language(paths: tuple[str, ...]) -> str | None:
-    return registry.language_of(paths, Assignment("", Path(), ""))
-
-
 def driver_for(assignment: Assignment, name: str, language: str) -> str | None:
     """Letter case and underscores do not count, so one name serves every language."""
     info, stem = registry.known(assignment)[language], folded(Path(name).stem)
     return next(
         (p for p in assignment.drivers if info.owns(p.lower()) and folded(Path(p).stem) == stem), None
     )
-
-
-def find_driver(drivers: Files, name: str, language: str) -> str | None:
-    return driver_for(Assignment("", Path(), "", drivers=drivers), name, language)
 
 
 def _require_drivers(assignment: Assignment, config: Table) -> None:
@@ -155,7 +163,7 @@ def _pack(path: Path) -> dict[str, Any] | None:
 def _settings_by_name(config: Table, key: str) -> dict[str, Settings]:
     found = {}
     for name, table in config.named_tables(key):
-        found[name] = read_settings(table)
+        found[name] = replace(read_settings(table), items=read_items(table) if key == "manual" else None)
         table.finish(TOP_LEVEL_KEYS)
     return found
 

@@ -124,11 +124,6 @@ def load_faults(assignment: Assignment) -> Faults:
     return Faults(assignment, planted, solutions, _FORGIVEN if forgiven is None else int(forgiven))
 
 
-def other_solutions(assignment: Assignment) -> list[Files]:
-    """They may lie outside the grader's folder, yet decide marks."""
-    return list(map(read_tree, load_faults(assignment).solutions.values())) if has_faults(assignment) else []
-
-
 def _solutions(table: Table, languages: list[str], course: Path) -> Iterator[tuple[str, Path]]:
     folders = {language: table.text(language) for language in languages}
     table.finish(["forgiven"])

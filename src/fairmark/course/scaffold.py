@@ -5,8 +5,10 @@ from pathlib import Path
 
 from fairmark.languages import registry
 from fairmark.model.errors import CourseError
-from fairmark.model.files import write_tree
+from fairmark.model.files import read_tree, write_tree
+from fairmark.model.spelling import suggestion
 
+_GOLDEN_CASE = Path(__file__).with_name("template")
 _GIT_FILES = {
     ".gitignore": [
         "# Students' work, names and marks stay out of git.",
@@ -32,10 +34,17 @@ def scaffold(course: Path, name: str, language: str = registry.DEFAULT) -> list[
         raise CourseError(
             f"'{name}' cannot name an assignment. Use letters, digits and hyphens, such as lab-1."
         )
-    files = {path.replace("/", f"/{name}/", 1): data for path, data in registry.template(language).items()}
-    for folder in {path.partition("/")[0] for path in files}:
-        if any((course / folder / name).glob("*")):
-            raise CourseError(f"{course / folder / name} exists already. Choose another name.")
+    templates = registry.templates()
+    if (folder := templates.get(language.lower().replace("++", "pp"))) is None:
+        raise CourseError(
+            f"There is no example in '{language}'. {suggestion(language, templates)} For any other language, "
+            "start from rust or perl, and change the table [toolchains] of its assignment.toml."
+        )
+    template = {**read_tree(_GOLDEN_CASE), **read_tree(folder)}
+    files = {path.replace("/", f"/{name}/", 1): data for path, data in sorted(template.items())}
+    for top in {path.partition("/")[0] for path in files}:
+        if any((course / top / name).glob("*")):
+            raise CourseError(f"{course / top / name} exists already. Choose another name.")
     write_tree(course, {path: data.replace(b"@NAME@", name.encode()) for path, data in files.items()})
     (course / "submissions" / name).mkdir(parents=True, exist_ok=True)
     for file, lines in _GIT_FILES.items():

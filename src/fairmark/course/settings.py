@@ -29,6 +29,7 @@ def read_settings(table: Table) -> Settings:
         stage=table.text("stage"),
         until=table.text("until"),
         replaced_by=table.texts("replaced_by"),
+        credit=table.text("credit"),
         void=table.text("void"),
         limits={**beside, **read_limits(table.table("limits"))},
     )

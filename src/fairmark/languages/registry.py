@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fairmark.languages.declared.config import Toolchains
 from fairmark.languages.info import LanguageInfo
 from fairmark.model.assignment import Assignment
-from fairmark.model.files import Files, read_tree
+from fairmark.model.files import Files
 from fairmark.plugins import modules_named
 
 if TYPE_CHECKING:
@@ -27,7 +28,17 @@ def built_in() -> Mapping[str, LanguageInfo]:
 
 
 def known(assignment: Assignment) -> Mapping[str, LanguageInfo]:
-    return built_in()
+    """With those of its [toolchains]. One of these takes a suffix from a language that is not listed."""
+    declared = {each.name: each.info for each in assignment.extension(Toolchains).all}
+    if not declared:
+        return built_in()
+    taken = {suffix for info in declared.values() for suffix in info.suffixes}
+    kept = (i for i in built_in().values() if i.name in assignment.languages or taken.isdisjoint(i.suffixes))
+    return {**{info.name: info for info in kept}, **declared}
+
+
+def folder_of(name: str) -> str:
+    return name if name in built_in() else "declared"
 
 
 def in_use(assignment: Assignment) -> list[LanguageInfo]:
@@ -53,18 +64,24 @@ def language_of(paths: Collection[str], assignment: Assignment) -> str | None:
 
 def load(name: str) -> "Language":
     """A language is the class `Name` in its folder's module `language`."""
-    module = importlib.import_module(f"fairmark.languages.{name}.language")
-    language: Language = getattr(module, name.capitalize())()
+    module = importlib.import_module(f"fairmark.languages.{folder_of(name)}.language")
+    language: Language = getattr(module, name.capitalize())() if name in built_in() else module.Declared(name)
     return language
 
 
-def template(name: str) -> Files:
-    """A small working assignment, by its paths in a course, less the assignment's own folders."""
-    return read_tree(Path(__file__).with_name(name) / "template")
+def templates() -> dict[str, Path]:
+    """For each language that has one, the folder of a small working assignment."""
+    here = Path(__file__).parent
+    own = {name: here / name / "template" for name in built_in()}
+    return own | {folder.name: folder for folder in sorted((here / "declared" / "template").iterdir())}
 
 
+@cache
 def file_type(language: LanguageInfo) -> type["SourceFile"]:
     """The class `NameFile` in its folder's module `source_file`. It needs no toolchain."""
+    if language.name not in built_in():
+        plain = importlib.import_module("fairmark.languages.programs.source_file").PlainFile
+        return type("DeclaredFile", (plain,), {"language": language})
     module = importlib.import_module(f"fairmark.languages.{language.name}.source_file")
     kind: type[SourceFile] = getattr(module, f"{language.name.capitalize()}File")
     return kind

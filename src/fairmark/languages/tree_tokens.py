@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fairmark.languages.capabilities.tokens import Token, Tokens
+from fairmark.languages.info import LanguageInfo
 from fairmark.languages.parsing import grammar, syntax_tree
 
 _CALL = re.compile(rb"\s*\(")
@@ -30,7 +31,7 @@ class TreeTokens(Tokens):
     # What a statement that only documents starts with.
     docstring: str = ""
 
-    def tokens(self, source: bytes) -> Iterator[Token]:
+    def tokens(self, source: bytes, language: LanguageInfo) -> Iterator[Token]:
         roles, library = self._roles, frozenset(self.library.encode().split())
         cursor = syntax_tree(source, self.grammar).walk()
         enclosing: list[tuple[int, int]] = []

@@ -11,7 +11,6 @@ from fairmark.model.rubric_items import RubricItem
 
 T = TypeVar("T")
 Feedback = Literal["line", "mend", "off"]
-LANGUAGES = {"python": ".py", "java": ".java"}
 # The folder, in expected_output/NAME, of the generated checks' cases.
 RECORDINGS = "generated"
 LIMIT_KEYS = ("seconds", "wall_seconds", "memory_mb", "output_kb", "disk_mb", "processes")

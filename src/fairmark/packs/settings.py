@@ -7,14 +7,13 @@ from typing import Any
 
 import tomlkit
 
-from fairmark.course.loading import reference_language
 from fairmark.languages.capabilities.packing import Packing, packing_for
 from fairmark.model.assignment import Assignment, Case, Comparison
 from fairmark.toml_table import Table, plain_key
 
 
 def packings(assignment: Assignment) -> list[Packing]:
-    languages = dict.fromkeys([*assignment.languages, reference_language(assignment.reference_paths)])
+    languages = dict.fromkeys([*assignment.languages, assignment.reference_language])
     return [packing_for(language) for language in languages if language]
 
 

@@ -99,6 +99,9 @@ def _programs(
     for index, handin in enumerate(handins):
         contents = handin.load()
         for language, written in programs.items():
+            # A header alone does not say which language it is in.
+            if not any(map(language.owns, contents.files)):
+                continue
             texts, too_large = source_texts(contents.files, language)
             if too_large:
                 warnings.append(f"{handin.id}: {min(too_large)} is too large; only its start was compared.")

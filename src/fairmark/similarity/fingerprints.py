@@ -33,7 +33,7 @@ class Scan:
 def scan(text: str, language: LanguageInfo) -> Scan:
     source = text.encode()
     lexer = capability(language.name, Tokens)
-    table = np.array(list(lexer.tokens(source) if lexer else ()), dtype=np.int64).reshape(-1, 4)
+    table = np.array(list(lexer.tokens(source, language) if lexer else ()), dtype=np.int64).reshape(-1, 4)
     codes, offsets, blocks, statements = table[np.lexsort((table[:, 3], table[:, 2]))].T
     hashes = np.zeros(len(codes), dtype=np.uint64)
     for shift in range(_RUN_LENGTH):

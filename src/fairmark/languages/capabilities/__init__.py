@@ -9,12 +9,16 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TypeVar, cast
 
+from fairmark.languages.registry import folder_of
+
 C = TypeVar("C")
 
 
 def capability(language: str, interface: Callable[..., C]) -> C | None:
     """None if the language lacks it."""
-    return cast(C | None, _load(f"fairmark.languages.{language}.{interface.__module__.rpartition('.')[2]}"))
+    return cast(
+        C | None, _load(f"fairmark.languages.{folder_of(language)}.{interface.__module__.rpartition('.')[2]}")
+    )
 
 
 @cache

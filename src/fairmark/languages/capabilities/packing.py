@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from fairmark.languages import registry
 from fairmark.languages.capabilities import capability
-from fairmark.model.assignment import LANGUAGES, Assignment
+from fairmark.model.assignment import Assignment
 
 # The key of the code that runs without being named: loose statements, hooks and automatic fixtures.
 UNNAMED = ""
@@ -67,4 +68,4 @@ def packing_for(language: str) -> Packing:
 
 def packing_of_file(path: str) -> Packing | None:
     """None if it is no source file."""
-    return next((packing_for(name) for name, suffix in LANGUAGES.items() if path.endswith(suffix)), None)
+    return next((packing_for(name) for name, info in registry.built_in().items() if info.reads(path)), None)

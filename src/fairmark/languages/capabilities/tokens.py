@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from fairmark.languages.info import LanguageInfo
+
 # Its code, its offset in bytes, and the numbers of its block and statement. A name's code is 0.
 # A block is a function, or the rest of a class or of the file.
 Token = tuple[int, int, int, int]
@@ -10,5 +12,5 @@ Token = tuple[int, int, int, int]
 
 class Tokens(ABC):
     @abstractmethod
-    def tokens(self, source: bytes) -> Iterator[Token]:
+    def tokens(self, source: bytes, language: LanguageInfo) -> Iterator[Token]:
         """`source` is UTF-8, and need not be valid code."""

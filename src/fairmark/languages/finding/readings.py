@@ -84,7 +84,7 @@ def _readings(files: Files, assignment: Assignment, languages: Sequence[str]) ->
     provided = {
         folded(PurePosixPath(path).stem)
         for path in assignment.provided
-        if registry.is_source(path, assignment)
+        if _languages_in([path], wanted.languages)
     }
     provided -= {folded("__init__"), *(module[-1] for module in wanted.spelling)}
     work = {
@@ -143,8 +143,9 @@ def _sources(files: Files, language: str, wanted: Wanted) -> list[SourceFile]:
     kind = registry.file_type(wanted.languages[language])
     ending = re.compile(rf"[^/]{kind.language.suffix_pattern}(?:\.txt|\.?[ (\d)]*)$", re.IGNORECASE)
     found = [kind(path, files[path]) for path in sorted(files) if ending.search(path)]
-    if any(source.suffix in kind.language.suffixes for source in found):
-        return found
+    # A header goes with the sources, unless the work is nothing but headers.
+    if own := [s for s in found if s.suffix in kind.language.suffixes or folded(s.stem) in wanted.headers]:
+        return own
     texts = [
         kind(path, files[path]) for path in sorted(files) if re.search(r"(?:^|/)[^./]+(?:\.txt)?$", path)
     ]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from fairmark.languages import registry
 from fairmark.languages.finding.folders import common_folder
@@ -30,8 +31,13 @@ class Wanted:
         self.mains = {folded(without_suffix(main, assignment).rpartition("/")[2]) for main in assignment.main}
         # As the reference spells each.
         self.spelling: dict[Module, Module] = {}
+        self.headers: set[str] = set()
         for language in self.languages.values():
             if paths := [path for path in assignment.reference_paths if language.owns(path)]:
+                if language.header_suffixes and all(path in assignment.provided for path in paths):
+                    # Then the work is in the headers, as a template is.
+                    paths = [p for p in assignment.reference_paths if language.reads(p) and p not in paths]
+                    self.headers |= {folded(PurePosixPath(path).stem) for path in paths}
                 kind = registry.file_type(language)
                 for path, parts in kind.reference_modules(paths, assignment).items():
                     is_test = kind(path, b"").looks_like_a_test(parts[0] in ("test", "tests"))

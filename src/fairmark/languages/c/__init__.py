@@ -1,0 +1,1 @@
+"""C, with gcc or clang. All but its facts serve C++ too."""

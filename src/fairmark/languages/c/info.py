@@ -1,0 +1,3 @@
+from fairmark.languages.info import LanguageInfo
+
+INFO = LanguageInfo("c", "C", (".c",), header_suffixes=(".h",), compiled_suffixes=(".o",))

@@ -1,0 +1,98 @@
+"""Which of a hand-in's files make up one program."""
+
+import posixpath
+from dataclasses import replace
+
+from fairmark.languages.c.source_file import CFile
+from fairmark.languages.finding.folders import common_folder, folder_of
+from fairmark.languages.programs.layout import ProgramBuild
+from fairmark.languages.source_files import asked_stems, without_suffix
+from fairmark.model import faults
+from fairmark.model.assignment import Assignment
+from fairmark.model.faults import Fault
+from fairmark.model.spelling import folded
+from fairmark.model.text import say
+
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+
+
+def as_on_their_computer(build: ProgramBuild) -> ProgramBuild:
+    """On Windows and macOS, `#include "List.h"` finds list.h, and a Makefile's lines may end otherwise."""
+    files = dict(build.files)
+    spellings = {path.lower(): path for path in build.work}
+    for source in _read(build):
+        for written in source.includes:
+            meant = posixpath.normpath(folder_of(source.path) + written.replace("\\", "/"))
+            if (path := spellings.get(meant.lower())) and (path != meant or "\\" in written):
+                right = posixpath.relpath(path, folder_of(source.path) or ".")
+                files[source.path] = files[source.path].replace(
+                    f'"{written}"'.encode(), f'"{right}"'.encode()
+                )
+    for path in (build.start + name for name in MAKEFILES):
+        if path in files:
+            files[path] = files[path].removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return replace(build, files=files)
+
+
+def _read(build: ProgramBuild) -> list[CFile]:
+    return [CFile(path, data) for path, data in sorted(build.work.items()) if build.language.reads(path)]
+
+
+class Sources:
+    """Paths are from the top of the hand-in."""
+
+    def __init__(self, build: ProgramBuild, assignment: Assignment) -> None:
+        self._build, self._assignment = build, assignment
+        self._all = _read(build)
+        self._units = [source for source in self._all if build.language.owns(source.path)]
+
+    def entry(self, mains: tuple[str, ...]) -> str:
+        """The file of that name that has a `main`, or the only one that can be the usual program."""
+        programs = sorted((unit for unit in self._units if unit.is_program), key=self._distance)
+        names = [folded(posixpath.basename(without_suffix(main, self._assignment))) for main in mains]
+        if named := [unit for name in names for unit in programs if folded(unit.stem) == name]:
+            return named[0].path
+        asked = asked_stems(self._assignment)
+        in_reference = {folded(CFile(path, b"").stem) for path in self._assignment.reference_paths}
+        if mains[0] == self._assignment.main[0]:
+            likely = [unit for unit in programs if folded(unit.stem) in asked]
+            # wunzip.c does not stand in for a wzip.c that is missing.
+            is_another = names[0] in in_reference and sum(
+                map(self._build.language.owns, self._assignment.reference_paths)
+            ) > len(self._units)
+            if len(likely or programs) == 1 and not (likely and is_another):
+                return (likely or programs)[0].path
+        if not programs and len(self._units) == 1 and b"main" in self._units[0].data:
+            # The compiler will say what is wrong with it.
+            return self._units[0].path
+        if not programs:
+            raise Fault("blocked", say("None of your files has a main function."))
+        wanted = without_suffix(mains[0], self._assignment) + self._build.language.suffixes[0]
+        raise faults.missing("", wanted, [posixpath.basename(unit.path) for unit in programs])
+
+    def libraries(self, entry: str, driver: bytes = b"") -> list[str]:
+        """The files without a `main` that go with it, less those that another includes whole."""
+        top = common_folder([self._build.home, entry or self._build.home])
+        given = {self._build.start + path for path in self._assignment.provided}
+        units = [
+            unit
+            for unit in self._units
+            if (unit.path.startswith(top) or unit.path in given)
+            and not unit.is_program
+            and unit.path != entry
+        ]
+        users = [source for source in self._all if source.path == entry or not source.is_program]
+        included = {
+            posixpath.basename(name) for user in (*users, CFile("", driver)) for name in user.includes
+        }
+        return [unit.path for unit in units if posixpath.basename(unit.path) not in included]
+
+    @property
+    def header_folders(self) -> list[str]:
+        headers = sorted((source for source in self._all if source not in self._units), key=self._distance)
+        return list(
+            dict.fromkeys([self._build.start, self._build.home, *(folder_of(s.path) for s in headers)])
+        )[:50]
+
+    def _distance(self, source: CFile) -> tuple[bool, int]:
+        return not source.path.startswith(self._build.home), source.path.count("/")

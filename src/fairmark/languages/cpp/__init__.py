@@ -1,0 +1,1 @@
+"""C++: the folder c does the work."""

@@ -1,0 +1,3 @@
+from fairmark.languages.c.packing import CAPABILITY
+
+__all__ = ["CAPABILITY"]

@@ -1,0 +1,1 @@
+"""Any language that assignment.toml gives the commands for, under [toolchains.NAME]."""

@@ -1,0 +1,1 @@
+"""Sent into the sandbox."""
