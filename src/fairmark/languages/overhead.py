@@ -25,7 +25,7 @@ class Overhead:
     def __init__(self) -> None:
         self._began, self._began_at = _cpu_seconds(), _wall_seconds()
         self._claimed = 0.0
-        self._messages = self._bytes = 0
+        self.messages = self._bytes = 0
         self._sends_notices = False
         self.is_coding = False
 
@@ -35,7 +35,7 @@ class Overhead:
 
     def received(self, message: dict[str, Any], size: int) -> None:
         self._bytes += size
-        self._messages += 1
+        self.messages += 1
         claim = message.pop("overhead", None)
         if type(claim) is float and claim >= 0:
             self._claimed = max(self._claimed, claim)
@@ -46,7 +46,7 @@ class Overhead:
     def seconds(self) -> float:
         """How much of the host's CPU time is not the student's."""
         plausible = _PER_JUDGE_SECOND * self._judge_seconds + _PER_BYTE * self._bytes
-        unreported = _PER_MESSAGE * self._messages + _FREEING_PER_BYTE * self._bytes
+        unreported = _PER_MESSAGE * self.messages + _FREEING_PER_BYTE * self._bytes
         return min(self._claimed, plausible) + unreported if self._claimed else 0
 
     def is_too_much(self, seconds_over_the_limit: float) -> bool:

@@ -63,7 +63,7 @@ class Scratch:
 
     def reset(self, files: Files) -> None:
         """Leave exactly `files` in the tree. No student code may be running."""
-        if files == self._files and self._is_untouched():
+        if files == self._files and self.is_untouched():
             return
         for folder in (self.tree, self.temporary):
             unlock(self.root)
@@ -121,7 +121,7 @@ class Scratch:
             return None
 
     def written_bytes(self) -> float:
-        if self._is_untouched():
+        if self.is_untouched():
             return 0
         most = _MOST_ENTRIES + len(self._stamps)
         sizes = [max(status.st_size, _BLOCK) for _, status in itertools.islice(self._entries(), most)]
@@ -147,7 +147,7 @@ class Scratch:
     def _entries(self) -> Iterator[tuple[str, os.stat_result]]:
         return itertools.chain(_walk(self.root), _walk(self.shared))
 
-    def _is_untouched(self) -> bool:
+    def is_untouched(self) -> bool:
         """A new entry changes its folder's time. Windows may be late with that, so it is not asked."""
         try:
             known = self._stamps.items() if os.name != "nt" else None
