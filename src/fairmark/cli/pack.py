@@ -74,18 +74,27 @@ def _for_a_marker(name: str, graded: Path | None, out: Path, section: str | None
 
 
 def _for_students(assignment: Assignment, out: Path, backend: Backend, jobs: int, wheel: bool) -> None:
-    from fairmark.packs import engine, student
+    from fairmark.packs import engine, handout, student
 
     student.require_room(out, assignment.name)
     pack = student.build(assignment, backend, jobs)
-    student.write(out, assignment.name, pack.files)
-    plan = pack.plan
+    opened = handout.files_for(assignment, out, engine.WHEEL if wheel else None)
+    earlier = handout.earlier_digests(out, assignment.name)
+    record = {f"graders/{assignment.name}/{handout.RECORD}": handout.record_of(opened)}
+    student.write(out, assignment.name, {**pack.files, **record})
+    changed = handout.write(out, opened, earlier)
+    plan, home = pack.plan, f"graders/{assignment.name}/"
+    left_out = [
+        p for p in pack.contents.left_out if not p.startswith((f"{home}starter/", f"{home}handout.md"))
+    ]
     print_line(f"Visible checks: {len(plan.checks)}. The reference passes them inside the pack.")
     print_line(f"Checks left out: {plan.uncounted_checks}, worth {figure(rounded(plan.uncounted_points))}.")
     for label, paths in (
         ("Provided files, which students can read", list(assignment.provided)),
         ("Packed, and used by hidden tests too", pack.contents.shared),
-        ("Left out, since no visible check needs them", pack.contents.left_out),
+        ("For students to open", list(opened)),
+        ("Left as they were, since they differ from the last pack's", changed),
+        ("Left out, since no visible check needs them", left_out),
     ):
         if paths:
             print_line(f"{label}: {', '.join(paths)}")
