@@ -85,16 +85,16 @@ def _suspected(part: Cause, suspects: Sequence[Suspect], ids: Mapping[str, str])
         or (suspect.is_weak and (part.line or (part.function and not suspect.line)))
     ):
         return part
-    if suspect.is_endless_loop and suspect.line:
-        loop = endless_loop(Frame(suspect.file, suspect.line, suspect.function))
-        part = replace(_titled(part, loop.sentence), key=loop.key)
-    elif part.kind == "wrong":
+    if part.kind == "wrong":
         part = replace(part, key=f"wrong {suspect.function} {suspect.slip or ''}".strip())
     return _placed(part, suspect)
 
 
 def _placed(part: Cause, suspect: Suspect) -> Cause:
     part = replace(part, file=suspect.file, line=suspect.line, function=suspect.function, slip=suspect.slip)
+    if suspect.is_endless_loop and suspect.line:
+        loop = endless_loop(Frame(suspect.file, suspect.line, suspect.function))
+        return replace(_titled(part, loop.sentence), key=loop.key)
     if part.kind in ("wrong", "rule") and suspect.function:
         return _titled(part, say("{function} does not do what it should.", function=f"{suspect.function}()"))
     return part

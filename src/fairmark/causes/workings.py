@@ -87,6 +87,10 @@ class Workings:
 
     def take(self, candidate: Candidate, checks: Collection[str]) -> None:
         mend = self.mend_of(candidate, checks)
+        loops = (s for s in self.suspects if s.is_endless_loop and s.checks[0] in checks)
+        if (loop := next(loops, None)) and all(one.through < one.line for one in mend.replacements):
+            # A step that a loop lacks has no line of its own.
+            mend = replace(mend, suspect=replace(loop, checks=tuple(checks), slip=mend.suspect.slip))
         self._steps.append(_Step(mend, all(edit.likelihood >= CERTAIN for edit in candidate.edits)))
         self.failed = [key for key in self.failed if key not in checks]
         self.passed += checks

@@ -155,7 +155,11 @@ public final class Host {
     private Object act(String action, List<Object> args) throws Throwable {
         Object first = args.isEmpty() ? null : args.get(0);
         return switch (action) {
-            case "import" -> Module.named(check, (String) first);
+            case "import" -> {
+                Object module = Module.named(check, (String) first);
+                yield args.size() == 1 ? module : Link.tuple(Json.array(module, Members.get(check, module, (String) args.get(1))));
+            }
+            case "invoke" -> Calls.call(check, Members.get(check, first, (String) args.get(1)), ((Link) args.get(2)).items(), ((Link) args.get(3)).items());
             case "getattr" -> Members.get(check, first, (String) args.get(1));
             case "setattr" -> Members.set(check, first, (String) args.get(1), args.get(2));
             case "call" -> Calls.call(check, first, ((Link) args.get(1)).items(), ((Link) args.get(2)).items());
