@@ -46,7 +46,7 @@ FORGOTTEN = {
     "a stream's encoding": """
         import sys
         print('é')
-        sys.stdout.reconfigure(encoding='utf-8', errors='ignore', newline='\r')
+        sys.stdout.reconfigure(encoding='utf-8', errors='ignore', newline=chr(13))
     """,
     "half a line": "print('no end', end='')",
     "arguments": "import sys\nsys.argv.append('x')\nreturn len(sys.argv)",
@@ -290,6 +290,23 @@ def test_whole_programs_share_a_host_and_not_their_input(opened, sandbox):
         assert [checks.run(b"abc\nunread\n"), checks.run(b"x\n")] == [(3, None, b">"), (1, None, b">")]
         assert checks.call()[0]["return"] == "work"
         assert checks.hosts == 1
+
+
+@pytest.mark.parametrize(
+    ("loop", "hosts"),
+    [
+        ("while True: print(input())", 1),
+        ("try: input()\nfinally: print('late')", 2),
+        ("while True:\n    try: input()\n    except: pass", 2),
+    ],
+)
+def test_a_dialogue_that_is_left_unfinished_says_nothing_more(opened, loop, hosts):
+    with opened({"work.py": f"print('hello')\n{loop}".encode()}) as checks:
+        for _ in range(2):
+            host = checks.start()
+            assert _ask(host, "run", "work.py", ["tuple", []], None, None)["op"] == "read"
+            assert (host.close(), host.stdout) == (None, b"hello\n")
+        assert checks.hosts == hosts
 
 
 def test_an_edited_copy_runs_in_the_same_sandbox(opened):

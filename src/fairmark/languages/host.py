@@ -61,6 +61,9 @@ class Host:
         """What the student's code has used since this host started."""
         return self.process.usage()
 
+    def written_bytes(self) -> float:
+        return self.scratch.written_bytes()
+
     def release(self) -> Usage:
         """Leave no student code running, and return the final usage."""
         return self.process.kill()
@@ -199,7 +202,7 @@ class Host:
         limits = self.limits
         if usage.memory_bytes > (limits.memory_mb + self.overhead_mb) * MEGABYTE:
             return faults.out_of_memory(limits.memory_mb)
-        if usage.unlinked_bytes + self.scratch.written_bytes() > limits.disk_mb * MEGABYTE:
+        if usage.unlinked_bytes + self.written_bytes() > limits.disk_mb * MEGABYTE:
             limit = f"{limits.disk_mb:g}"
             return Fault(
                 "output_limit", say("Your code wrote more than the disk limit of {limit} MB.", limit=limit)

@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from fairmark.model.files import Files
@@ -30,6 +30,7 @@ class Scratch:
         # The hand-in's files, and the folder among them that its code runs in.
         self.tree = self.work = self.root / "work"
         self.temporary = self.root / "tmp"
+        self._temporary_path = str(self.temporary)
         # What is ours lies beside the root, where the program cannot write.
         self.system = self.root.with_name(f"{self.root.name}-system")
         self.commands = self.system / "bin"
@@ -63,7 +64,9 @@ class Scratch:
 
     def reset(self, files: Files) -> None:
         """Leave exactly `files` in the tree. No student code may be running."""
-        if files == self._files and self.is_untouched():
+        if self._files is not None and files.keys() == self._files.keys() and self.is_untouched():
+            self._update({name: data for name, data in files.items() if data != self._files[name]})
+            self._files = files
             return
         for folder in (self.tree, self.temporary):
             unlock(self.root)
@@ -77,10 +80,19 @@ class Scratch:
         self._write(self.tree, files)
         self._make_folder(self.work)
         self._files = files
-        paths = [str(self.root), str(self.shared), *(path for path, _ in self._entries())]
+        self._stamps = {}
+        self._take_stamps([str(self.root), str(self.shared), *(path for path, _ in self._entries())])
+
+    def _update(self, edited: Files) -> None:
+        if edited:
+            self._write(self.tree, edited)
+            paths = (self.tree / name for name in edited)
+            self._take_stamps({str(place) for path in paths for place in (path, path.parent)})
+
+    def _take_stamps(self, paths: Collection[str]) -> None:
         for path in paths:
             os.utime(path, (_UNTOUCHED, _UNTOUCHED))
-        self._stamps = {path: _stamp(path) for path in paths}
+        self._stamps |= {path: _stamp(path) for path in paths}
         self._laid_bytes = sum(max(stamp[0], _BLOCK) for stamp in list(self._stamps.values())[2:])
 
     def add(self, files: Files, given: bool = False) -> None:
@@ -103,11 +115,12 @@ class Scratch:
 
     def share_temporary_files(self) -> None:
         """What a test makes with `tempfile` is private to root until it is handed over."""
-        if self.owner is not None:
-            with contextlib.suppress(OSError):
-                if os.stat(self.temporary).st_mtime != _UNTOUCHED:
-                    for path, _ in _walk(self.temporary):
-                        self._give(path)
+        try:
+            if self.owner is not None and os.stat(self._temporary_path).st_mtime != _UNTOUCHED:
+                for path, _ in _walk(self.temporary):
+                    self._give(path)
+        except OSError:
+            pass
 
     def read(self, name: str, limit: int) -> bytes | None:
         """A regular file of the working folder, or None."""

@@ -33,16 +33,18 @@ class PythonHost(Host):
         self._is_hidden = resting_place.hidden
         self._began = time.monotonic()
         self._unanswered = 0
-        self._may_rest = False
+        self._may_rest = self._waits_for_input = False
 
     def send(self, message: Message) -> None:
         self._unanswered += "op" in message
+        self._waits_for_input = False
         super().send(message)
 
     def receive(self) -> Message:
         while "spent" in (message := super().receive()):
             self._interpreter.is_reusable = False
         self._unanswered -= "op" not in message
+        self._waits_for_input = message.get("op") == "read"
         if message.get("fault", "missing") != "missing":
             self._interpreter.is_reusable = False
         return message
@@ -50,12 +52,16 @@ class PythonHost(Host):
     def usage(self) -> Usage:
         return self._of_this_check(self.process.usage())
 
+    def written_bytes(self) -> float:
+        """Code that leaves its host reusable has no way to open a file."""
+        return 0 if self._may_rest else super().written_bytes()
+
     def _of_this_check(self, total: Usage) -> Usage:
         return replace(total, seconds=max(0.0, total.seconds - self._interpreter.used_seconds))
 
     def release(self) -> Usage:
         interpreter = self._interpreter
-        if not interpreter.is_reusable or self._unanswered:
+        if not interpreter.is_reusable or self._unanswered > self._waits_for_input:
             return self._of_this_check(self.process.kill())
         unmeasured = interpreter.unmeasured_seconds + time.monotonic() - self._began
         if unmeasured < min(_NEGLIGIBLE, self.limits.seconds):

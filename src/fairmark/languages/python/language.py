@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from fairmark.languages import wire
 from fairmark.languages.base import Build, Language, Runtime
 from fairmark.languages.finding.readings import Reading
 from fairmark.languages.host import Host
@@ -26,7 +27,7 @@ from fairmark.sandbox.view import library_folders
 _WIRE, _GUEST = "fairmark.languages.wire", "fairmark.languages.python.guest"
 RESIDENT = (
     _WIRE,
-    *(f"{_WIRE}.{name}" for name in ("frames", "plain_types", "codec", "pauses")),
+    *(f"{_WIRE}.{name}" for name in wire.RESIDENT),
     _GUEST,
     *(
         f"{_GUEST}.{name}"
@@ -104,7 +105,7 @@ class _PythonRuntime(Runtime):
         if not has_the_layout or self._salvager.is_needed or not self.sandbox.confined:
             return False
         self._prepare()
-        self._resting_place.dismiss()
+        self._resting_place.start_over()
         self._build, self._files, self._forks = build, build.files, 0
         self._salvager = salvage.Salvager(self._own_sources(), self._start_probe)
         edited = {path: data for path, data in self._sources().items() if data != before[path]}

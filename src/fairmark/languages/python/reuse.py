@@ -1,6 +1,7 @@
 """The process that rests between two checks, and the judge's rules on when it may serve the next."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from fairmark.languages.host import Host
@@ -14,6 +15,7 @@ from fairmark.sandbox.scratch import Scratch
 _MOST_SECONDS, _MOST_PRINTED = 2.0, 256 * 1024
 # A reset runs the student's finalisers.
 _RESETTING = Limits(seconds=0.25, wall_seconds=0.25, output_kb=0, memory_mb=1 << 20, disk_mb=1 << 20)
+_MOST_FAILED_RESETS = 3
 _RESET = frames.pack({"op": "reset"})
 # For comparing verdicts.
 _FORKS_EACH_CHECK = bool(os.environ.get("FAIRMARK_FORK_EACH_CHECK"))
@@ -45,6 +47,12 @@ class RestingPlace:
         self._resting: Interpreter | None = None
         # Whether the check is hidden. None until that is known, when nothing is kept.
         self.hidden: bool | None = None
+        self._failed_resets = 0
+
+    def start_over(self) -> None:
+        """For other sources."""
+        self.dismiss()
+        self._failed_resets = 0
 
     def begin_check(self, hidden: bool) -> None:
         if self.hidden and not hidden:
@@ -54,7 +62,8 @@ class RestingPlace:
     def keep(self, interpreter: Interpreter, was_hidden: bool | None) -> None:
         """It resets itself while the judge goes on."""
         is_worn = interpreter.measured_seconds > _MOST_SECONDS or interpreter.printed > _MOST_PRINTED
-        if is_worn or self._resting or was_hidden is None or was_hidden != self.hidden:
+        is_hopeless = self._failed_resets >= _MOST_FAILED_RESETS
+        if is_worn or is_hopeless or self._resting or was_hidden is None or was_hidden != self.hidden:
             interpreter.process.close()
         else:
             interpreter.process.write(_RESET, 0)
@@ -67,12 +76,13 @@ class RestingPlace:
         if interpreter is None:
             return None
         backstop = replace(_RESETTING, seconds=interpreter.used_seconds + _RESETTING.seconds)
-        try:
-            if Host(interpreter.process, backstop, self._scratch).receive().get("ready") is True:
+        resetting = Host(interpreter.process, backstop, self._scratch)
+        with suppress(Fault):
+            if resetting.receive().get("ready") is True:
+                self._failed_resets = 0
                 return interpreter
-        except Fault:
-            return None
-        interpreter.process.close()
+        resetting.close()
+        self._failed_resets += 1
         return None
 
     def dismiss(self) -> None:

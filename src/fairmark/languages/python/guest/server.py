@@ -11,7 +11,7 @@ from time import thread_time
 
 from fairmark.languages.python.guest import names, programs, seeds, streams
 from fairmark.languages.python.guest.handles import HostCodec, hash_of, message_of, plain_view
-from fairmark.languages.python.guest.reuse.resetting import Resetter
+from fairmark.languages.python.guest.reuse.resetting import Resetter, is_undone_by_a_reset
 from fairmark.languages.python.guest.sources import Sources, describe_syntax_error, warm
 from fairmark.languages.wire import frames
 
@@ -27,13 +27,11 @@ _UNIVERSAL: dict[str, Any] = {
 }  # fmt: skip
 # The student's code may replace these in their modules.
 _read, _write, _exit, _getpid, _getcwd = os.read, os.write, os._exit, os.getpid, os.getcwd
-# These leave nothing behind in a host.
-_STATELESS_EXTRAS = {
-    "fairmark.languages.python.guest.reflection": (
-        "is_async", "bound", "special_member", "library_names", "inherited", "own_members"
-    ),
-}  # fmt: skip
 prepared: list[Sources] = []
+
+
+class _Abandoned(BaseException):
+    """The check has ended while the student's code waits for input."""
 
 
 class _Codec(HostCodec):
@@ -54,7 +52,7 @@ class Server:
         self.resetter: Resetter | None = None
         # The CPU time of our own work, and the thread's clock when the piece of it that is running began.
         self.overhead = self.overhead_began = 0.0
-        self.has_read_much = False
+        self.has_read_much = self.is_abandoned = False
         # Each adds to a message what the student's code has changed around itself.
         self.watchers: list[Callable[[dict[str, Any]], None]] = []
         self.folder = ""
@@ -65,12 +63,13 @@ class Server:
         # Warnings and log records that wait for the next message.
         self.events: list[tuple[object, ...]] = []
         self.actions: dict[str, Any] = {
-            "import": lambda name: names.import_module(sources, name),
+            "import": self.import_module,
             "extra": self.call_extra,
             "getattr": lambda target, name: names.member(sources, target, self.checked(name)),
             "setattr": lambda target, name, value: setattr(target, names.spelling(target, name), value),
             "delattr": lambda target, name: delattr(target, names.spelling(target, name)),
             "call": lambda callee, args, named: callee(*args, **dict(named)),
+            "invoke": self.invoke,
             "operate": _operate,
             "ask": _ask,
             "plain": plain_view,
@@ -110,10 +109,13 @@ class Server:
         os.chdir(self.folder)
         while request["op"] != "reset":
             self.answer(request, outermost=True)
+            if self.is_abandoned:
+                break
             request = self.receive()
 
     def reset(self) -> bool:
         del self.codec
+        self.watchers, self.events, self.is_abandoned = [], [], False
         try:
             if not (self.resetter and self.resetter.reset() and self.resetter):
                 return False
@@ -145,9 +147,18 @@ class Server:
             self.spend()
         return name
 
+    def import_module(self, name: str, member: str | None = None) -> object:
+        module = names.import_module(self.sources, name)
+        return (
+            module if member is None else (module, names.member(self.sources, module, self.checked(member)))
+        )
+
+    def invoke(self, target: object, name: str, args: tuple[Any, ...], named: Any) -> object:
+        return names.member(self.sources, target, self.checked(name))(*args, **dict(named))
+
     def call_extra(self, name: str, code: bytes | None, function: str, *args: object) -> object:
         """Few checks need these modules, so the judge sends one the first time that it is used."""
-        if function not in _STATELESS_EXTRAS.get(name, ()):
+        if not is_undone_by_a_reset(name, function):
             self.spend()
         if code is not None:
             module = sys.modules[name] = type(sys)(name)
@@ -155,11 +166,16 @@ class Server:
         return getattr(sys.modules[name], function)(*args) if function else None
 
     def ask_judge(self, action: str, *args: object) -> Any:
+        if self.is_abandoned:
+            _exit(0)
         with self.turn:
             self.overhead_began = thread_time()
             details = {"frames": self.sources.frames_here()} if action == "read" else {}
             self.send_coded(lambda: {"op": action, "args": [*map(self.codec.encode, args)], **details})
             while "op" in (message := self.receive()):
+                if message["op"] == "reset":
+                    self.is_abandoned = True
+                    raise _Abandoned
                 self.answer(message)
             if "raise" in message:
                 raise self.read(message, "raise")
@@ -212,6 +228,8 @@ class Server:
             field, value = "return", self.carry_out(request, outermost)
             details: dict[str, Any] = {}
         except BaseException as error:
+            if self.is_abandoned:
+                return
             if isinstance(getattr(error, "error", error), MemoryError):
                 self.reserve = None
             if isinstance(error, MemoryError | RecursionError):
@@ -226,7 +244,8 @@ class Server:
                 reply["about"] = self.codec.encode(about)
             return {**reply, **details}
 
-        self.send_coded(fields)
+        if not self.is_abandoned:
+            self.send_coded(fields)
 
     def carry_out(self, request: dict[str, Any], outermost: bool) -> Any:
         args = self.read(request, "args")

@@ -37,7 +37,7 @@ class Sources:
         sys.path += preparation["libraries"]
         self.compiled: dict[str, tuple[bytes, CodeType]] = {}
         self._adaptations: dict[str, Callable[[Any], None]] = {}
-        # Told of the student's code that is about to run. None stands for code that was not compiled here.
+        # Told of the student's code that is about to run. None stands for code that is not at hand.
         self.before_running: Callable[[CodeType | None], None] = lambda code: None
         seeds.install()
         self.update(preparation)
@@ -103,9 +103,10 @@ class Sources:
     def code(self, path: str) -> CodeType:
         if code := self.unchanged_code(path):
             return code
-        self.before_running(None)
         with open(path, "rb", buffering=0) as stream:
-            return _compile(path, stream.readall())
+            code = _compile(path, stream.readall())
+        self.before_running(code)
+        return code
 
     def unchanged_code(self, path: str) -> CodeType | None:
         """What was compiled beforehand, if the file still holds that."""

@@ -70,29 +70,30 @@ class Reach:
                 elif inner not in self.libraries:
                     self.libraries.add(inner)
                     pending.append(inner)
-        importable = {name for name in imported if name in self.libraries or _is_own(name, own)}
-        self._contained = [
-            code for code, spelt, imports in used if imports <= importable and self.allows(spelt)
-        ]
+        self._own = {name for name in own if name not in sys.stdlib_module_names and name not in sys.modules}
+        # By identity, since hashing code is slow. The code is kept, so that its id stays its own.
+        self._known = {id(code): (code, self._permits(spelt, imports)) for code, spelt, imports in used}
 
     def allows(self, names: Iterable[str]) -> bool:
         return not any(name in self._barred or _is_introspection(name) for name in names)
 
     def contains(self, code: CodeType | None) -> bool:
-        return any(code is known for known in self._contained)
+        """Code that was not among the first, such as a driver, is held to the libraries that they import."""
+        if id(code) in self._known:
+            return self._known[id(code)][1]
+        return code is not None and self._permits(*_names_and_imports(code))
 
     @property
     def contains_any(self) -> bool:
-        return bool(self._contained)
+        return any(is_contained for _, is_contained in self._known.values())
+
+    def _permits(self, names: set[str], imports: set[str]) -> bool:
+        tops = {name.partition(".")[0] for name in imports - self.libraries - {""}}
+        return tops <= self._own and self.allows(names)
 
 
 def _is_introspection(name: str) -> bool:
     return name[:2] == "__" == name[-2:] and name[2:-2].isidentifier() and name[2:-2] not in _PLAIN_SPECIALS
-
-
-def _is_own(module: str, own: Collection[str]) -> bool:
-    top = module.partition(".")[0]
-    return not top or (top in own and top not in sys.stdlib_module_names and top not in sys.modules)
 
 
 def _published(library: str) -> Collection[str]:

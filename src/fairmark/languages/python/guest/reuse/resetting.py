@@ -7,6 +7,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 
 from fairmark.languages.python.guest import interpreter
 from fairmark.languages.python.guest.reuse.reach import OF_SYS, Reach
@@ -16,8 +17,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fairmark.languages.python.guest.sources import Sources
 
-# A test can send their values to code that never imports them.
-_CROSSING = ("collections", "fractions", "pathlib", "uuid")
+# A test can send their values to code that never imports them. Those of the second kind lead anywhere.
+_CROSSING, _FAR_REACHING = ("collections", "fractions", "uuid"), ("numpy", "pathlib")
+_HARMLESS_EXTRAS = {
+    "reflection": ("is_async", "bound", "special_member", "library_names", "inherited", "own_members"),
+    "watching": ("watch", "capture"),
+}
+_REPLACED_BY_US = (
+    *((builtins, name) for name in ("input", "open", "__import__")),
+    *((io, "open"), (os, "read"), (warnings, "showwarning")),
+)
 _MADE_ANEW = ("argv", "stdin", "stdout", "stderr")
 _FUNCTION = type(lambda: 0)
 # Memory that has been freed may stay with the process, and would count against the next check.
@@ -31,7 +40,7 @@ class Resetter:
         paths = [path[len(sources.root) :].removesuffix(".py") for path in sources.compiled]
         self._own = {"fairmark", *sources.own, *(part for path in paths for part in path.split(os.sep))}
         self.reach = Reach([code for _, code in sources.compiled.values()], self._own - {"fairmark"})
-        self.is_possible = self.reach.contains_any
+        self.is_possible = self.reach.contains_any and sys.modules.keys().isdisjoint(_FAR_REACHING)
         if self.is_possible:
             loaded = self.reach.libraries.union(name for name in _CROSSING if name in sys.modules)
             of_sys = [vars(sys)[name] for name in OF_SYS.difference(_MADE_ANEW)]
@@ -41,7 +50,7 @@ class Resetter:
         """In the host, once it is ready for its first check."""
         self._modules, self._finders = dict(sys.modules), dict(sys.path_importer_cache)
         self._sys, self._path, self._arguments = dict(vars(sys)), [*sys.path], [*sys.argv]
-        self._console = builtins.input, builtins.open, os.read
+        self._replaced = [(vars(module), name, vars(module)[name]) for module, name in _REPLACED_BY_US]
         self._peak_kb = _peak_kb()
         gc.freeze()
 
@@ -63,14 +72,23 @@ class Resetter:
         return is_alike and is_small and not has_survivors and self._snapshot.is_unchanged()
 
     def _undo_our_changes(self) -> None:
-        """Those that running a whole program makes."""
+        """Those that running a whole program makes, and capturing its output."""
         vars(sys).update(self._sys)
         sys.path[:], sys.argv = self._path, [*self._arguments]
         sys.path_importer_cache.clear()
         sys.path_importer_cache.update(self._finders)
-        vars(builtins)["input"], vars(builtins)["open"], vars(os)["read"] = self._console
-        vars(io)["open"] = builtins.open
+        for members, name, original in self._replaced:
+            members[name] = original
         interpreter.stop_counting_frames()
+
+
+def is_undone_by_a_reset(extra: str, function: str) -> bool:
+    """Watching changes the handlers of `logging`, if that is loaded."""
+    package, _, module = extra.rpartition(".")
+    is_harmless = package == "fairmark.languages.python.guest" and function in _HARMLESS_EXTRAS.get(
+        module, ()
+    )
+    return is_harmless and not (module == "watching" and "logging" in sys.modules)
 
 
 def _peak_kb() -> int:
