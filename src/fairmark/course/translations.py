@@ -11,7 +11,7 @@ from fairmark.toml_table import Table
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # A placeholder's value may be a phrase with placeholders of its own.
-_DEEPEST = 3
+_DEEPEST = 6
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,20 @@
 """Gradescope's results.json."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from fairmark.model.results import CheckResult, Header, SubmissionResult
 from fairmark.model.text import say
-from fairmark.reports.findings import FAULTS, Finding, in_group_order, outcome
-from fairmark.reports.notices import notices
-from fairmark.reports.plain_text import finding_text
+from fairmark.reports.findings import findings
+from fairmark.reports.notices import notices, stage_reached
+from fairmark.reports.outcomes import FAULTS, in_group_order, outcome
+from fairmark.reports.plain_text import check_text, finding_text
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import Wording, wording
 
+_MOST_CAUSES = 5
 _LONGEST_OUTPUT, _ALL_OUTPUT = 10_000, 1_000_000
 # Students can submit again and again, so a hidden verdict that they saw at once would not stay hidden.
 _LATER = "after_published"
@@ -25,10 +28,12 @@ def results_json(header: Header, result: SubmissionResult, seconds: float) -> by
     told = [*notices(header, result, words), *header.caveats]
     if hidden := sum(check.hidden for check in result.checks):
         told.append(say("Hidden checks: {count}. You will see them when grades are published.", count=hidden))
-    elif result.stage:
-        told.append(say("Stage: {stage}", stage=result.stage))
+    elif stage := stage_reached(header, result):
+        told.append(stage)
     limit = min(_LONGEST_OUTPUT, _ALL_OUTPUT // len(result.checks))
-    tests = [_test(check, words, limit) for check in result.checks]
+    # A hint about a rule that the code never came to would mislead.
+    stopped = {id for cause in result.causes if cause.kind == "blocked" and cause.line for id in cause.checks}
+    tests = [_test(replace(c, hint="") if c.id in stopped else c, words, limit) for c in result.checks]
     tests += [
         {
             "name": words.adjustment(adjustment),
@@ -41,7 +46,7 @@ def results_json(header: Header, result: SubmissionResult, seconds: float) -> by
     document = {
         "score": result.score,
         "execution_time": round(seconds),
-        "output": legible("\n".join(map(words, told))),
+        "output": legible("\n\n".join([*_causes(result, words), "\n".join(map(words, told))]).strip()),
         # The default for `output` renders HTML, and a student's file name can be in it.
         **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
         "visibility": "visible",
@@ -50,6 +55,21 @@ def results_json(header: Header, result: SubmissionResult, seconds: float) -> by
         "tests": tests,
     }
     return json.dumps(document, indent=1).encode()
+
+
+def _causes(result: SubmissionResult, words: Wording) -> list[str]:
+    """They are seen at once, so they tell nothing of hidden checks: neither their points nor their lines."""
+    visible = replace(
+        result,
+        checks=tuple(check for check in result.checks if not check.hidden),
+        causes=tuple(cause for cause in result.causes if cause.kind != "hidden"),
+    )
+    found = findings(visible)
+    told = [
+        "✗ " + "\n".join(finding_text(one, words, _LONGEST_OUTPUT)).strip() for one in found[:_MOST_CAUSES]
+    ]
+    rest = len(found[_MOST_CAUSES:])
+    return told + [words(say("and {count} more", count=rest))] * bool(rest)
 
 
 def _test(check: CheckResult, words: Wording, limit: int) -> dict[str, Any]:
@@ -64,8 +84,7 @@ def _test(check: CheckResult, words: Wording, limit: int) -> dict[str, Any]:
     if check.status == "pending":
         return test | {"output": f"{words.verdict(check)}. {words.reason(check)}".strip()}
     if check.status != "passed":
-        body = finding_text(Finding("cases", (check,)), words, limit)[1]
-        test["output"] = f"{words.verdict(check)}\n{body}".strip()
+        test["output"] = f"{words.verdict(check)}\n{check_text(check, words, limit)}".strip()
     if check.status == "passed" or outcome(check) in FAULTS or check.optional:
         test["status"] = "passed" if check.status == "passed" else "failed"
     return test

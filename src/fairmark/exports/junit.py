@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from fairmark.exports.entries import Export, is_final
 from fairmark.model.results import CheckResult, Header, SubmissionResult
 from fairmark.model.text import in_english
-from fairmark.reports.findings import is_partly_marked, outcome
+from fairmark.reports.outcomes import is_partly_marked, outcome
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import VERDICTS, figure

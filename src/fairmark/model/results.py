@@ -299,3 +299,7 @@ class Header:
     warnings: tuple[str, ...] = ()
     # Whether `-k`, or a pack without its hidden checks, left some out.
     is_partial: bool = False
+    # Whether it was `-k`.
+    is_selection: bool = False
+    # By the names that a submission's `stage` holds.
+    stage_titles: dict[str, str] = field(default_factory=dict)

@@ -14,7 +14,7 @@ from fairmark.model.files import write_whole
 from fairmark.model.results import Header, SubmissionResult
 from fairmark.model.text import in_english
 from fairmark.reports import terminal
-from fairmark.reports.findings import FAULTS, outcome
+from fairmark.reports.outcomes import FAULTS, outcome
 from fairmark.sandbox import backends
 from fairmark.sandbox.for_course import backend_for
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fairmark.course.settings import matches
 from fairmark.grading.judges import Judges
-from fairmark.kinds.registry import all_kinds, kind_named
+from fairmark.kinds.registry import all_kinds, kind_named, kinds_in
 from fairmark.languages.capabilities.packing import Packing, packing_of_file
 from fairmark.model.assignment import Assignment, Case
 from fairmark.model.errors import CourseError
@@ -13,6 +13,7 @@ from fairmark.model.files import Files, read_tree
 from fairmark.packs import settings
 from fairmark.packs.division import Division
 from fairmark.packs.helpers import Helpers
+from fairmark.packs.translations import packed_translations
 from fairmark.packs.trial import run_trial
 
 FOLDERS = ("graders", "fixtures", "expected_output")
@@ -49,13 +50,18 @@ class Chooser:
         self._all = own_files(assignment)
         self._home = home = f"graders/{assignment.name}/"
         keys = {check.key for check in division.visible.checks}
+        prepared = {
+            home + p: d for k in kinds_in(assignment) for p, d in k.for_pack(assignment, keys).items()
+        }
+        self._all |= prepared
         self._cases = [case for case in assignment.cases if case.id in keys]
         requests = [check.request for check in division.visible.checks if check.request]
         self._public = self._under(kind_named(r.kind).files_for(assignment, r.key) for r in requests)
+        self._public |= prepared.keys()
         private = self._under(kind.private_files(assignment, keys) for kind in all_kinds())
         self._secret = {home + file for file in division.hidden_files} | private
-        # It quotes the reference.
-        self._secret |= self._under([{f"{home}mutants.toml"}])
+        # One quotes the reference, and the other the hidden tests.
+        self._secret |= self._under([{f"{home}mutants.toml", f"{home}translations"}])
         self._cleared = _cleared(assignment, self._all) - self._secret
         graders = {path.removeprefix(home): data for path, data in self._all.items() if path.startswith(home)}
         self._helpers = Helpers(graders, assignment, modules)
@@ -78,6 +84,7 @@ class Chooser:
             raise CourseError("\n".join(f"{assignment.course / path}: {why}" for path, why in problems))
         files = {path: self._all[path] for path in chosen}
         files |= {f"{home}provided/{path}": data for path, data in assignment.provided.items()}
+        files |= packed_translations(assignment, self._division.visible, files)
         left_out = sorted(self._all.keys() - files.keys() - self._secret)
         return Contents(
             files, self._cases, left_out, sorted(home + p for p in self._code & self._hidden_code)

@@ -56,7 +56,7 @@ def _of_visible_checks(cause: Cause, may_see_mends: bool) -> Cause:
     )
     # A classmate's statement is that student's code, under whatever names.
     if may_see_mends and cause.origin in ("operator", "reference"):
-        return replace(shown, mend=cause.mend, written=cause.written, meant=cause.meant)
+        return replace(shown, mend=cause.mend, written=cause.written, meant=cause.meant, origin=cause.origin)
     return shown
 
 

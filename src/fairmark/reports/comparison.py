@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
+from unicodedata import normalize
 
 from fairmark.model.results import Difference
 from fairmark.model.text import Text, say
@@ -129,11 +130,33 @@ def _notes(difference: Difference) -> tuple[Text, ...]:
     )
     if expected == actual:
         return (say("Only the colours differ."),)
-    if expected.split() and "".join(expected.split()) == "".join(actual.split()):
+    if _differ_only_in_spacing(expected, actual):
         return (say("Only spaces or line ends differ: ␣ is a space, → a tab and ↵ a line end."),)
-    if expected.casefold() == actual.casefold():
+    if len(expected) != len(actual):
+        return ()
+    unlike = {(wanted, got) for wanted, got in zip(expected, actual, strict=True) if wanted != got}
+    # Both ways, because the ohm sign and the capital omega have one small letter.
+    if all(wanted.swapcase() == got and got.swapcase() == wanted for wanted, got in unlike):
         return (say("Only upper and lower case differ."),)
+    if all(normalize("NFKC", wanted) == normalize("NFKC", got) for wanted, got in unlike):
+        wanted, got = (f"U+{ord(character):04X}" for character in min(unlike))
+        return (
+            say(
+                "These characters only look alike: yours is {got}, and not {wanted}.", got=got, wanted=wanted
+            ),
+        )
     return ()
+
+
+def _differ_only_in_spacing(expected: str, actual: str) -> bool:
+    """Not so where blanks are a drawing's background, and something in it has moved."""
+    if not expected.split() or "".join(expected.split()) != "".join(actual.split()):
+        return False
+    lines = expected.split("\n"), actual.split("\n")
+    if len(lines[0]) != len(lines[1]):
+        return True
+    is_on_its_line = all("".join(e.split()) == "".join(a.split()) for e, a in zip(*lines, strict=True))
+    return is_on_its_line and sorted(expected) != sorted(actual)
 
 
 def _paired(expected: list[str], actual: list[str]) -> list[_Pair]:

@@ -38,7 +38,9 @@ def highlighted_lines(file: str, text: str) -> tuple[str, ...]:
 
 
 def _pieces(file: str, text: str) -> Iterator[tuple[str, str]]:
-    lexer, done = _lexer(file.rpartition(".")[2].lower()), 0
+    # A notebook's cell is named "calc.ipynb, cell 3".
+    suffix = file.rpartition(".")[2].lower()
+    lexer, done = _lexer("py" if suffix.startswith("ipynb") else suffix), 0
     deadline = time.thread_time() + _SECONDS_TO_START + _SECONDS_PER_CHARACTER * len(text)
     for count, (_, token, piece) in enumerate(lexer.get_tokens_unprocessed(f"{text}\n") if lexer else ()):
         if not text.startswith(piece, done) or (count % 16 == 0 and time.thread_time() > deadline):

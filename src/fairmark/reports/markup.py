@@ -11,20 +11,18 @@ from html import escape
 
 from markupsafe import Markup
 
-from fairmark.model.results import Call, CheckResult, Difference, Frame
+from fairmark.model.results import Call, CheckResult, Difference, Frame, Replacement
 from fairmark.model.text import Text, say
 from fairmark.reports.comparison import Comparison, Row, Side, compare
-from fairmark.reports.findings import outcome
+from fairmark.reports.excerpts import around, mended, source_lines
 from fairmark.reports.highlighting import highlighted_lines
+from fairmark.reports.outcomes import outcome
 from fairmark.reports.visible import PLAIN, Ink, Line, Span, legible, output_lines
 from fairmark.reports.wording import Wording
 
 # Symbols such as chess pieces come from a fallback font, whose widths would bend a board's columns.
 _SYMBOL = re.compile("[\u2190-\u24ff\u25a0-\u2bff\U0001f000-\U0001faff]")
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _HALF_PAGE_COLUMNS = 50
-_FRAME_CONTEXT = 2
-_LONGEST_SOURCE_LINE = 400
 
 
 @lru_cache(maxsize=128)
@@ -128,32 +126,24 @@ def anchor(check_id: str) -> str:
 
 def listing(file: str, text: str, prefix: str) -> Markup:
     """A whole file, each line with an address."""
-    lines = enumerate(highlighted_lines(file, "\n".join(_source_lines(text))), 1)
+    lines = enumerate(highlighted_lines(file, "\n".join(source_lines(text))), 1)
     return Markup("".join([f'<div id="{prefix}-{number}">{line}</div>' for number, line in lines]))
 
 
 def excerpt(frame: Frame, text: str, with_context: bool) -> Markup:
     """The frame's line, among its neighbours when the source is at hand."""
-    lines = _source_lines(text)
-    shown = {frame.line: frame.source} if frame.source else {}
-    if 1 <= frame.line <= len(lines):
-        reach = _FRAME_CONTEXT if with_context else 0
-        numbers = range(max(1, frame.line - reach), min(len(lines), frame.line + reach) + 1)
-        shown = {number: lines[number - 1] for number in numbers}
-    return Markup(
-        "".join(
-            f'<div data-n="{number}"{" class=here" * (number == frame.line)}>'
-            f"{escape(legible(line[:_LONGEST_SOURCE_LINE]))}</div>"
-            for number, line in shown.items()
-        )
-    )
+    shown = around(frame, text, with_context)
+    return Markup("".join(_code(number, line, "here" * (number == frame.line)) for number, line in shown))
 
 
-@lru_cache(maxsize=16)
-def _source_lines(text: str) -> tuple[str, ...]:
-    # Split as both compilers do, so that line numbers agree with theirs.
-    lines = _LINE_END.split(text.removeprefix("\ufeff"))
-    return tuple(lines if lines[-1] else lines[:-1])
+def mend(replacement: Replacement, text: str) -> Markup:
+    """The lines that go, and those that come."""
+    kinds = {"-": "gone", "+": "come"}
+    return Markup("".join(_code(sign, line, kinds[sign]) for sign, line in mended(replacement, text)))
+
+
+def _code(gutter: int | str, line: str, kind: str) -> str:
+    return f'<div data-n="{gutter}"{kind and f" class={kind}"}>{escape(legible(line))}</div>'
 
 
 def _text(text: str) -> str:

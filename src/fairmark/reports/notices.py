@@ -2,7 +2,7 @@
 
 from fairmark.model.results import Header, SubmissionResult
 from fairmark.model.text import Text, say
-from fairmark.reports.findings import FAULTS, outcome
+from fairmark.reports.outcomes import FAULTS, is_failed_option, outcome
 from fairmark.reports.wording import Wording
 
 
@@ -33,7 +33,22 @@ def notices(header: Header, result: SubmissionResult, words: Wording) -> list[Te
 
 
 def tally(result: SubmissionResult) -> Text | None:
-    outcomes = [outcome(check) for check in result.checks]
+    # Optional checks that fail are not counted, so then neither are those that pass.
+    is_of_required = any(map(is_failed_option, result.checks))
+    outcomes = [outcome(check) for check in result.checks if not (is_of_required and check.optional)]
     passed = outcomes.count("passed")
     total = passed + sum(kind in FAULTS for kind in outcomes)
+    if total and is_of_required:
+        return say("Required checks passed: {passed} of {total}", passed=passed, total=total)
     return say("Checks passed: {passed} of {total}", passed=passed, total=total) if total else None
+
+
+def stage_reached(header: Header, result: SubmissionResult) -> Text | None:
+    """A few chosen checks cannot tell it."""
+    if not result.stage or header.is_selection:
+        return None
+    return say("Stage: {stage}", stage=header.stage_titles.get(result.stage, result.stage))
+
+
+def score_label(header: Header) -> Text:
+    return say("Chosen checks only") if header.is_selection else say("Score")

@@ -13,7 +13,8 @@ from markupsafe import Markup
 
 from fairmark.cache_folder import cache_folder
 from fairmark.model.results import Evidence, Header, SubmissionResult
-from fairmark.reports import findings, markup, notices
+from fairmark.reports import markup, notices, outcomes
+from fairmark.reports.findings import all_findings
 from fairmark.reports.redaction import for_student
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import wording
@@ -38,13 +39,10 @@ def render(template: str, locale: str = "en", /, **context: object) -> Iterator[
 def _submission_page(
     template: str, header: Header, result: SubmissionResult, locale: str, **context: str
 ) -> bytes:
-    result = findings.in_group_order(header, result)
+    result = outcomes.in_group_order(header, result)
     graded = result.score is not None
-    to_fix = findings.findings(result) if graded else []
-    marked = findings.partly_marked(result) if graded else []
-    to_fix += findings.withheld(result) if to_fix or marked else []
-    optional = findings.optional_findings(result) if graded else []
-    explained = {check.id for finding in (*to_fix, *marked, *optional) for check in finding.checks}
+    found = all_findings(result)
+    explained = {check.id for finding in found for check in finding.checks}
     explained.update(check.id for check in result.checks if check.status == "pending")
     pieces = render(
         template,
@@ -53,12 +51,14 @@ def _submission_page(
         result=result,
         notices=notices.notices(header, result, wording(locale)),
         tally=notices.tally(result) if graded else None,
-        findings=to_fix,
-        marked=marked,
-        optional_findings=optional,
+        stage=notices.stage_reached(header, result),
+        score_label=notices.score_label(header),
+        findings=[one for one in found if not (one.is_optional or one.lead.by_a_person)],
+        marked=[one for one in found if one.lead.by_a_person],
+        optional_findings=[one for one in found if one.is_optional and not one.lead.by_a_person],
         explained=explained,
         groups={group.name: group.title or group.name for group in header.groups},
-        parts=findings.parts(header, result) if graded else [],
+        parts=outcomes.parts(header, result) if graded else [],
         **context,
     )
     return "".join(pieces).encode("utf-8", "replace")
@@ -97,7 +97,7 @@ def _environment(locale: str) -> jinja2.Environment:
     )
     words = wording(locale)
     environment.globals.update(
-        words=words, t=words.phrase, markup=markup, outcome=findings.outcome, asset=_asset, digest=_digest
+        words=words, t=words.phrase, markup=markup, outcome=outcomes.outcome, asset=_asset, digest=_digest
     )
     environment.globals["explain"] = partial(_explain, locale)
     environment.filters["url"] = _url

@@ -4,10 +4,11 @@ import io
 
 from rich.console import Console
 
+from fairmark.model.results import CheckResult
 from fairmark.model.text import shortened
 from fairmark.reports.findings import Finding
 from fairmark.reports.screen import Screen
-from fairmark.reports.terminal import show_finding
+from fairmark.reports.terminal_findings import show_check, show_finding
 from fairmark.reports.wording import Wording
 
 
@@ -23,5 +24,14 @@ def finding_text(finding: Finding, words: Wording, limit: int) -> tuple[str, str
     sheet = _Sheet()
     show_finding(sheet, words, finding, in_full=True)
     heading, *lines = sheet.written.getvalue().rstrip("\n").split("\n")
-    body = "\n".join(line.removeprefix("    ") for line in lines)
-    return shortened(heading[2:], 200), shortened(body, limit)
+    return shortened(heading[2:], 200), _body(lines, limit)
+
+
+def check_text(check: CheckResult, words: Wording, limit: int) -> str:
+    sheet = _Sheet()
+    show_check(sheet, words, check)
+    return _body(sheet.written.getvalue().rstrip("\n").split("\n"), limit)
+
+
+def _body(lines: list[str], limit: int) -> str:
+    return shortened("\n".join(line.removeprefix("    ") for line in lines), limit)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from fairmark.model.results import Doubt, State, SubmissionResult
-from fairmark.reports.findings import FAULTS, Outcome, is_ruled, outcome
-from fairmark.reports.patterns import signature
+from fairmark.reports.findings import findings
+from fairmark.reports.outcomes import FAULTS, Outcome, outcome
+from fairmark.reports.shared_causes import signature
 
 # One letter a check keeps a row small; class.js reads the same letters.
 LETTERS: dict[Outcome, str] = {
@@ -107,7 +108,7 @@ def tenth(score: float, max_score: float) -> int:
 
 
 class Roll:
-    """The class so far, at about five bytes a check for each student."""
+    """The class so far, at one byte for each check of each student, and eight for each cause."""
 
     def __init__(self) -> None:
         self._rows: list[Row] = []
@@ -120,12 +121,9 @@ class Roll:
                 self._columns[check.id] = len(self._checks)
                 self._checks.append((check.id, check.title, check.hidden, check.group))
         letters = [LETTERS["neutral"]] * len(self._checks)
-        signatures = array("I", [0]) * len(self._checks)
         for check in result.checks if result.score is not None else ():
-            column, kind = self._columns[check.id], outcome(check)
-            letters[column] = LETTERS[kind]
-            if kind in FAULTS and not is_ruled(check):
-                signatures[column] = signature(check)
+            letters[self._columns[check.id]] = LETTERS[outcome(check)]
+        signatures = array("Q", [signature(one) for one in findings(result) if one.cause.kind != "rule"])
         self._rows.append(
             Row(
                 id=result.id,

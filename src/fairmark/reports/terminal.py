@@ -3,16 +3,16 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fairmark.model.results import CheckResult, Header, SubmissionResult
 from fairmark.model.text import say, shortened
-from fairmark.reports.findings import Finding, findings, in_group_order, optional_findings, withheld
-from fairmark.reports.notices import notices, tally
+from fairmark.reports.findings import all_findings
+from fairmark.reports.notices import notices, score_label, stage_reached, tally
+from fairmark.reports.outcomes import in_group_order
 from fairmark.reports.redaction import for_student
 from fairmark.reports.screen import Screen
-from fairmark.reports.terminal_evidence import EvidencePrinter
+from fairmark.reports.terminal_findings import brief, show_check, show_finding
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import Wording, figure, wording
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MOST_ROWS = 40
 _MOST_IN_FULL = 5
 _MOST_NAMED = 5
-_BRIEF, _FULL = 6, 1000
+_FULL = 1000
 _BAR_WIDTH = 20
 
 
@@ -92,8 +92,8 @@ def print_self_check(header: Header, result: SubmissionResult) -> None:
     result = in_group_order(header, for_student(result))
     screen, words = Screen(), wording(header.locale)
     screen.show(screen.text(header.title or header.assignment, "bold"))
-    found = findings(result) if result.score is not None else []
-    found += withheld(result) if found else []
+    everything = all_findings(result)
+    found = [finding for finding in everything if not finding.is_optional]
     for index, finding in enumerate(found):
         screen.show()
         show_finding(screen, words, finding, in_full=index < _MOST_IN_FULL)
@@ -101,68 +101,37 @@ def print_self_check(header: Header, result: SubmissionResult) -> None:
     if len(found) > _MOST_IN_FULL:
         advice = say("To see any failure in full, choose it with -k, or write the report with --out.")
         screen.show(screen.text(words(advice), "dim"))
-    for finding in optional_findings(result):
-        screen.show("- ", words(say("Optional")), ": ", finding.lead.title, ". ", words.reason(finding.lead))
+    for finding in (finding for finding in everything if finding.is_optional):
+        if header.is_selection:
+            show_finding(screen, words, finding, in_full=True)
+            screen.show()
+        else:
+            screen.show(f"- {words(say('Optional'))}: ", brief(finding, words))
     for check in result.checks:
         if check.status == "pending":
             screen.show(screen.text(f"? {words.verdict(check)}: ", "cyan"), check.title)
-    _show_score(screen, words, header, result, "bold red" if found else "bold green")
+    style = "bold red" if found else "bold yellow" if header.is_selection else "bold green"
+    _show_score(screen, words, header, result, style)
 
 
 def print_failure(check: CheckResult) -> None:
     """One check in full, hidden or not: for the instructor only."""
     screen, words = Screen(), wording("en")
     screen.show(screen.text(f"✗ {check.id}", "bold red"), f"  {check.title} ({words.verdict(check)})")
-    _show_reason(screen, words, check)
-    if check.evidence:
-        EvidencePrinter(screen, words, _FULL).show(check.evidence)
-
-
-def show_finding(screen: Screen, words: Wording, finding: Finding, *, in_full: bool) -> None:
-    lead, extent = finding.lead, finding.extent
-    if finding.kind == "rule":
-        size = f"  {words(extent) if extent else lead.title}, −{words.share(finding.lost)}"
-        screen.show(screen.text(f"- {words.paragraph(lead.remarks)}", "yellow"), screen.text(size, "dim"))
-        return
-    title = words(extent) if extent and finding.kind != "cases" else lead.title
-    facts = [words.verdict(lead)] if finding.kind != "hidden" else []
-    facts += [words(extent)] if extent and finding.kind == "cases" else []
-    facts += ["−" + words.share(finding.lost)] if finding.lost > 0 else []
-    screen.show(screen.text(f"✗ {title}", "bold red"), screen.text("  " + ", ".join(facts), "dim"))
-    if finding.kind == "hidden":
-        for check in finding.checks:
-            screen.show(f"- {check.title} ({words.verdict(check)})", indent=4)
-            _show_reason(screen, words, check, indent=6)
-        return
-    _show_reason(screen, words, replace(lead, hint=finding.hint))
-    if in_full and lead.evidence:
-        EvidencePrinter(screen, words, _BRIEF).show(lead.evidence)
-    named = finding.checks if finding.shared else finding.checks[1:]
-    for check in named[:_MOST_NAMED]:
-        screen.show(screen.text(f"- {check.title}", "dim"), indent=4)
-    if len(named) > _MOST_NAMED:
-        more = say("and {count} more", count=len(named) - _MOST_NAMED)
-        screen.show(screen.text(words(more), "dim"), indent=6)
-
-
-def _show_reason(screen: Screen, words: Wording, check: CheckResult, indent: int = 4) -> None:
-    for text in dict.fromkeys((words.reason(check), words.paragraph(check.remarks))):
-        if text:
-            screen.show(text, indent=indent)
-    if check.hint:
-        screen.show(screen.text(words(say("Hint")) + ": ", "bold cyan"), check.hint, indent=indent)
+    show_check(screen, words, check, _FULL)
 
 
 def _show_score(screen: Screen, words: Wording, header: Header, result: SubmissionResult, style: str) -> None:
     for adjustment in result.adjustments:
         screen.show(f"{words.change(adjustment.points)}  {words.adjustment(adjustment)}")
-    if result.stage:
-        screen.show(words(say("Stage: {stage}", stage=result.stage)))
+    if stage := stage_reached(header, result):
+        screen.show(words(stage))
     if result.score is not None:
         score = f"{words.number(result.score)} / {words.number(result.max_score)}"
         passed = tally(result)
         screen.show(
-            screen.text(f"{words(say('Score'))}: {score}", style), f"  {words(passed)}" if passed else ""
+            screen.text(f"{words(score_label(header))}: {score}", style),
+            f"  {words(passed)}" if passed else "",
         )
     for notice in (*notices(header, result, words), *header.caveats):
         screen.show(screen.text(words(notice), "yellow"))

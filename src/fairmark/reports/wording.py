@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fairmark.model.results import Adjustment, CheckResult, Status
 from fairmark.model.text import Text, say
-from fairmark.reports.findings import is_partly_marked
+from fairmark.reports.outcomes import is_partly_marked
 
 CATALOGUES = Path(__file__).with_name("catalogues")
 _DECIMAL_COMMA = ("es", "ca")

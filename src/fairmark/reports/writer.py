@@ -9,15 +9,16 @@ from typing import Self
 
 from fairmark.model.errors import CourseError
 from fairmark.model.files import replacing
-from fairmark.model.results import CheckResult, Header, SubmissionResult
+from fairmark.model.results import Header, SubmissionResult
 from fairmark.reports.draft import RECORD, SHEET, Draft, locked
-from fairmark.reports.findings import in_group_order
+from fairmark.reports.findings import Finding, findings
 from fairmark.reports.naming import page_name
+from fairmark.reports.outcomes import in_group_order
 from fairmark.reports.page_store import FOLDERS, PageStore
 from fairmark.reports.pages import render
-from fairmark.reports.patterns import Pattern, find_patterns
 from fairmark.reports.record import DamagedRecord, RecordWriter, encoded, read_at, read_results
 from fairmark.reports.redaction import for_student
+from fairmark.reports.shared_causes import SharedCause, shared_causes, signature
 from fairmark.reports.spreadsheet import grades_csv
 from fairmark.reports.summary import LETTERS, ClassSummary, Roll, tenth
 
@@ -25,6 +26,7 @@ __all__ = ["ClassReport", "ClassSummary", "page_name", "write_page", "write_self
 
 # They describe the hand-ins of an earlier run. A run that compares them again writes these afterwards.
 _SIMILARITY = ("similarity.html", "similarity.csv")
+_MOST_NAMED = 12
 
 
 class ClassReport:
@@ -64,12 +66,12 @@ class ClassReport:
         self._stream.close()
         summary = self._roll.summary()
         self._draft.path(SHEET).write_bytes(grades_csv(summary.rows))
-        patterns = find_patterns([row.signatures for row in summary.rows])
+        shared = shared_causes([row.signatures for row in summary.rows])
         page = render(
             "class.html",
             header=self._header,
             summary=summary,
-            patterns=[(pattern, self._example(summary, pattern)) for pattern in patterns],
+            shared=[(cause.students, self._examples(summary, cause)) for cause in shared],
             groups={group.name: group.title for group in self._header.groups},
             links=extra_links,
             tenth=tenth,
@@ -80,9 +82,11 @@ class ClassReport:
         self._draft.publish([*self._pages.stale(), *_SIMILARITY])
         return summary
 
-    def _example(self, summary: ClassSummary, pattern: Pattern) -> CheckResult:
-        result = read_at(self._draft.path(RECORD), summary.rows[pattern.students[0]].position)
-        return next(check for check in result.checks if check.id == summary.checks[pattern.checks[0]].id)
+    def _examples(self, summary: ClassSummary, shared: SharedCause) -> list[Finding]:
+        """The cause as each of the students who are named on the page has it."""
+        rows = (summary.rows[student] for student in shared.students[:_MOST_NAMED])
+        results = (in_group_order(self._header, read_at(self._draft.path(RECORD), r.position)) for r in rows)
+        return [next(f for f in findings(result) if signature(f) == shared.signature) for result in results]
 
 
 def write_self_check(out: Path, header: Header, result: SubmissionResult) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from fairmark.model.assignment import Assignment, Group
+from fairmark.model.assignment import Assignment, Group, Stage
 from fairmark.model.checks import Findings, Outcome, PlannedCheck
 from fairmark.model.text import Text, say
 
@@ -35,14 +35,22 @@ def best_lines(
     assignment: Assignment,
     marked: Mapping[str, Fraction],
     reasons: Mapping[str, str],
+    is_selection: bool = False,
 ) -> tuple[list[Line], str | None]:
-    """The lines at the declared stage, or else at the earliest of the best."""
+    """The lines at the declared stage, or else at the earliest of the best.
+
+    A few checks chosen by `-k` cannot tell the stage, so then it is the latest, which hides no failure.
+    """
     lines = [_line(check, findings, marked.get(check.id), reasons.get(check.id)) for check in checks]
-    names = [stage.name for stage in assignment.stages]
-    if not names:
+    stages = assignment.stages
+    if not stages:
         return _with_groups(lines, assignment.groups), None
-    candidates = [findings.declared_stage] if findings.declared_stage in names else names
-    tried = [(_with_groups(_at_stage(lines, names, name), assignment.groups), name) for name in candidates]
+    names = [stage.name for stage in stages]
+    declared = [stage for stage in stages if stage.name == findings.declared_stage]
+    tried = [
+        (_with_groups(_at_stage(lines, names, stage, is_selection), assignment.groups), stage.name)
+        for stage in declared or (stages[::-1] if is_selection else stages)
+    ]
     return max(tried, key=lambda entry: sum(line.earned + line.waiting for line in entry[0]))
 
 
@@ -68,8 +76,8 @@ def _line(check: PlannedCheck, findings: Findings, mark: Fraction | None, reason
     return Line(check, outcome, check.points * share, waiting=check.points * (outcome.status == "pending"))
 
 
-def _at_stage(lines: list[Line], names: list[str], stage: str) -> list[Line]:
-    reached = names.index(stage)
+def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: bool) -> list[Line]:
+    reached = names.index(stage.name)
     scored: dict[str, Line] = {}
     # Latest first, so that a replacement is settled before the check that it replaces.
     for line in sorted(lines, key=lambda line: -names.index(line.check.stage or names[0])):
@@ -78,13 +86,13 @@ def _at_stage(lines: list[Line], names: list[str], stage: str) -> list[Line]:
         if line.marked_by_a_person or check.void is not None or check.credit is not None:
             pass
         elif ahead > 0:
-            line = _not_reached(line, stage, is_next=ahead == 1)
+            line = _not_reached(line, stage.title, is_next=ahead == 1 or is_selection)
         elif check.until and names.index(check.until) <= reached and line.share < 1:
             heirs = [scored[key] for key in check.replacements if key in scored]
             heirs = [heir for heir in heirs if names.index(heir.check.stage or names[0]) <= reached]
             counted = [heir for heir in heirs if heir.check.void is None]
             if heirs and not counted:
-                counted = _instead_of_voided(lines, names, check.until, stage)
+                counted = _instead_of_voided(lines, names, check.until, stage.name)
             line = _superseded(line, counted)
         scored[check.key] = line
     return [scored[line.check.key] for line in lines]

@@ -79,6 +79,8 @@ class Scorer:
             caveats=caveats,
             warnings=tuple(warnings),
             is_partial=is_selection or bool(plan.uncounted_checks),
+            is_selection=is_selection,
+            stage_titles={stage.name: stage.title for stage in assignment.stages},
         )
 
     def score(

@@ -24,7 +24,7 @@ def annotations(
     words = wording(header.locale)
     for finding in found[:_MOST]:
         heading, body = finding_text(finding, words, _LONGEST)
-        place = places.of(finding.lead.evidence)
+        place = places.of(finding.cause, finding.lead.evidence)
         properties = {"file": place[0], "line": str(place[1])} if place else {}
         yield _command("error", body or heading, title=heading, **properties)
     told = [verdict] if verdict else []

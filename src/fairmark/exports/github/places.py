@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fairmark.attempts.evidence import source_text
 from fairmark.model.files import Files
-from fairmark.model.results import Evidence
+from fairmark.model.results import Cause, Evidence
 from fairmark.model.spelling import folded
 
 _CALL = re.compile(r"(?:\w+ = )?(?:new )?(?:(\w+)\.)*(\w+)\(")
@@ -34,9 +34,14 @@ class Places:
             if alike and (file := root / min(alike, key=len)).is_file() and (root == path or file == path):
                 self._paths[name] = file.relative_to(workspace).as_posix()
 
-    def of(self, evidence: Evidence | None) -> tuple[str, int] | None:
-        """Where it went wrong or else, for a wrong answer, where the function that gave it is defined."""
-        if evidence is None:
+    def of(self, cause: Cause, evidence: Evidence | None) -> tuple[str, int] | None:
+        """The cause's line, or its function. Or else where it went wrong, or what gave the wrong answer."""
+        if cause.file in self._paths and cause.line:
+            return self._paths[cause.file], cause.line
+        if cause.function and (found := self._definition(cause.function, Path(cause.file or "").stem)):
+            return found
+        # The line that misses a name is not the one to change.
+        if evidence is None or cause.kind == "missing":
             return None
         for frame in reversed(evidence.frames):
             if frame.file in self._paths:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from fairmark.model.results import Header, SubmissionResult
 from fairmark.model.text import Text, say, shortened
-from fairmark.reports.findings import Finding, parts
-from fairmark.reports.notices import notices, tally
+from fairmark.reports.findings import Finding
+from fairmark.reports.notices import notices, stage_reached, tally
+from fairmark.reports.outcomes import parts
 from fairmark.reports.plain_text import finding_text
 from fairmark.reports.visible import legible
 from fairmark.reports.wording import Wording, wording
@@ -40,7 +41,7 @@ def _opening(header: Header, result: SubmissionResult, verdict: Text | None, wor
         yield f"## {title}"
     else:
         yield f"## {title}: {words.number(result.score)} / {words.number(result.max_score)}"
-        stage = say("Stage: {stage}", stage=result.stage) if result.stage else None
+        stage = stage_reached(header, result)
         yield from (_literal(words(sentence)) for sentence in (verdict, tally(result), stage) if sentence)
     told = [f"{words.change(one.points)}  {words.adjustment(one)}" for one in result.adjustments]
     told += map(words, (*notices(header, result, words), *header.caveats))

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairmark.languages.base import Runtime
+from fairmark.languages.base import Build, Runtime
 from fairmark.languages.host import Host
 from fairmark.languages.java import diagnostics, footprint
 from fairmark.languages.java.build import JavaBuild, class_name
@@ -50,6 +50,37 @@ class JavaRuntime(Runtime):
             self._idle.remove(jvm)
         return JavaHost(self, jvm or self._launch(fixed), limits)
 
+    def switch_to(self, build: Build) -> bool:
+        assert isinstance(build, JavaBuild)
+        before, self.build = self._footprint, build
+        self._footprint = footprint.of(build.own, can_list_open_files=self.sandbox.confined)
+        idle, self._idle = self._idle, []
+        for jvm in idle:
+            if self._footprint == before and self._takes_the_classes(jvm):
+                self._idle.append(replace(jvm, before=jvm.process.usage(at_rest=True)))
+            else:
+                jvm.process.close()
+        return True
+
+    def _takes_the_classes(self, jvm: _Jvm) -> bool:
+        host = Host(jvm.process, _START_UP, self.sandbox.scratch)
+        try:
+            host.send({"op": "reset", "args": [], "submission": self._submission()})
+            return host.receive().get("return") is True
+        except Fault:
+            return False
+
+    def _submission(self) -> dict[str, Any]:
+        build = self.build
+        return {
+            **build.own.for_host(),
+            "paths": {name: compiled.path for name, compiled in build.own.classes.items()},
+            "resources": [f"{self.sandbox.scratch.tree}/{folder}" for folder in build.resource_folders],
+            "far_reaching": self._footprint.far_reaching,
+            "opens_files": self._footprint.opens_files,
+            "frameworks": [known.adapter for known in build.tools.frameworks],
+        }
+
     def keep(self, jvm: _Jvm) -> None:
         self._idle.append(jvm)
         if len(self._idle) > 2:
@@ -59,17 +90,9 @@ class JavaRuntime(Runtime):
         build, scratch = self.build, self.sandbox.scratch
         argv = build.tools.host_command(fixed.memory_mb, scratch.temporary, self._footprint.uses_descriptors)
         process = self.sandbox.start(Launch(fixed, argv, SERVICE_THREADS))
-        submission = {
-            **build.own.for_host(),
-            "paths": {name: compiled.path for name, compiled in build.own.classes.items()},
-            "resources": [f"{scratch.tree}/{folder}" for folder in build.resource_folders],
-            "far_reaching": self._footprint.far_reaching,
-            "opens_files": self._footprint.opens_files,
-            "frameworks": [known.adapter for known in build.tools.frameworks],
-        }
         starting = Host(process, _START_UP, scratch)
         try:
-            starting.send(submission)
+            starting.send(self._submission())
             starting.receive()
         except Fault as fault:
             complaint = (starting.stderr + starting.stdout).decode(errors="replace").strip()[:300] or fault
