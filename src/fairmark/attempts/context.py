@@ -28,6 +28,8 @@ class Examination:
     import_allowances: set[str] = field(default_factory=set)
     # What the reference does is allowed from then on, and what goes wrong with it is the instructor's error.
     is_reference: bool = False
+    # Told of each host that a check starts.
+    on_host: Callable[[Host], None] | None = None
 
 
 class Attempt:
@@ -67,6 +69,8 @@ class Attempt:
         if self.fault and not self.importing:
             raise self.fault
         self.hosts.append(self.examination.runtime.start(self.limits))
+        if self.examination.on_host:
+            self.examination.on_host(self.hosts[-1])
         return self.hosts[-1]
 
     def keep(self, fault: Fault) -> Fault:

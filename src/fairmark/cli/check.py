@@ -1,5 +1,6 @@
 """`fairmark check`."""
 
+import os
 import re
 from contextlib import suppress
 from fractions import Fraction
@@ -9,7 +10,9 @@ from typing import TYPE_CHECKING
 import click
 
 from fairmark.cli import options
+from fairmark.course.location import assignment_names
 from fairmark.judge.client import JudgeClient
+from fairmark.model.errors import CourseError
 from fairmark.model.text import say
 
 if TYPE_CHECKING:
@@ -30,8 +33,8 @@ def _read_score(_context: object, _option: object, text: str | None) -> tuple[Fr
 
 
 @click.command()
-@click.argument("name")
-@click.argument("path", type=options.EXISTING, default=".")
+@click.argument("name", required=False)
+@click.argument("path", type=options.EXISTING, required=False)
 @click.option("--out", type=options.FOLDER, help="Also write the report to this folder.")
 @options.course_option
 @options.profile_option
@@ -43,8 +46,8 @@ def _read_score(_context: object, _option: object, text: str | None) -> tuple[Fr
 )
 @click.option("--github", is_flag=True, help="Also write GitHub Actions' annotations and job summary.")
 def command(
-    name: str,
-    path: Path,
+    name: str | None,
+    path: Path | None,
     out: Path | None,
     course: Path | None,
     profile: str | None,
@@ -54,16 +57,26 @@ def command(
     min_score: tuple[Fraction, bool] | None,
     github: bool,
 ) -> int:
-    """Check one submission, as its student may see it. PATH is a folder, an archive or a source file."""
-    if watch and out and out.resolve() == path.resolve():
-        raise click.UsageError("--out is the folder that is watched. Give the report a folder of its own.")
+    """Check one submission, as its student may see it.
+
+    PATH is a folder, an archive or a source file; by default, the folder that you are in. NAME may be left
+    out where the course has only one assignment.
+    """
     # The judge starts first, and imports pytest while this process imports the rest.
     with JudgeClient() as judge:
         from fairmark.course.loading import load_assignment
+
+        course = options.open_course(course)
+        name, path = _name_and_path(course, name, path)
+        if watch and out and out.resolve() == path.resolve():
+            raise click.UsageError(
+                "--out is the folder that is watched. Give the report a folder of its own."
+            )
+        assignment = load_assignment(course, name, profile)
+        judge.announce(assignment)
         from fairmark.grading.judges import LocalJudges
         from fairmark.grading.self_check import Minimum, SelfCheck
 
-        assignment = load_assignment(options.open_course(course), name, profile)
         backend, _ = options.backend_for(assignment.course, [path, out])
         minimum = Minimum(*min_score) if min_score else None
         with LocalJudges(assignment, backend, 1, judge) as judges:
@@ -103,6 +116,19 @@ def _explained(checked: "Checked", assignment: "Assignment", judges: "Judges") -
     with suppress(KeyboardInterrupt), terminal.progress(1, words(label)):
         return explained(checked, assignment, judges)
     return checked
+
+
+def _name_and_path(course: Path, name: str | None, path: Path | None) -> tuple[str, Path]:
+    """A lone argument that names no assignment, and exists, is the path."""
+    names = assignment_names(course)
+    if name is not None and (path or name in names or not os.path.exists(name)):
+        return name, path or Path()
+    if len(names) != 1:
+        listed = (
+            f"Name one of them first: {', '.join(names)}." if names else "Start one with: fairmark new NAME"
+        )
+        raise CourseError(f"The course in {course} has {len(names)} assignments. {listed}")
+    return names[0], Path(name or "")
 
 
 def _report(checked: "Checked", path: Path, out: Path | None, minimum: "Minimum | None", github: bool) -> int:

@@ -61,7 +61,7 @@ def digest(*parts: object) -> str:
 
 
 def signature(request: CheckRequest) -> str:
-    return digest(request)[:16]
+    return digest(replace(request, effort=1))[:16]
 
 
 @cache

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.candidates import Candidate, candidates, work_fingerprint
 from fairmark.grading.for_the_desk import handed_in, with_comments, with_disputes
 from fairmark.grading.grouping import with_causes
+from fairmark.grading.translating import translated_findings
 from fairmark.grading.typed_marks import TypedMarks, without
 from fairmark.markers.desk_folder import DeskFolderWriter
 from fairmark.model.assignment import Assignment
+from fairmark.model.cells import by_cells
 from fairmark.model.checks import Findings
 from fairmark.model.errors import InternalError, MachineError
 from fairmark.model.files import Files
@@ -18,10 +21,12 @@ from fairmark.model.handins import Handin
 from fairmark.model.marks import Marks
 from fairmark.model.results import SubmissionResult
 from fairmark.model.text import say
-from fairmark.policy import Policy
-from fairmark.policy.sharing import ALONE
 from fairmark.scoring import doubts
 from fairmark.scoring.totals import Scorer
+
+# A self-check has no policy, and is spared the import of the sheets and their libraries.
+if TYPE_CHECKING:
+    from fairmark.policy import Policy
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Marker:
         assignment: Assignment,
         scorer: Scorer,
         findings: CachedFindings,
-        policy: Policy | None = None,
+        policy: "Policy | None" = None,
         typed: TypedMarks | None = None,
         desk: DeskFolderWriter | None = None,
     ) -> None:
@@ -65,6 +70,7 @@ class Marker:
         if self._desk:
             self._desk.keep(work, files)
         result = self._with_marks(handin, work, files, partial(self._chosen, found, runs))
+        result = by_cells(result, self._assignment.locale)
         return Marked(result, runs.ran, bool(runs.done) and not runs.ran and not runs.error, runs.error)
 
     def mark_missing(self, handin: Handin) -> Marked:
@@ -115,6 +121,8 @@ class Marker:
         # What is open about one copy is asked once that copy is chosen.
         shown = replace(shown, doubts=())
         if self._policy and self._policy.can_split(found[0].handin):
+            from fairmark.policy.sharing import ALONE
+
             scores.append((ALONE, None))
         return doubts.held(shown, doubts.which_copy(scores, on_time if len(on_time) < len(rivals) else ()))
 
@@ -145,6 +153,7 @@ class Marker:
             why = "fairmark itself failed." if isinstance(findings, InternalError) else findings
             notes = (*contents.notes, say("This could not be graded: {why}", why=why))
             return unscored("not_graded", notes=notes, language=reading.language if reading else None)
+        findings = translated_findings(findings, self._assignment)
         result = self._scorer.score(handin, findings, marks, contents.notes)
         result = with_causes(result, findings, self._findings.plan.checks, self._assignment)
         if marks.total is not None or doubts.is_answered(doubts.IGNORE, marks.use):

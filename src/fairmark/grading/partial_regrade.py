@@ -51,7 +51,10 @@ class Rules:
     def __init__(self, assignment: Assignment, plan: Plan, policy: Policy, grader: str) -> None:
         self._assignment = assignment
         self._policy = policy
-        checks = [replace(check, title="", hint="") for check in plan.checks]
+        checks = [
+            replace(check, title="", hint="", request=check.request and replace(check.request, effort=1))
+            for check in plan.checks
+        ]
         groups = [replace(group, title="") for group in assignment.groups]
         scoring = assignment.cap, assignment.salvage, repr(policy.late_rule), policy.zero_for_missing
         self._shared = cache.digest(grader, plan.outside, checks, groups, scoring)

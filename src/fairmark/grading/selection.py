@@ -20,7 +20,7 @@ def select(plan: Plan, expression: str | None) -> Plan:
         some=len(chosen),
         all=len(plan.checks),
     )
-    return replace(plan, checks=chosen, caveats=(*plan.caveats, caveat))
+    return replace(plan, checks=chosen, caveats=(*plan.caveats, caveat), is_selection=True)
 
 
 def _matches(expression: str, text: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from fairmark.grading import cache, packed_plan
 from fairmark.grading.judges import Judges
+from fairmark.grading.translating import translated_plan
 from fairmark.judge.jobs import Job, Result, SurveyJob, SurveyResult
 from fairmark.judge.planning import make_checks, settle
 from fairmark.kinds.registry import all_kinds, recording_kinds
@@ -93,8 +94,10 @@ def _refuse_unsupported(survey: Survey, assignment: Assignment) -> None:
 def plan_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader: str = "") -> Plan:
     """The checks that every submission gets. Refuses a grader that its own reference fails."""
     if assignment.pack is not None:
-        return packed_plan.restored(assignment.pack["plans"][assignment.profile or ""], assignment)
-    return survey_for(assignment, judges, store, grader).plan(assignment)
+        plan = packed_plan.restored(assignment.pack["plans"][assignment.profile or ""], assignment)
+    else:
+        plan = survey_for(assignment, judges, store, grader).plan(assignment)
+    return translated_plan(plan, assignment)
 
 
 def survey_for(assignment: Assignment, judges: Judges, store: cache.Cache, grader: str = "") -> Survey:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from fairmark.intake import names
 
-_PAUSE_SECONDS = 0.2
+_LEAST_PAUSE, _LONGEST_PAUSE = 0.02, 0.5
+# Waiting takes about this share of a core, however many files there are.
+_SHARE_OF_A_CORE = 0.03
 
 _Stamps = dict[str, tuple[int, int, int]]
 
@@ -19,10 +21,13 @@ def changes(path: Path, ignored: Path | None) -> Iterator[None]:
     checked = _stamps(path, ignored)
     while True:
         yield
-        before = checked
+        before, pause = checked, _LEAST_PAUSE
         while True:
-            time.sleep(_PAUSE_SECONDS)
+            time.sleep(pause)
+            began = time.process_time()
             now = _stamps(path, ignored)
+            idle_pause = min(_LONGEST_PAUSE, (time.process_time() - began) / _SHARE_OF_A_CORE)
+            pause = max(_LEAST_PAUSE, idle_pause if now == checked else 0)
             # An editor may remove a file for a moment as it saves it.
             if now == before and now != checked and path.exists():
                 break

@@ -23,15 +23,24 @@ class JudgeDied(MachineError):
 
 
 class JudgeClient:
-    """The process starts at once, since importing pytest is slow; `assign` may come later."""
+    """The process starts at once, and loads what an assignment needs as soon as it is told of it."""
 
     def __init__(self) -> None:
-        self._setup: tuple[Assignment, Backend] | None = None
-        self._assigned = False
+        # The assignment, and then the sandbox.
+        self._setup: list[Assignment | Backend] = []
+        self._told = 0
         self._process: subprocess.Popen[bytes] | None = start_trusted(_SERVER)
 
+    def announce(self, assignment: Assignment) -> None:
+        """Optional. It must be the very assignment that `assign` will give."""
+        self._tell([assignment])
+
     def assign(self, assignment: Assignment, backend: Backend) -> None:
-        self._setup = assignment, backend
+        assert all(told is assignment for told in self._setup)
+        self._tell([assignment, backend])
+
+    def _tell(self, setup: list[Assignment | Backend]) -> None:
+        self._setup = setup
         with contextlib.suppress(OSError):
             self._pipes()
 
@@ -55,16 +64,16 @@ class JudgeClient:
     def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
         process = self._process = self._process or start_trusted(_SERVER)
         assert process.stdin and process.stdout
-        if not self._assigned:
-            self._assigned = True
-            _send(self._setup, process.stdin)
+        for message in self._setup[self._told :]:
+            self._told += 1
+            _send(message, process.stdin)
         return process.stdin, process.stdout
 
     def close(self) -> None:
         """A judge whose requests are closed drops what it is doing, and leaves."""
-        process, self._process, self._assigned = self._process, None, False
+        process, self._process, self._told = self._process, None, 0
         if process and process.stdin and process.stdout:
-            if self._setup is None:
+            if len(self._setup) < 2:
                 process.kill()
             with contextlib.suppress(OSError):
                 process.stdin.close()

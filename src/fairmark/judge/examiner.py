@@ -7,6 +7,7 @@ from fairmark.attempts import evidence
 from fairmark.attempts.context import Examination, attempting
 from fairmark.judge import file_use
 from fairmark.judge.declaration import read_declaration
+from fairmark.judge.endless_loops import EndlessLoops
 from fairmark.judge.jobs import GradeJob, GradeResult, TrialJob, TrialResult
 from fairmark.judge.machine_faults import missing_from_sandbox
 from fairmark.kinds.runner import Runner
@@ -34,8 +35,9 @@ def grade(job: GradeJob, examination: Examination, runners: Mapping[str, Runner]
     assignment, build, gate = examination.assignment, examination.build, gate_of(examination)
     declaration = read_declaration(build.files, assignment, build.home)
     opened = file_use.watch_opened_files() if job.lists_opened else set()
-    outcomes = {}
-    for request, outcome in _run(job.requests, examination, runners):
+    loops, outcomes = EndlessLoops(), {}
+    for request, outcome in _run(job.requests, replace(examination, on_host=loops.watch), runners):
+        loops.is_needed |= outcome.status == "timeout"
         if outcome.status != "passed":
             outcome = runners[request.kind].explained(request, outcome)
         outcomes[request.key] = _unless_the_machines(outcome, request, examination)

@@ -7,22 +7,27 @@ from fairmark.judge.jobs import GradeJob, GradeResult
 from fairmark.kinds.registry import kind_named
 from fairmark.model.checks import CheckRequest
 
-# A part costs a sandbox of its own.
-_LEAST_CHECKS = 15
+# A part costs a sandbox of its own, which is about as much as 15 small checks.
+_LEAST_CHECKS, _LEAST_EFFORT = 15, 300
 
 
 def divided(job: GradeJob) -> list[GradeJob]:
     """A kind's unit stays whole, and each part keeps the job's order, with the hidden checks last."""
-    count = min(job.cores, len(job.requests) // _LEAST_CHECKS)
+    count = min(job.cores, max(len(job.requests) // _LEAST_CHECKS, _effort(job.requests) // _LEAST_EFFORT))
     if count < 2:
         return [job]
     units: dict[str, list[CheckRequest]] = {}
     for request in job.requests:
         units.setdefault(kind_named(request.kind).unit(request.key), []).append(request)
-    parts: list[set[str]] = [set() for _ in range(count)]
-    for unit in sorted(units.values(), key=len, reverse=True):
-        min(parts, key=len).update(request.key for request in unit)
+    shares: list[list[CheckRequest]] = [[] for _ in range(count)]
+    for unit in sorted(units.values(), key=_effort, reverse=True):
+        min(shares, key=_effort).extend(unit)
+    parts = [{request.key for request in share} for share in shares]
     return [replace(job, requests=tuple(o for o in job.requests if o.key in part)) for part in parts if part]
+
+
+def _effort(requests: Sequence[CheckRequest]) -> int:
+    return sum(request.effort for request in requests)
 
 
 def joined(parts: Sequence[GradeResult]) -> GradeResult:

@@ -38,6 +38,7 @@ def request_for(found: ListedCheck, settings: Settings, assignment: Assignment) 
         limits=assignment.limits.changed(settings.limits),
         hidden=bool(settings.hidden),
         allowances=found.allowances,
+        effort=found.effort,
         option=settings.group if settings.group in assignment.options else None,
     )
 
@@ -162,7 +163,7 @@ def _validate(everything: list[tuple[ListedCheck, Settings, bool]], assignment: 
                 raise CourseError(f"{assignment.file}: {problem} {suggestion(name, names)}")
         if settings.void is not None and settings.credit is not None:
             raise CourseError(
-                f"{assignment.file}: {found.test} has both 'void', which takes its points out of the maximum, "
+                f"{assignment.file}: {found.test} has both 'void', which takes its points away, "
                 "and 'credit', which gives them to everyone. Keep one."
             )
         if settings.until and stages.index(settings.until) <= stages.index(settings.stage or stages[0]):

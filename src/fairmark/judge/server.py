@@ -8,16 +8,15 @@ import os
 import pickle
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, NoReturn, TypeVar, cast
 
-from fairmark.attempts.context import Examination, examining
 from fairmark.decoding import decode
 from fairmark.judge import examiner, experiments, parts, surveying
+from fairmark.judge.built import Act, BuiltSubmission, Runners
 from fairmark.judge.client import JudgeDied
-from fairmark.judge.declaration import read_declaration
 from fairmark.judge.jobs import GradeJob, GradeResult, Job, RecordJob, SurveyJob, TrialJob, TrialResult
 from fairmark.kinds.base import RecordingKind
 from fairmark.kinds.registry import kind_named, kinds_in
@@ -25,14 +24,14 @@ from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages import registry
 from fairmark.languages.base import Build, Language
 from fairmark.languages.finding.readings import likeliest
-from fairmark.model.assignment import Assignment, Salvage
+from fairmark.model.assignment import Assignment
 from fairmark.model.checks import CheckRequest
 from fairmark.model.errors import FairmarkError, InternalError, MachineError
+from fairmark.model.files import Files
 from fairmark.sandbox.backends import NONE, Backend
 from fairmark.sandbox.trusted import private_pipes
 
 T = TypeVar("T")
-Runners = Mapping[str, Runner]
 _CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
 
@@ -46,8 +45,13 @@ class Judge:
 
     def serve(self) -> NoReturn:
         try:
-            self._assignment, self._backend = pickle.load(self._requests)
+            self._assignment = pickle.load(self._requests)
             self._get_ready()
+            self._backend = pickle.load(self._requests)
+            if self._backend.name != NONE:
+                from fairmark.sandbox import confined
+
+                confined.load_ahead()
             gc.freeze()
             while True:
                 job = pickle.load(self._requests)
@@ -65,13 +69,13 @@ class Judge:
 
     def _get_ready(self) -> None:
         """What each fork would otherwise load for itself."""
+        # Imports make no garbage.
+        gc.disable()
         for kind in kinds_in(self._assignment):
             self._runner(kind.name)
         decode(b"A library reads this.")
-        if self._backend.name != NONE:
-            from fairmark.sandbox import confined
-
-            confined.load_ahead()
+        gc.freeze()
+        gc.enable()
 
     def _runner(self, name: str) -> Runner:
         if name not in self._runners:
@@ -96,55 +100,37 @@ class Judge:
         raise TypeError(job)
 
     def _grade(self, job: GradeJob) -> GradeResult:
-        runners = self._runners_for(job.requests)
-        submission, build = self._build(job, runners, job.requests)
-        is_divisible = _CAN_FORK and registry.known(self._assignment)[submission.language_name].starts_cheaply
-        works = [
-            partial(
-                self._examine,
-                submission,
-                build,
-                job.import_allowances,
-                runners,
-                partial(examiner.grade, part),
-            )
-            for part in (parts.divided(job) if is_divisible else [job])
-        ]
-        return parts.joined(self._in_forks(works))
+        ready = self._build(job, self._runners_for(job.requests), job.requests)
+        is_divisible = _CAN_FORK and registry.known(self._assignment)[ready.language].starts_cheaply
+        acts = [partial(examiner.grade, part) for part in (parts.divided(job) if is_divisible else [job])]
+        return parts.joined(
+            self._in_forks([partial(ready.examine, act, job.import_allowances) for act in acts])
+        )
 
     def _try_out(self, job: TrialJob) -> TrialResult:
-        runners = self._runners_for(job.requests)
-        submission, build = self._build(job, runners, job.requests)
-        act = partial(examiner.try_out, job)
-        return self._in_forks(
-            [partial(self._examine, submission, build, job.import_allowances, runners, act)]
-        )[0]
+        ready = self._build(job, self._runners_for(job.requests), job.requests)
+        return self._in_a_fork(partial(ready.examine, partial(examiner.try_out, job), job.import_allowances))
 
     def _experiment(self, job: experiments.ExperimentJob[T]) -> T:
-        runners = self._runners_for(job.requests)
-        submission, build = self._build(job, runners, job.requests)
-        act = partial(
-            experiments.conduct,
-            job,
-            lambda changed: self._build(replace(job, files={**job.files, **changed}), runners, job.requests)[
-                1
-            ],
-            lambda edited: submission.language.open(edited, self._assignment, self._backend),
-        )
-        return self._in_forks(
-            [partial(self._examine, submission, build, job.import_allowances, runners, act)]
-        )[0]
+        ready = self._build(job, self._runners_for(job.requests), job.requests)
 
-    def _on_the_reference(self, job: Job[T], runners: Runners, act: Callable[[Examination, Runners], T]) -> T:
-        submission, build = self._build(job, runners, None)
-        return self._in_forks([partial(self._examine, submission, build, None, runners, act)])[0]
+        def rebuild(changed: Files) -> Build:
+            return self._build(
+                replace(job, files={**job.files, **changed}), ready.runners, job.requests
+            ).build
+
+        act = partial(experiments.conduct, job, rebuild, ready.open)
+        return self._in_a_fork(partial(ready.examine, act, job.import_allowances))
+
+    def _on_the_reference(self, job: Job[T], runners: Runners, act: Act[T]) -> T:
+        return self._in_a_fork(partial(self._build(job, runners, None).examine_reference, act))
 
     def _runners_for(self, requests: Sequence[CheckRequest]) -> Runners:
         return {name: self._runner(name) for name in dict.fromkeys(request.kind for request in requests)}
 
     def _build(
         self, job: Job[Any], runners: Runners, requests: Sequence[CheckRequest] | None
-    ) -> tuple[Submission, Build]:
+    ) -> BuiltSubmission:
         assignment, reading = self._assignment, job.reading
         if reading is None:
             name = registry.language_of(tuple(job.files), assignment) or assignment.reference_language
@@ -157,39 +143,11 @@ class Judge:
         submission = Submission(job.files, reading.language, language, self._backend, job.reading is None)
         for runner in runners.values():
             runner.build(submission, requests)
-        return submission, replace(build, mains=(*assignment.main, *filter(None, [reading.program])))
+        mains = (*assignment.main, *filter(None, [reading.program]))
+        return BuiltSubmission(assignment, submission, replace(build, mains=mains), runners)
 
-    def _examine(
-        self,
-        submission: Submission,
-        build: Build,
-        import_allowances: frozenset[str] | None,
-        runners: Runners,
-        act: Callable[[Examination, Runners], T],
-    ) -> T:
-        """The reference is given no allowances: it sets them."""
-        assignment = self._assignment
-        is_reference = import_allowances is None
-        # A reference that does not load is the instructor's error.
-        rules = replace(assignment, salvage=Salvage(enabled=False)) if is_reference else assignment
-        declared = read_declaration(build.files, assignment, build.home).options
-        options = assignment.options if submission.from_the_course else declared
-        with submission.language.open(build, rules, self._backend) as runtime:
-            examination = Examination(
-                assignment,
-                submission.language_name,
-                build,
-                runtime,
-                options,
-                set(import_allowances or ()),
-                is_reference,
-            )
-            with examining(examination):
-                try:
-                    return act(examination, runners)
-                finally:
-                    for runner in runners.values():
-                        runner.finish()
+    def _in_a_fork(self, work: Callable[[], T]) -> T:
+        return self._in_forks([work])[0]
 
     def _in_forks(self, works: Sequence[Callable[[], T]]) -> list[T]:
         if not _CAN_FORK:

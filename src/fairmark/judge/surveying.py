@@ -10,9 +10,13 @@ from fairmark.judge.examiner import gate_of
 from fairmark.judge.jobs import RecordJob, RecordResult, SurveyJob, SurveyResult
 from fairmark.judge.machine_faults import missing_from_sandbox
 from fairmark.kinds.runner import Runner
+from fairmark.languages.host import Host
 from fairmark.model.assignment import Limits
 from fairmark.model.checks import ListedCheck, Outcome
 from fairmark.model.errors import MachineError
+
+# Starting a host costs about as much as this many messages.
+_MESSAGES_PER_HOST = 15
 
 
 def survey(job: SurveyJob, examination: Examination, runners: Mapping[str, Runner]) -> SurveyResult:
@@ -23,9 +27,12 @@ def survey(job: SurveyJob, examination: Examination, runners: Mapping[str, Runne
         settings, _ = planning.settle(found, assignment)
         if planning.in_profile(settings, assignment) and settings.is_run and settings.stage in job.stages:
             request, allowances = planning.request_for(found, settings, assignment), set(found.allowances)
-            outcomes[found.key] = runners[found.kind].survey(request, examination, allowances)
+            hosts: list[Host] = []
+            outcomes[found.key] = runners[found.kind].survey(
+                request, replace(examination, on_host=hosts.append), allowances
+            )
             _require_a_fit_machine(outcomes[found.key], examination, request.limits)
-            found = replace(found, allowances=frozenset(allowances))
+            found = replace(found, allowances=frozenset(allowances), effort=_effort(hosts))
         listed.append(found)
     outside = tuple(sorted(file_use.outside(files | folders, assignment)))
     return SurveyResult(tuple(listed), outcomes, frozenset(examination.import_allowances), gate, outside)
@@ -45,6 +52,11 @@ def record(job: RecordJob, examination: Examination, runners: Mapping[str, Runne
             _require_a_fit_machine(outcome, examination, request.limits)
             outcomes[found.key] = outcome
     return RecordResult(outcomes, dict(recordings))
+
+
+def _effort(hosts: list[Host]) -> int:
+    """Counted, not timed, so that a plan is the same on every machine."""
+    return 1 + sum(_MESSAGES_PER_HOST + host.overhead.messages for host in hosts)
 
 
 def _listed(examination: Examination, runners: Mapping[str, Runner]) -> list[ListedCheck]:

@@ -24,6 +24,7 @@ class ListedCheck:
     shares_points: bool = False
     # What would be a fault in a submission, had the reference not done it too in this check.
     allowances: frozenset[str] = frozenset()
+    effort: int = 1
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class CheckRequest:
     option: str | None = None
     # The last case of a parametrised test also runs any further cases that a submission's values give.
     last_case: bool = False
+    # Roughly what it takes to run, by which checks are divided among cores. It decides no verdict.
+    effort: int = 1
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,8 @@ class Plan:
     caveats: tuple[Text, ...] = ()
     # A digest of what the tests use outside the assignment's folders.
     outside: str = ""
+    # Whether -k chose the checks.
+    is_selection: bool = False
 
     @property
     def requests(self) -> tuple[CheckRequest, ...]:

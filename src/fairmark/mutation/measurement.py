@@ -30,8 +30,8 @@ class Measurement:
         if not can_plant_bugs(assignment):
             title = registry.known(assignment)[assignment.reference_language].title
             raise CourseError(
-                f"{assignment.course / 'reference' / assignment.name}: this reference is in {title}, in which "
-                "--mutants cannot plant bugs. To try the checks on bugs of your own, put each "
+                f"{assignment.course / 'reference' / assignment.name}: this reference is in {title}, in "
+                "which --mutants cannot plant bugs. To try the checks on bugs of your own, put each "
                 f"faulty copy in a folder and run: fairmark grade {assignment.name} FOLDER --out DIR"
             )
         self._store = cache.Cache(use_cache)

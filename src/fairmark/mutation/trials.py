@@ -86,7 +86,7 @@ class _Signer:
         if file in self._files:
             shared, functions = self._files[file]
             code = shared, functions.get(test)
-        return Trial(stage, request, cache.digest(self._shared, stage, request, code)[:16])
+        return Trial(stage, request, cache.digest(self._shared, stage, cache.signature(request), code)[:16])
 
 
 def _imported(path: str, python: dict[str, bytes]) -> bool:

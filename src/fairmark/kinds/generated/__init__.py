@@ -37,6 +37,9 @@ class GeneratedKind(pytest.PytestKind, RecordingKind[bytes]):
 
         return GeneratedChecks(runner_of(pytest.KIND.name))
 
+    def unit(self, key: str) -> str:
+        return key
+
     def files_for(self, assignment: Assignment, key: str) -> set[str]:
         return {
             f"expected_output/{assignment.name}/{path}"

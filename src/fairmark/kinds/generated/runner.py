@@ -46,6 +46,7 @@ class GeneratedChecks(Runner):
 
     def build(self, submission: Submission, requests: Sequence[CheckRequest] | None) -> None:
         self._backend = submission.backend
+        self._suite.build(submission, requests)
 
     def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         self._suite.prepare(examination, requests)
@@ -129,7 +130,7 @@ def _with_example(played: Played, remark: Text) -> Outcome:
     evidence = played.outcome.evidence or Evidence()
     if text := example(played.attempt):
         # What the example repeats is left out. The test's own line would mean nothing to the student.
-        repeated = Evidence() if not (evidence.steps or evidence.command) else evidence
+        repeated = Evidence() if not (evidence.steps or evidence.command or evidence.stdin) else evidence
         evidence = replace(
             evidence,
             reproduction=text,

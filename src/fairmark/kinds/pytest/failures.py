@@ -17,6 +17,7 @@ from fairmark.boundary.remote import is_remote
 from fairmark.boundary.session import Session
 from fairmark.kinds.pytest import internals
 from fairmark.kinds.pytest.mistakes import mistake_in_test
+from fairmark.kinds.pytest.retelling import retold
 from fairmark.languages.host import Stalled
 from fairmark.model.checks import Outcome
 from fairmark.model.errors import CourseError
@@ -38,6 +39,10 @@ _UNITTEST = {
 
 
 def explain(error: BaseException, session: Session) -> Outcome:
+    return retold(_outcome(error, session), error, session)
+
+
+def _outcome(error: BaseException, session: Session) -> Outcome:
     attempt = session.attempt
     if isinstance(error, Fault):
         return outcome_of(attempt.keep(error), attempt.files)

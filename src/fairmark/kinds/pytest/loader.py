@@ -23,14 +23,13 @@ def _compiled(source: bytes, path: str) -> CodeType:
 class GraderImporter(MetaPathFinder):
     def __init__(self, graders: Path) -> None:
         self._graders = graders
-        self._names = {part.removesuffix(".py") for path in python_files(graders) for part in path.parts}
+        self.names = {part.removesuffix(".py") for path in python_files(graders) for part in path.parts}
         self._loaded: dict[str, str] = {}
         self.code: dict[str, CodeType] = {}
         sources = {path: path.read_bytes() for path in python_files(graders)}
         settings = graders / "pytest.ini"
-        self.needs = needs_of(
-            b"\n".join([*sources.values(), settings.read_bytes() if settings.is_file() else b""])
-        )
+        self.text = b"\n".join([*sources.values(), settings.read_bytes() if settings.is_file() else b""])
+        self.needs = needs_of(self.text)
         for path, source in sources.items():
             # A file that does not compile is reported when it is imported.
             with contextlib.suppress(SyntaxError, ValueError):
@@ -65,7 +64,7 @@ class GraderImporter(MetaPathFinder):
                 sys.modules.pop(name, None)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.rpartition(".")[2] in self._names else None
+        spec = PathFinder.find_spec(name, path) if name.rpartition(".")[2] in self.names else None
         if spec is None or spec.origin not in self.code:
             return None
         self._loaded[name] = spec.origin

@@ -25,7 +25,7 @@ from fairmark.boundary.second_opinion import may_be_at_fault
 from fairmark.boundary.session import Session, open_session
 from fairmark.boundary.surroundings.tracking import Surroundings
 from fairmark.boundary.withholding import ASK_EVERYTHING
-from fairmark.kinds.pytest import KIND, KIND_MARK, direct, internals, markers, patching
+from fairmark.kinds.pytest import KIND, KIND_MARK, direct, internals, libraries, markers, patching
 from fairmark.kinds.pytest.collection import SEED, Collection
 from fairmark.kinds.pytest.failures import explain, with_credit
 from fairmark.kinds.pytest.loader import GraderImporter
@@ -34,8 +34,10 @@ from fairmark.kinds.pytest.modules import submission_modules
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.kinds.pytest.sandboxed import SandboxedSuite
 from fairmark.kinds.registry import kind_named
-from fairmark.kinds.runner import Runner
+from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages import registry
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.mirroring import Mirroring
 from fairmark.languages.python.guest import describing, gradescope
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
@@ -70,7 +72,8 @@ class PytestSuite(Runner):
         session = _start_pytest(assignment)
         self._config = session.config
         self._graders = GraderImporter(assignment.graders)
-        self._submission = SubmissionImporter(submission_modules(assignment))
+        modules = submission_modules(assignment)
+        self._submission = SubmissionImporter(modules)
         self._collection = Collection(session, assignment.graders)
         self._states: dict[Path, ModuleState] = {}
         self._parameters: dict[pytest.Item, bytes | None] = {}
@@ -92,8 +95,16 @@ class PytestSuite(Runner):
         vars(unittest.case)["isinstance"] = introspection.is_instance
         if self._graders.needs.gradescope:
             gradescope.install()
-        if any(b"structure" in path.read_bytes() for path in assignment.graders.glob("*.py")):
+        libraries.import_ahead(self._graders.text, assignment, {*modules, *self._graders.names})
+
+    def build(self, submission: Submission, requests: Sequence[CheckRequest] | None) -> None:
+        """Loads what each fork would otherwise load for itself."""
+        capability(submission.language_name, Mirroring)
+        if b"structure" in self._graders.text:
+            from fairmark.languages.capabilities.structure import Structure
+
             importlib.import_module("fairmark.structure")
+            capability(submission.language_name, Structure)
 
     def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         if self._proxies:
