@@ -47,6 +47,8 @@ class Beam:
         self._start: Scored | None = None
         # The best single edit that mends some checks and harms nothing.
         self.partial: Scored | None = None
+        # What would mend it by operators alone, in more lines than a mend may have.
+        self.too_large: Candidate | None = None
         # False if the checks mind something that their calls do not show.
         self.sees_the_failures = False
 
@@ -64,8 +66,10 @@ class Beam:
             found: list[Scored] = []
             for batch in self._batches(parents, count, edits_of):
                 found += batch
-                exact = (one.candidate for one in batch if self._is_mend(one) and not one.unlike)
-                yield from filter(fits, exact)
+                exact = [one.candidate for one in batch if self._is_mend(one) and not one.unlike]
+                yield from filter(fits, sorted(exact, key=_plausibility, reverse=True))
+                own = (one for one in exact if all(edit.origin == "operator" for edit in one.edits))
+                self.too_large = self.too_large or next((one for one in own if not fits(one)), None)
             nearly = sorted(
                 (one for one in found if self._is_mend(one) and one.unlike), key=lambda one: len(one.unlike)
             )
@@ -170,6 +174,13 @@ class Beam:
     def _promise(self, one: Scored) -> float:
         further = len(one.unlike) / max(1, len(self._further))
         return one.nearness - one.broken / max(1, len(self._passed)) / 2 - further + one.likelihood**0.5 * 0.8
+
+
+def _plausibility(candidate: Candidate) -> float:
+    """Of two mends, the smaller says more about the fault, and an operator's can be named."""
+    last = candidate.edits[-1]
+    lines = max(text.rstrip("\n").count("\n") for text in (last.text, candidate.written))
+    return last.likelihood * 0.6**lines * (1 if last.origin == "operator" else 0.3)
 
 
 def spread(keys: Sequence[str], count: int) -> list[str]:

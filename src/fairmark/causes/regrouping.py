@@ -20,11 +20,17 @@ def regrouped(result: SubmissionResult, explanation: Explanation, ids: Mapping[s
             part = _with_checks(cause, members, [m for m in members if m in cause.brought_down], checks)
             if owner is None:
                 part = _suspected(_left_over(part, checks), explanation.suspects, ids)
-                is_placed = part.line is not None and part.kind != "rule"
-                parts.setdefault((part.file, part.line) if is_placed else -1 - number, []).append(part)
+                parts.setdefault(_place(part) or -1 - number, []).append(part)
             else:
                 parts.setdefault(owner, []).append(_proven(part, explanation.proofs[owner]))
     return replace(result, causes=most_costly_first(_joined(alike, checks) for alike in parts.values()))
+
+
+def _place(part: Cause) -> Hashable:
+    """Equal for unproven causes that a student would look for in one place."""
+    if part.line is not None:
+        return part.file, part.line
+    return (part.file, part.function) if part.kind == "wrong" and part.function else None
 
 
 def _shares(

@@ -31,7 +31,9 @@ def endless_loops(work: Workings) -> Iterator[Suspect]:
 def by_coverage(work: Workings, lead: Lead) -> Suspect | None:
     """The function that holds the most suspected lines, and a line if it has no equal and never passed."""
     spectrum = work.spectrum
-    if not (keys := tuple(key for key in lead.checks if key in work.failed)):
+    keys = tuple(key for key in lead.checks if key in work.failed)
+    # Coverage shows where a missing name is used, and not where it should be defined.
+    if not keys or lead.kind == "missing":
         return None
     scores, used = (
         spectrum.suspicion(replace(lead, checks=keys), work.failed, work.passed),
@@ -42,6 +44,11 @@ def by_coverage(work: Workings, lead: Lead) -> Suspect | None:
     top = [place for place, score in scores.items() if score >= _AS_SUSPECT * best]
     if len(set(map(spectrum.function_at, top))) != 1:
         return None
-    is_clear = len(top) == 1 and not any(top[0] in spectrum.lines[key] for key in work.passed)
+    source = work.sources[top[0][0]]
+    if len(statements := source.scope_at(top[0][1]).statements) == 1:
+        top = [(top[0][0], source.line_at(statements[0].start_byte))]
+    is_clear = len(statements) == 1 or (
+        len(top) == 1 and not any(top[0] in spectrum.lines[key] for key in work.passed)
+    )
     suspect = replace(work.suspect(lead.checks, top[0]), is_weak=True)
     return suspect if is_clear else replace(suspect, line=None)

@@ -58,9 +58,9 @@ class Workings:
         return list(filter(None, moved)) if fits else []
 
     def reaching(self, candidate: Candidate, keys: Iterable[str]) -> list[str]:
-        """The checks that ran a function which it edits, or all if it edits what lies outside them."""
+        """The checks that ran a function which it edits, or all if it edits what no failed check called."""
         edited = {self.spectrum.function_at(self._place(one)) for one in self.replacements_of(candidate)}
-        is_outside = not all(map(self.spectrum.name_at, edited))
+        is_outside = not edited <= self.spectrum.functions_of(self.failed)
         return [key for key in keys if is_outside or edited & self.spectrum.functions[key]]
 
     def is_small(self, candidate: Candidate) -> bool:
@@ -73,7 +73,10 @@ class Workings:
         return len(lines) < 2 or bool(lines - {n for one in made for n in range(one.line, one.through + 1)})
 
     def place_of(self, candidate: Candidate) -> Place:
-        return self._place(self.replacements_of(candidate)[0])
+        """Where it first differs."""
+        first = replacements.differences(candidate.file, self.start(candidate.file).data, candidate.data)[0]
+        line = self.original_line(first.file, first.line) or first.line
+        return self._place(replace(first, line=line, through=first.through + line - first.line))
 
     def mended_by(self, candidate: Candidate, keys: Sequence[str]) -> list[str]:
         """The failed checks that really pass with it. Empty unless `keys` do, and nothing breaks."""

@@ -15,7 +15,7 @@ from fairmark.languages.editing.source import Edit, Scope, Source, Variable, des
 from fairmark.model.results import MendOrigin
 from fairmark.model.spelling import folded
 
-# A compound statement has at most three lines. A block has more, and is only a place to put others beside.
+# A compound statement has at most three lines and no loop. Any other is a block, which is never given.
 Kind = Literal["statement", "leaving", "compound", "block", "condition", "iteration"]
 _TOKEN = re.compile(r"\w+|[^\w\s]+")
 _STATEMENTS = ("statement", "leaving", "compound")
@@ -92,6 +92,7 @@ def grafts(source: Source, scope: Scope, offered: Sequence[Donation]) -> Iterato
     named = [one for one in offered if one.function == function]
     places, gaps = _replaceable(source, scope), _gaps(source, scope)
     present = {b"".join(source.data[place.start : place.end].split()).decode() for place in places}
+    heads = {_head(text_of(statement)) for statement in scope.statements}
     for donation in [one for one in named if one.owner == owner] or named:
         # A whole function in one line would mend anything, and show nothing.
         if (donation.is_whole and len(scope.statements) > 1) or not all(map(source.is_known, donation.needs)):
@@ -99,8 +100,13 @@ def grafts(source: Source, scope: Scope, offered: Sequence[Donation]) -> Iterato
         for text, fit in _fitted(donation, scope):
             weight = donation.weight * fit * (0.15 if "".join(text.split()) in present else 1)
             yield from _in_place(donation, text, weight, places)
-            if donation.kind in _STATEMENTS:
+            # A second copy of one of the student's branches would only leave theirs dead.
+            if donation.kind in _STATEMENTS and not (donation.kind == "compound" and _head(text) in heads):
                 yield from _between(donation, text, weight, gaps)
+
+
+def _head(statement: str) -> str:
+    return "".join(statement.partition("\n")[0].split())
 
 
 def _in_place(donation: Donation, text: str, weight: float, places: list[_Place]) -> Iterator[Edit]:
@@ -167,10 +173,15 @@ def _places(source: Source, scope: Scope) -> Iterator[tuple[Kind, Node, Node]]:
             continue
         if source.is_simple(node):
             yield "leaving" if is_leaving(node) else "statement", node, node
-        elif source.last_line(node) - source.line_at(node.start_byte) < 3:
+        elif source.last_line(node) - source.line_at(node.start_byte) < 3 and not _has_a_loop(source, node):
             yield "compound", node, node
         else:
             yield "block", node, node
+
+
+def _has_a_loop(source: Source, node: Node) -> bool:
+    """Another's loop would do the student's work in place of mending it."""
+    return any(inner.type in source.loop_types for inner in (node, *descendants(node)))
 
 
 def _fitted(donation: Donation, scope: Scope) -> Iterator[tuple[str, float]]:

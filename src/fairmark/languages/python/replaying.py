@@ -54,23 +54,40 @@ class PythonReplaying(Replaying):
 
 
 def _varied(examples: list[tuple[object, ...]], chance: random.Random) -> tuple[object, ...]:
-    """Leaves items out of collections, and takes single values from them or from the range of other calls."""
+    """Single values come from the call's collections, or from the range of the other calls."""
     example = chance.choice(examples)
     varied = []
     for position, value in enumerate(example):
         others = [other[position] for other in examples if len(other) == len(example)]
         if isinstance(value, list | tuple):
-            sizes = {len(other) for other in others if isinstance(other, list | tuple)}
-            # What has one size in every call is a record, such as a point.
-            kept = [item for item in value if len(sizes) == 1 or chance.random() < 0.7]
-            value = type(value)(kept if len(kept) >= min(sizes) else value)
+            alike = [other for other in others if isinstance(other, list | tuple)]
+            value = type(value)(_other_items(value, alike, chance))
         else:
-            alike = [item for item in _items(example) if _is_like(item, value)]
+            inside = [item for item in _items(example) if _is_like(item, value)]
             numbers = [other for other in others if type(other) is int]
             between = [chance.randint(min(numbers), max(numbers))] if numbers else others
-            value = chance.choice(chance.choice([alike, others, between]))
+            value = chance.choice(chance.choice([inside, others, between]))
         varied.append(value)
     return tuple(varied)
+
+
+def _other_items(
+    items: Sequence[object], alike: list[Sequence[object]], chance: random.Random
+) -> list[object]:
+    """Some of them, in another order unless every example is sorted."""
+    sizes = set(map(len, alike))
+    # What has one size in every call may be a record, such as a point.
+    if len(sizes) == 1:
+        return list(chance.choice(alike))
+    kept = [item for item in items if chance.random() < 0.7]
+    if not all(map(_may_be_ordered, alike)) and chance.random() < 0.5:
+        chance.shuffle(kept)
+    return kept if kept or 0 in sizes else list(items)
+
+
+def _may_be_ordered(items: Sequence[object]) -> bool:
+    numbers = [item for item in items if isinstance(item, int | float)]
+    return len(numbers) < len(items) or numbers == sorted(numbers)
 
 
 def _items(value: object) -> Iterator[object]:

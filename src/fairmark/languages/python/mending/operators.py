@@ -198,8 +198,6 @@ def _indentation(source: Source, statement: Node) -> Iterator[Edit]:
         if before := next(reversed(block.named_children), None):
             margins += [] if is_leaving(before) else [source.margin(before)]
     code = source.dedented(statement).split("\n")
-    if len(code) > 3:
-        return
     for margin in margins:
         yield source.rewritten(first, last, [margin + line for line in code], 0.3, slips.INDENTATION)
 
