@@ -188,7 +188,7 @@ class Together(_Command, tag="together"):
             for check in result.checks:
                 if share is not None and check.id in failed:
                     criterion = _criterion(desk, check.id)
-                    earned = 0 if check.by_a_person else criterion.on_own_scale(Fraction(str(check.score)))
+                    earned = criterion.on_own_scale(Fraction(0 if check.by_a_person else str(check.score)))
                     points = min(max(share * criterion.points, earned), criterion.points)
                     yield _mark(desk, each, check.id, points, text)
             if text and not any(said.text == text for _, said in desk.opinions.comments(each.names)):

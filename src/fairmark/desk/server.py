@@ -6,7 +6,7 @@ import socket
 from functools import partial
 
 import flask
-import waitress
+from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from fairmark.desk import pdf_pages
@@ -47,9 +47,7 @@ class DeskServer:
         # It warns whenever a request waits for a thread, as the pages of a long PDF do.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         limit = _LARGEST_REQUEST
-        waitress.create_server(
-            self._app, sockets=[self._socket], threads=8, max_request_body_size=limit
-        ).run()
+        create_server(self._app, sockets=[self._socket], threads=8, max_request_body_size=limit).run()
 
 
 def application(desk: Workspace, host: str, token: str) -> flask.Flask:

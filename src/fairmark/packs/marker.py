@@ -49,7 +49,7 @@ def write(assignment: str, source: Path, out: Path, section: str | None) -> int:
         journal = Journal(assignment, folder.marks_folders(setup))
         journal.refresh()
         names, others = _names(source, section)
-        works, questions = [], set()
+        works, questions = [], set[str]()
         with DeskFolderWriter(out) as desk, ClassReport(out, replace(header, warnings=())) as report:
             for result in read_results(source / RECORD)[1]:
                 if in_section(result.section, section):
