@@ -1,22 +1,20 @@
 """Each function builds one workload in an empty folder, measures it, and prints the figures."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from benchmarks.speed import java_class, python_class, python_peers
+from benchmarks.speed.classes import against_before
 from benchmarks.speed.timing import (
-    ROOT,
     Contender,
     Grader,
     Scores,
-    fairmark,
+    Setting,
     race,
     require_agreement,
     verdict,
@@ -36,32 +34,26 @@ slug = with_tax = best_sellers = check_digit = Stock.__init__ = _hang
 """
 
 
-@dataclass(frozen=True)
-class Setting:
-    students: int
-    jobs: int
-    runs: int
-
-
-def _python(folder: Path, students: int, jobs: int) -> Grader:
+def _python(folder: Path, students: int, setting: Setting) -> Grader:
     python_class.write_course(folder / "course")
     python_class.write_class(folder / "class", students)
-    return Grader(folder, python_class.NAME, jobs)
+    return Grader(setting.ours, folder, python_class.NAME, setting.jobs)
 
 
 def script(folder: Path, setting: Setting) -> None:
     """Python: 40 unit checks and 10 golden cases, against a pytest script"""
-    ours = Contender("fairmark", _python(folder, setting.students, setting.jobs).from_nothing, setting.runs)
+    grader = _python(folder, setting.students, setting)
+    ours, *before = (Contender(c.name, grader.by(c).from_nothing, setting.runs) for c in setting.checkouts)
     grade = partial(python_peers.grade_all, python_peers.script(folder), folder, setting.jobs)
     theirs = Contender("script", grade, setting.runs)
-    race(ours, theirs)
+    race(ours, *before, theirs)
     require_agreement(ours.scores, theirs.scores, theirs.name)
-    verdict("faster than the script", theirs.median / ours.median, 3)
+    verdict("faster than the script", theirs.median / ours.median, 4)
 
 
 def graders(folder: Path, setting: Setting) -> None:
     """The same, against check50 and otter-grader. They take minutes, so each runs once"""
-    ours = Contender("fairmark", _python(folder, setting.students, setting.jobs).from_nothing, setting.runs)
+    ours = Contender("fairmark", _python(folder, setting.students, setting).from_nothing, setting.runs)
     peers = []
     for name in _PEER_TARGETS:
         if program := shutil.which(name):
@@ -83,17 +75,20 @@ def java(folder: Path, setting: Setting) -> None:
         return
     java_class.build(folder, setting.students)
     # A machine compiles the host once, whatever the number of classes that it grades.
-    fairmark("verify", java_class.NAME, "--course", folder / "course")
-    ours = Contender("fairmark", Grader(folder, java_class.NAME, setting.jobs).from_nothing, setting.runs)
+    reference = folder / "course/reference" / java_class.NAME
+    setting.ours.run("check", java_class.NAME, reference, "--course", folder / "course")
+    ours = Contender(
+        "fairmark", Grader(setting.ours, folder, java_class.NAME, setting.jobs).from_nothing, setting.runs
+    )
     theirs = Contender("javac and JUnit", partial(java_class.run_peer, folder, setting.jobs), 1)
     race(ours, theirs)
     require_agreement(ours.scores, theirs.scores, theirs.name)
-    verdict("faster", theirs.median / ours.median, 4)
+    verdict("faster", theirs.median / ours.median, 6)
 
 
 def regrade(folder: Path, setting: Setting) -> None:
     """Three times as many students, graded again after one has changed"""
-    grader = _python(folder, 3 * setting.students, setting.jobs)
+    grader = _python(folder, 3 * setting.students, setting)
     versions = count(3 * setting.students)
 
     def with_one_changed() -> Scores:
@@ -109,49 +104,9 @@ def regrade(folder: Path, setting: Setting) -> None:
     verdict("faster than the first run", first.median / again.median, 15)
 
 
-def check(folder: Path, setting: Setting) -> None:
-    """One self-check of Battleship P2's fixed unit tests, against plain pytest on the same tests"""
-    name, course, work = "battleship-p2", folder / "course", folder / "work"
-    tests = course / "graders" / name
-    # Plain pytest cannot run the others: they are generated, read the source, or need no test file.
-    left_out = shutil.ignore_patterns("test_generated.py", "test_structure.py", "faulty", "__pycache__")
-    shutil.copytree(ROOT / "graders" / name, tests, ignore=left_out)
-    for place in (work, course / "reference" / name):
-        shutil.copytree(ROOT / "reference" / name, place)
-        # fairmark would find each class in its file by itself.
-        classes = {"Board": "board", "CellStatus": "cell_status", "Coordinate": "coordinate"}
-        classes |= {"Orientation": "orientation", "Ship": "ship"}
-        exports = "".join(f"from model.{file} import {name}\n" for name, file in classes.items())
-        (place / "model/__init__.py").write_text(exports)
-    groups = sorted(
-        {g for path in tests.glob("*.py") for g in re.findall(r'group\("(\w+)"', path.read_text())}
-    )
-    (tests / "assignment.toml").write_text('title = "P2"\n' + "".join(f"[groups.{g}]\n" for g in groups))
-    (work / "fairmark.py").write_text("def language():\n    return 'python'\n")
-    command = [sys.executable, "-m", "pytest", "-q", "-W", "ignore", "-p", "no:cacheprovider", str(tests)]
-    plain = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-
-    # Each ends with status 0 only if every test passes.
-    def with_pytest() -> Scores:
-        subprocess.run(command, cwd=work, env=plain, stdout=subprocess.DEVNULL, check=True)
-        return {}
-
-    def with_fairmark() -> Scores:
-        fairmark("check", name, course / "reference" / name, "--course", course)
-        return {}
-
-    # A student's pack lists the checks. Here the first run does, from the reference.
-    with_fairmark()
-    with_pytest()
-    ours = Contender("fairmark check", with_fairmark, 3 * setting.runs)
-    theirs = Contender("pytest", with_pytest, 3 * setting.runs)
-    race(ours, theirs)
-    verdict("pytest's time", ours.median / theirs.median, 2, at_most=True)
-
-
 def scale(folder: Path, setting: Setting) -> None:
     """Thirty times as many students, against three times as many. Each runs once"""
-    small, large = (_python(folder / str(n), n * setting.students, setting.jobs) for n in (3, 30))
+    small, large = (_python(folder / str(n), n * setting.students, setting) for n in (3, 30))
     few = Contender(f"{3 * setting.students} students", small.from_nothing, 1)
     many = Contender(f"{30 * setting.students} students", large.from_nothing, 1)
     race(few, many)
@@ -163,8 +118,8 @@ def scale(folder: Path, setting: Setting) -> None:
 
 def load(folder: Path, setting: Setting) -> None:
     """Every core kept busy by another program, and four jobs for each core"""
-    quiet = _python(folder, setting.students, setting.jobs)
-    crowded = Grader(folder, quiet.name, 4 * setting.jobs)
+    quiet = _python(folder, setting.students, setting)
+    crowded = Grader(setting.ours, folder, quiet.name, 4 * setting.jobs)
     expected = quiet.from_nothing()
     hogs = [subprocess.Popen([sys.executable, "-c", _BUSY_AT_MOST]) for _ in range(os.cpu_count() or 1)]
     try:
@@ -179,16 +134,14 @@ def load(folder: Path, setting: Setting) -> None:
 
 
 def hangs(folder: Path, setting: Setting) -> None:
-    """A fifth as many students, of whom one in ten hangs in all 50 checks, with a limit of 1 s"""
-    size = max(10, setting.students // 5)
-    grader = _python(folder, size, setting.jobs)
-    for number in range(0, size, 10):
-        write_tree(folder / f"class/student-{number:04}", python_class.submission(number, _HANG))
-    race(Contender(f"{size} students", grader.from_nothing, 1))
-    timeouts = grader.statuses().count("timeout")
-    print(
-        f"  checks that timed out: {timeouts}, which allows them {timeouts / setting.jobs:.0f} s for each job"
-    )
+    """One submission that loops in all 50 checks, with a limit of 0.25 s. It runs once"""
+    grader = _python(folder, 0, setting)
+    settings = folder / "course/graders" / grader.name / "assignment.toml"
+    settings.write_text(settings.read_text().replace("seconds = 1", "seconds = 0.25"))
+    write_tree(folder / "class/student-0001", python_class.submission(1, _HANG))
+    against_before(grader, setting, 1)
+    for checkout in setting.checkouts:
+        print(f"  {checkout.name}: {grader.by(checkout).statuses().count('timeout')} checks timed out")
 
 
-WORKLOADS = {run.__name__: run for run in (script, graders, java, regrade, check, scale, load, hangs)}
+WORKLOADS = (script, graders, java, regrade, scale, load, hangs)
