@@ -122,7 +122,7 @@ def grade_class(
         return replace(marked, result=doubts.held(result, doubts.SOME_CHECKS) if is_part else result)
 
     warnings = [*download.warnings, *enrolment.warnings]
-    header = scorer.header(judges.sandbox, warnings, is_selection=bool(request.expression))
+    header = scorer.header(judges.sandbox, warnings)
     others = (r for r in (request.earlier.results() if request.only else ()) if r.id not in chosen_ids)
     kept = map(Marked, rules.kept(others, present))
     with desk, progress(len(chosen)) as advance, closing(in_order(mark, chosen, judges, advance)) as fresh:

@@ -62,7 +62,7 @@ class SelfCheck:
         scorer = Scorer(assignment, plan)
         self._assignment = assignment
         self._plan = plan
-        self._header = scorer.header(judges.sandbox, is_selection=bool(expression))
+        self._header = scorer.header(judges.sandbox)
         self._marker = Marker(
             assignment, scorer, CachedFindings(plan, judges, Cache(enabled=False), "", cores)
         )

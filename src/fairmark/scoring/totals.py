@@ -51,8 +51,7 @@ class Scorer:
         """By check id, as the record has them."""
         return {check.id: self._maxima[check.key] for check in self._plan.checks}
 
-    def header(self, sandbox: str, warnings: Sequence[str] = (), *, is_selection: bool = False) -> Header:
-        """`is_selection` says that `-k` chose the checks."""
+    def header(self, sandbox: str, warnings: Sequence[str] = ()) -> Header:
         assignment, plan = self._assignment, self._plan
         groups = tuple(
             GroupSummary(
@@ -78,8 +77,8 @@ class Scorer:
             uncounted_points=rounded(plan.uncounted_points),
             caveats=caveats,
             warnings=tuple(warnings),
-            is_partial=is_selection or bool(plan.uncounted_checks),
-            is_selection=is_selection,
+            is_partial=plan.is_selection or bool(plan.uncounted_checks),
+            is_selection=plan.is_selection,
             stage_titles={stage.name: stage.title for stage in assignment.stages},
         )
 
@@ -108,7 +107,14 @@ class Scorer:
     def _score(
         self, handin: Handin, findings: Findings, marks: Marks, notes: tuple[Text, ...]
     ) -> SubmissionResult:
-        lines, stage = best_lines(self._plan.checks, findings, self._assignment, marks.checks, marks.reasons)
+        lines, stage = best_lines(
+            self._plan.checks,
+            findings,
+            self._assignment,
+            marks.checks,
+            marks.reasons,
+            self._plan.is_selection,
+        )
         gate = findings.gate if self._assignment.must_compile else None
         if gate:
             lines = [Line(line.check, gate, NOTHING) if _is_gated(line) else line for line in lines]
