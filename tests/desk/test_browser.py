@@ -92,6 +92,8 @@ def test_reports_and_pictures_are_shown_and_no_students_script_runs(page):
     expect(page.locator(".code")).to_contain_text("<h1>Mine</h1><script>")
     press(page, "r")
     expect(page.frame_locator("iframe").locator("h1")).to_have_text("Ann Adams")
+    page.frame_locator("iframe").locator("h1").click()
+    expect(page.locator("#viewer")).to_be_focused()
     assert page.title() == "Doubling · fairmark"
     colours = set()
     for scheme in ("light", "dark"):

@@ -276,12 +276,9 @@ def _mark(
 ) -> Mark:
     """It replaces this marker's own word, and whatever was said of earlier work."""
     entries, _ = desk.journal.standing(student.names, ("mark", check))
-    replaced = tuple(
-        entry.action.id
-        for entry in entries
-        if entry.action.by == desk.marker
-        or (isinstance(entry.edit, Mark) and entry.edit.work != student.work)
-    )
+    own = [entry.action.id for entry in entries if entry.action.by == desk.marker]
+    earlier = [one.id for one in desk.on_check(student, check) if desk.is_for_earlier_work(student, one)]
+    replaced = tuple(dict.fromkeys([*own, *earlier]))
     shown = None if points is None else spelled(points)
     return Mark(student.id, student.work, check, items, shown, reason, replaces=replaced)
 

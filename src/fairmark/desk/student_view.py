@@ -42,6 +42,8 @@ class StudentView:
         criteria, asked = desk.graded.setup.criteria, set(asked_checks(desk, student))
         # After `--only`, a kept result may have checks that are gone.
         automatic = [c for c in result.checks if c.id in criteria and not criteria[c.id].is_manual]
+        optional = {check.id for check in automatic if check.optional}
+        required = [check for check in automatic if not check.optional]
         return {
             "handle": student.handle,
             "label": label(desk, student, self._hide),
@@ -54,8 +56,8 @@ class StudentView:
             ],
             "files": [{"path": self._shown(file.path), "digest": file.digest} for file in self._files],
             "firstFile": self._first_file(),
-            "passed": sum(check.status == "passed" for check in automatic),
-            "checked": len(automatic),
+            "passed": sum(check.status == "passed" for check in required),
+            "checked": len(required),
             "lost": [
                 {
                     "id": check.id,
@@ -67,7 +69,12 @@ class StudentView:
                 for check in automatic
                 if check.status not in _NOT_LOST
             ],
-            "causes": list(map(self._cause, result.causes)),
+            # An optional part that was left out is nothing to look into.
+            "causes": [
+                self._cause(cause)
+                for cause in result.causes
+                if cause.file or not optional.issuperset(cause.checks)
+            ],
             "doubts": self._doubts(),
             "rubric": [
                 self._criterion(check) | {"needed": check in asked}

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fairmark.decoding import source_text
 from fairmark.grading.candidates import Candidate
@@ -13,11 +14,14 @@ from fairmark.model.files import Files
 from fairmark.model.marks import MarkersComment, Marks
 from fairmark.model.results import Answer, Doubt, Frame, LineComment, SubmissionResult
 from fairmark.model.text import storable
-from fairmark.policy import Policy
 from fairmark.scoring import doubts
 
+# A student's self-check comes through here too, and has no use for the policy's libraries.
+if TYPE_CHECKING:
+    from fairmark.policy import Policy
 
-def setup_for(policy: Policy, criteria: dict[str, Criterion], course: Path, out: Path) -> Setup:
+
+def setup_for(policy: "Policy", criteria: dict[str, Criterion], course: Path, out: Path) -> Setup:
     desk, first = policy.sheets.desk, policy.marker_folders[0].resolve()
     return Setup(
         tuple(_seen_from(out.resolve(), folder.resolve()) for folder in policy.marker_folders),

@@ -13,7 +13,7 @@ FORMAT = 1
 EVERYONE = ""
 
 _Name = Annotated[str, msgspec.Meta(min_length=1)]
-_POINTS = re.compile(r"-?\d{1,9}(\.\d{1,17}|/[1-9]\d{0,17})?")
+_POINTS = re.compile(r"-?\d{1,60}(\.\d{1,60}|/[1-9]\d{0,60})?")
 
 Topic: TypeAlias = tuple[str, ...]
 

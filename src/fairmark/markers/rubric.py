@@ -30,7 +30,7 @@ class Criterion:
         return points * self.worth / self.points if self.points else Fraction(0)
 
     def on_own_scale(self, score: Fraction) -> Fraction:
-        return score * self.points / self.worth if self.worth else Fraction(0)
+        return min(score, self.worth) * self.points / self.worth if self.worth else Fraction(0)
 
 
 # By check id.

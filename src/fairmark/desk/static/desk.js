@@ -86,6 +86,9 @@ addEventListener("keydown", (event) => {
   inTurn(() => step(event.key)).then(() => opens && (isOpening = false));
 });
 
+// After a click in the frame of results, the keys would go there.
+addEventListener("blur", () => setTimeout(() => document.activeElement.matches("iframe") && byId("viewer").focus()));
+
 byId("undo").onclick = () => inTurn(undo);
 byId("hide").onclick = () => inTurn(toggleNames);
 byId("help").onclick = () => showKeys(KEYS);

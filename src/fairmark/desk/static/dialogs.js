@@ -13,6 +13,7 @@ const field = (label, name, properties = {}, tag = "input") =>
 
 // `toChange` turns what was typed into a command, and the reason for the history.
 function form(title, fields, toChange, verb = "Save") {
+  const { handle } = state.student;
   const refusal = element("p.refusal", { role: "alert" });
   const node = text("form", text("h2", title), fields, refusal);
   node.append(text("footer", button("", () => dialog.close(), "Cancel"), element("button.primary", {}, verb, " ", text("kbd", "↵"))));
@@ -22,7 +23,7 @@ function form(title, fields, toChange, verb = "Save") {
     // It closes at once, so that the next keys reach the desk.
     dialog.close();
     inTurn(() =>
-      change(toChange(typed), typed.why).catch((error) => {
+      change(toChange(typed), typed.why, handle).catch((error) => {
         refusal.textContent = error.message;
         fill(dialog, node);
         dialog.showModal();

@@ -117,7 +117,7 @@ function draw() {
     student.comments.filter((comment) => comment.file === null).map(commentCard),
     text("h3", "Checks", text("small", `${student.passed} of ${student.checked} passed`)),
     student.causes.map(causeCard),
-    student.lost.length > 0 && folded("lost", `${counted(student.lost.length, "check")} that lost points`, student.lost.map(lostRow)),
+    student.lost.length > 0 && folded("lost", `${counted(student.lost.length, "check")} without full marks`, student.lost.map(lostRow)),
     student.history.length > 0 && folded("history", `History (${student.history.length})`, student.history.map(historyRow)),
   );
 }

@@ -87,12 +87,12 @@ function say(words, tone) {
   Object.assign(byId("status"), { textContent: words, className: tone });
 }
 
-export async function change(command, why = "") {
+export async function change(command, why = "", handle = state.student.handle) {
   say("Saving…", "");
   const { edition, seen } = state;
   let news;
   try {
-    news = await ask("change", {}, { edition, seen, student: state.student.handle, command, why });
+    news = await ask("change", {}, { edition, seen, student: handle, command, why });
   } catch (error) {
     say("Not saved", "failed");
     if (error.status === 409) await catchUp();
@@ -103,6 +103,10 @@ export async function change(command, why = "") {
   complain("");
 }
 
-export const save = (command, why) => inTurn(() => change(command, why));
+// A click may come while the next student is on the way. It is not meant for them.
+export function save(command, why) {
+  const { handle } = state.student;
+  return inTurn(() => change(command, why, handle));
+}
 
 addEventListener("beforeunload", (event) => isIdle() || event.preventDefault());
