@@ -35,11 +35,10 @@ def by_coverage(work: Workings, lead: Lead) -> Suspect | None:
     # Coverage shows where a missing name is used, and not where it should be defined.
     if not keys or lead.kind == "missing":
         return None
-    scores, used = (
-        spectrum.suspicion(replace(lead, checks=keys), work.failed, work.passed),
-        spectrum.functions_of(keys),
-    )
-    scores = {place: score for place, score in scores.items() if spectrum.function_at(place) in used}
+    scores = spectrum.suspicion(replace(lead, checks=keys), work.failed, work.passed)
+    # A script may have no functions.
+    if used := spectrum.functions_of(keys):
+        scores = {place: score for place, score in scores.items() if spectrum.function_at(place) in used}
     best = max(scores.values(), default=0)
     top = [place for place, score in scores.items() if score >= _AS_SUSPECT * best]
     if len(set(map(spectrum.function_at, top))) != 1:

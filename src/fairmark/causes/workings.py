@@ -134,10 +134,18 @@ class Workings:
 
     def _leaves_the_like_failing(self, mend: Mend) -> bool:
         """Whether a check still fails that runs the mended function, and only what the mended checks ran."""
-        functions = self.spectrum.functions
-        own = self.spectrum.function_at(self._place(mend.replacements[0]))
-        used = self.spectrum.functions_of(mend.suspect.checks)
-        alike = [key for key in self.failed if own in functions[key] and functions[key] <= used]
+        spectrum, place = self.spectrum, self._place(mend.replacements[0])
+        used, is_in_a_function = spectrum.functions_of(mend.suspect.checks), spectrum.name_at(place)
+        alike = [
+            key
+            for key in self.failed
+            if (
+                spectrum.function_at(place) in spectrum.functions[key]
+                if is_in_a_function
+                else place in spectrum.lines[key]
+            )
+            if spectrum.functions[key] <= used
+        ]
         return not all(self.trials.passes(self._mended(self._taken()), key) for key in alike)
 
     def _stands(self, mend: Mend) -> bool:

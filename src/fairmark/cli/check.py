@@ -2,7 +2,7 @@
 
 import os
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -86,7 +86,7 @@ def command(
 
             def run() -> "Checked":
                 checked = check.run(path, out)
-                return checked if no_explain else _explained(checked, assignment, judges)
+                return checked if no_explain else _explained(checked, assignment, judges, watch)
 
             if not watch:
                 return _report(run(), path, out, minimum, github)
@@ -102,8 +102,8 @@ def command(
     return 0
 
 
-def _explained(checked: "Checked", assignment: "Assignment", judges: "Judges") -> "Checked":
-    """The score is shown at once, while the search runs."""
+def _explained(checked: "Checked", assignment: "Assignment", judges: "Judges", watch: bool) -> "Checked":
+    """The score is shown at once, while the search runs. Ctrl-C ends the search, or else the watching."""
     from fairmark.causes.self_search import explained
     from fairmark.reports import terminal
     from fairmark.reports.wording import wording
@@ -112,8 +112,8 @@ def _explained(checked: "Checked", assignment: "Assignment", judges: "Judges") -
     if not result.causes or result.score is None:
         return checked
     score, most = words.number(result.score), words.number(result.max_score)
-    label = say("{score} of {most}. Finding the lines to fix (Ctrl-C skips this)", score=score, most=most)
-    with suppress(KeyboardInterrupt), terminal.progress(1, words(label)):
+    label = say("{score} of {most}. Finding the lines to fix", score=score, most=most)
+    with nullcontext() if watch else suppress(KeyboardInterrupt), terminal.progress(1, words(label)):
         return explained(checked, assignment, judges)
     return checked
 

@@ -151,7 +151,7 @@ def _replaceable(source: Source, scope: Scope) -> list[_Place]:
 def _gaps(source: Source, scope: Scope) -> list[_Place]:
     """Before each statement, and at the end of each block. One whose `end` is later lacks a line end."""
     gaps = []
-    for statement in filter(source.has_own_lines, scope.statements if scope.name else ()):
+    for statement in filter(source.has_own_lines, scope.statements):
         lines: dict[Kind, int] = {"statement": source.line_at(statement.start_byte)}
         if not statement.next_named_sibling and not is_leaving(statement):
             lines["leaving"] = source.last_line(statement) + 1

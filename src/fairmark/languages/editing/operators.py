@@ -36,7 +36,7 @@ def operator_edits(source: Source, scope: Scope) -> Iterator[Edit]:
             yield from _negations(source, condition)
         if bound := _bound_in(node):
             yield from (swap(bound, f"{text_of(bound)} {sign} 1", 0.12, slips.OFF_BY_ONE) for sign in "+-")
-    for statement in scope.statements if scope.name else ():
+    for statement in scope.statements:
         yield from _statements(source, statement)
     yield from source.own_edits(scope)
 

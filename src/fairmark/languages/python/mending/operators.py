@@ -20,11 +20,10 @@ _PLAIN_ANSWERS = ("0", "False", "True", "[]", "None", "-1", '""')
 def edits(source: Source, scope: Scope) -> Iterator[Edit]:
     for node in scope.nodes:
         yield from _expressions(source, scope, node)
-    if scope.name:
-        for statement in filter(source.has_own_lines, scope.statements):
-            yield from _statement(source, scope, statement)
-            yield from _indentation(source, statement)
-        yield from _function(source, scope)
+    for statement in filter(source.has_own_lines, scope.statements):
+        made = (*_statement(source, scope, statement), *_indentation(source, statement))
+        yield from (edit for edit in made if scope.name or not edit.text.startswith("return"))
+    yield from _function(source, scope)
 
 
 def _expressions(source: Source, scope: Scope, node: Node) -> Iterator[Edit]:

@@ -46,9 +46,10 @@ class PythonSource(Source):
     terminator = ""
 
     def variables_of(self, scope: Scope) -> dict[str, Variable]:
-        if not (parameters := part(scope.node, "parameters")):
-            return {}
-        names = [name for parameter in parameters.named_children for name in _names_in(parameter)[:1]]
+        parameters = part(scope.node, "parameters")
+        names = [
+            name for one in (parameters.named_children if parameters else ()) for name in _names_in(one)[:1]
+        ]
         found = {name: Variable(str(position)) for position, name in enumerate(names)}
         for name, role in _bound(scope.nodes):
             found.setdefault(name, Variable(role))

@@ -28,7 +28,9 @@ def _rewritings(source: Source, line: int) -> Iterator[Edit]:
     text = source.lines[line - 1]
     near = source.lines[max(0, line - _NEAR) : line + _NEAR]
     margins = [other[: len(other) - len(other.lstrip())] for other in near if other.strip()]
-    for margin in dict.fromkeys([*margins, *(margin + "    " for margin in margins)]):
+    own = len(text) - len(text.lstrip())
+    choices = dict.fromkeys([*margins, *(margin + "    " for margin in margins)])
+    for margin in sorted(choices, key=lambda margin: abs(len(margin) - own)):
         yield source.rewritten(line, line, [margin + text.lstrip()], CERTAIN, slips.INDENTATION)
     for wrong, right in (
         ("else if", "elif"),
