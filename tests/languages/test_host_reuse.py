@@ -177,7 +177,8 @@ def opened(tmp_path_factory):
         with language.open(build, assignment, backend) as runtime:
             yield Checks(runtime, build)
 
-    return open_runtime
+    yield open_runtime
+    language.close()
 
 
 class Checks:

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fairmark.model.assignment import Limits
 from fairmark.model.errors import CourseError, MachineError
@@ -14,6 +15,9 @@ from fairmark.model.spelling import suggestion
 from fairmark.sandbox import run_folder
 from fairmark.sandbox.base import Launch, Sandbox
 from fairmark.sandbox.view import View, system_view
+
+if TYPE_CHECKING:
+    from fairmark.sandbox.template import Template
 
 CONFINING = ("bubblewrap", "landlock")
 # For a container that serves one student: a uid without rights, kept from secrets by their modes alone.
@@ -28,14 +32,28 @@ class Backend:
     name: str
     hidden: tuple[Path, ...] = ()
 
-    def open(self, visible: tuple[Path, ...] = (), resident: tuple[str, ...] = ()) -> Sandbox:
+    def open(
+        self,
+        visible: tuple[Path, ...] = (),
+        resident: tuple[str, ...] = (),
+        template: "Template | None" = None,
+    ) -> Sandbox:
         if self.name == NONE:
             from fairmark.sandbox.unconfined import Unconfined
 
             return Unconfined(resident)
         from fairmark.sandbox.confined import Confined
 
-        return Confined(self.name, self._view(visible), resident)
+        return Confined(self.name, self._view(visible), resident, template)
+
+    def template(self, resident: tuple[str, ...], preparation: object) -> "Template | None":
+        """For opening many sandboxes with this resident program, which is given `preparation` only once."""
+        if self.name == NONE:
+            return None
+        from fairmark.sandbox.confined import can_use_a_template
+        from fairmark.sandbox.template import Template
+
+        return Template(resident, preparation) if can_use_a_template(self.name) else None
 
     def _view(self, visible: tuple[Path, ...]) -> View:
         # Other students' scratch folders, of this run and of others, are in the temporary folder.

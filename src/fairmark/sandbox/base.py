@@ -20,7 +20,8 @@ __all__ = ["MEGABYTE", "Capture", "Launch", "Process", "Sandbox", "Usage", "boot
 
 # Our code reaches the sandbox through its first descriptor, so no folder of ours has to be visible there.
 _BOOT = """\
-import marshal, os, sys
+import gc, marshal, os, sys
+gc.disable()
 data, size = b"", int(sys.argv.pop())
 while len(data) < size:
     data += os.read(0, size - len(data)) or os._exit(1)
@@ -30,6 +31,8 @@ for name, code in modules:
     setattr(sys.modules.get(name.rpartition(".")[0], module), name.rpartition(".")[2], module)
     exec(marshal.loads(code), module.__dict__)
 del data, modules, code
+gc.freeze()
+gc.enable()
 sys.modules[entry].serve(setup)
 """
 

@@ -12,10 +12,9 @@ from fairmark.sandbox.guest.supervisor import MOST_AT_ONCE
 from fairmark.sandbox.scratch import Scratch
 from fairmark.sandbox.shortages import OPEN_FILES, SPARE_THREADS, Shortages, counters
 from fairmark.sandbox.supervised import Supervised, Supervisor
+from fairmark.sandbox.template import SUPERVISOR, Template, is_safe_for
 from fairmark.sandbox.view import View, system_view
 
-_GUEST = "fairmark.sandbox.guest"
-SUPERVISOR = (_GUEST, *(f"{_GUEST}.{name}" for name in ("kernel", "family", "own_memory", "supervisor")))
 # The interpreter's own memory, and the stacks of a few threads, are not the student's.
 _INTERPRETER_MB = 32
 _FIRST_PRIVATE_UID = 2_000_000_000
@@ -24,7 +23,9 @@ _FIRST_PRIVATE_UID = 2_000_000_000
 class Confined(Sandbox):
     confined = True
 
-    def __init__(self, backend: str, view: View, resident: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, backend: str, view: View, resident: tuple[str, ...], template: Template | None
+    ) -> None:
         self.scratch = Scratch(_private_uid())
         self.shortages = Shortages(self.scratch)
         self.lacks = lacks.WITHOUT_NAMESPACES if backend == "landlock" else ()
@@ -36,8 +37,8 @@ class Confined(Sandbox):
         self._waiting_launch: Launch | None = None
         fence = bubblewrap.command(view, self.scratch) if backend == "bubblewrap" else []
         setup = {"resident": resident[-1] if resident else None, **self._restrictions(view)}
-        python, payload = boot(SUPERVISOR + resident, SUPERVISOR[-1], setup)
-        self._supervisor = Supervisor(backend, fence + python, payload, environment(self.scratch))
+        python = boot(SUPERVISOR + resident, SUPERVISOR[-1], setup)
+        self._supervisor = Supervisor(backend, fence, python, environment(self.scratch), template)
 
     def _restrictions(self, view: View) -> dict[str, Any]:
         alone = self._backend == "bubblewrap"
@@ -130,6 +131,10 @@ def load_ahead() -> None:
     counters()
     for module in SUPERVISOR:
         compiled(module)
+
+
+def can_use_a_template(backend: str) -> bool:
+    return backend != "bubblewrap" or is_safe_for(_private_uid())
 
 
 def _private_uid() -> int | None:

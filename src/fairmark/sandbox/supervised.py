@@ -12,28 +12,41 @@ from fairmark.model.errors import MachineError
 from fairmark.sandbox.base import Capture, Process, Usage
 from fairmark.sandbox.guest import family, kernel
 from fairmark.sandbox.guest.supervisor import ANSWER
+from fairmark.sandbox.template import BINDS_AT_ONCE, Template
 
 _PATIENCE = 120
 
 
 class Supervisor:
-    def __init__(self, backend: str, command: list[str], payload: bytes, environment: dict[str, str]) -> None:
+    def __init__(
+        self,
+        backend: str,
+        fence: list[str],
+        boot: tuple[list[str], bytes],
+        environment: dict[str, str],
+        template: Template | None,
+    ) -> None:
         self._backend = backend
         self.saw_a_kill = False
         self._complaints = _capture()
+        self._process: subprocess.Popen[bytes] | None = None
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(_PATIENCE)
+        # So that we need not wait for Python to start and read.
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
+        (python, payload), environment = boot, environment | BINDS_AT_ONCE
         with theirs:
-            self._process = subprocess.Popen(
-                command,
-                stdin=theirs.fileno(),
-                stdout=self._complaints.descriptor,
-                stderr=self._complaints.descriptor,
-                # Else each fork would look up the same library functions again.
-                env=environment | {"LD_BIND_NOW": "1"},
-                cwd="/",
-                start_new_session=True,
-            )
+            control, complaints = theirs.fileno(), self._complaints.descriptor
+            if not (template and template.start(fence, python, environment, [control, complaints])):
+                self._process = subprocess.Popen(
+                    fence + python,
+                    stdin=control,
+                    stdout=complaints,
+                    stderr=complaints,
+                    env=environment,
+                    cwd="/",
+                    start_new_session=True,
+                )
         # If it could not start, the first request says why.
         with contextlib.suppress(OSError):
             self._socket.sendall(payload)
@@ -73,8 +86,10 @@ class Supervisor:
             while self._socket.recv(4096):
                 pass
         except OSError:
-            self._process.kill()
-        self._process.wait()
+            if self._process:
+                self._process.kill()
+        if self._process:
+            self._process.wait()
         self._socket.close()
         self._complaints.close()
 

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from fairmark.languages.python import layout, requirements, salvage, warming
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.languages.python.hosts import PythonHost, SalvagingHost
 from fairmark.languages.python.reuse import Interpreter, RestingPlace
+from fairmark.languages.python.templates import Templates
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Limits, Salvage
 from fairmark.model.errors import CourseError, MachineError
@@ -21,7 +23,7 @@ from fairmark.model.faults import Fault
 from fairmark.model.files import Files
 from fairmark.model.text import Text
 from fairmark.sandbox.backends import Backend
-from fairmark.sandbox.base import Launch, compiled
+from fairmark.sandbox.base import Launch, Sandbox, compiled
 from fairmark.sandbox.view import library_folders
 
 _WIRE, _GUEST = "fairmark.languages.wire", "fairmark.languages.python.guest"
@@ -46,6 +48,7 @@ class Python(Language):
     def __init__(self) -> None:
         for module in RESIDENT:
             compiled(module)
+        self._templates = Templates(RESIDENT)
 
     def toolchain(self, assignment: Assignment) -> str:
         return " ".join([sys.version, *requirements.versions(assignment)])
@@ -61,11 +64,18 @@ class Python(Language):
         *,
         backend: Backend | None = None,
     ) -> Build:
-        return layout.arrange(files, assignment, reading)
+        build = layout.arrange(files, assignment, reading)
+        if backend:
+            self._templates.start(backend, _shared_libraries(build, assignment))
+        return build
 
     def open(self, build: Build, assignment: Assignment, backend: Backend) -> Runtime:
         assert isinstance(build, layout.PythonBuild)
-        return _PythonRuntime(build, assignment, backend)
+        template = self._templates.find(backend, _shared_libraries(build, assignment))
+        return _PythonRuntime(build, assignment, partial(backend.open, (), RESIDENT, template))
+
+    def close(self) -> None:
+        self._templates.close()
 
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
         assert isinstance(build, layout.PythonBuild)
@@ -81,17 +91,32 @@ class Python(Language):
         return [sys.executable, "-X", "utf8", *target]
 
 
+def _worth_importing(files: Files, assignment: Assignment) -> list[str]:
+    sources = (data for path, data in files.items() if path.endswith(".py"))
+    return warming.worth_importing(sources, requirements.import_names(assignment.requires))
+
+
+def _shared_libraries(build: Build, assignment: Assignment) -> tuple[str, ...]:
+    """Not those that a file of the student's may stand in for."""
+    names = warming.worth_sharing(_worth_importing(build.work, assignment)) if assignment.requires else ()
+    own = {part.removesuffix(".py") for path in build.files for part in path.split("/")}
+    return tuple(name for name in names if name.partition(".")[0] not in own)
+
+
 class _PythonRuntime(Runtime):
-    def __init__(self, build: layout.PythonBuild, assignment: Assignment, backend: Backend) -> None:
-        self.sandbox = backend.open(resident=RESIDENT)
+    def __init__(
+        self, build: layout.PythonBuild, assignment: Assignment, open_sandbox: Callable[[], Sandbox]
+    ) -> None:
+        self.sandbox = open_sandbox()
         self._build = build
         self._files = build.files
         self._assignment = assignment
-        self._backend = backend
-        self._prepared = False
+        self._open_sandbox = open_sandbox
         self._forks = 0
         self._resting_place = RestingPlace(self.sandbox.scratch)
         self._salvager = salvage.Salvager(self._own_sources(), self._start_probe)
+        # The sandbox compiles and imports while the judge collects the tests.
+        self.sandbox.prepare(self._preparation())
 
     def begin_check(self, hidden: bool) -> None:
         self._resting_place.begin_check(hidden)
@@ -104,12 +129,13 @@ class _PythonRuntime(Runtime):
         )
         if not has_the_layout or self._salvager.is_needed or not self.sandbox.confined:
             return False
-        self._prepare()
         self._resting_place.start_over()
         self._build, self._files, self._forks = build, build.files, 0
         self._salvager = salvage.Salvager(self._own_sources(), self._start_probe)
         edited = {path: data for path, data in self._sources().items() if data != before[path]}
-        self.sandbox.prepare({"edited": True, "sources": edited, "imports": self._worth_importing(edited)})
+        self.sandbox.prepare(
+            {"edited": True, "sources": edited, "imports": _worth_importing(edited, self._assignment)}
+        )
         return True
 
     def start(self, limits: Limits) -> Host:
@@ -139,7 +165,7 @@ class _PythonRuntime(Runtime):
         # While tests run, temporary files go into this submission's scratch folder, which each check empties.
         tests_folder, tempfile.tempdir = tempfile.tempdir, str(self.sandbox.scratch.root.parent)
         try:
-            runtime = _PythonRuntime(self._build, plain, self._backend)
+            runtime = _PythonRuntime(self._build, plain, self._open_sandbox)
         finally:
             tempfile.tempdir = tests_folder
         runtime.sandbox.scratch.start_in(self._build.start)
@@ -150,14 +176,8 @@ class _PythonRuntime(Runtime):
         runtime.sandbox.scratch.reset(self._files)
         return PythonHost(runtime._launch_salvaging(limits), runtime.sandbox.scratch, runtime._resting_place)
 
-    def _prepare(self) -> None:
-        if not self._prepared:
-            self.sandbox.prepare(self._preparation())
-            self._prepared = True
-
     def _launch_salvaging(self, limits: Limits) -> Interpreter:
         self._resting_place.dismiss()
-        self._prepare()
         if not self._salvager.is_needed:
             self._salvager.is_needed = True
             modules = [(name, compiled(name)) for name in salvage.MODULES]
@@ -167,7 +187,6 @@ class _PythonRuntime(Runtime):
         return self._launch(limits, may_be_ahead=False)
 
     def _launch(self, limits: Limits, may_be_ahead: bool = True) -> Interpreter:
-        self._prepare()
         self._forks += 1
         for ahead in (may_be_ahead and self._forks > _FEW_FORKS, False):
             process = self.sandbox.start(Launch(limits, ahead=ahead))
@@ -190,9 +209,6 @@ class _PythonRuntime(Runtime):
             if not any(f"/{path}".endswith(f"/{name}") and data == given for name, given in provided)
         }
 
-    def _worth_importing(self, sources: Files) -> list[str]:
-        return warming.worth_importing(sources.values(), requirements.import_names(self._assignment.requires))
-
     def _preparation(self) -> dict[str, object]:
         sources = self._sources()
         build = self._build
@@ -200,7 +216,7 @@ class _PythonRuntime(Runtime):
         return {
             "root": str(self.sandbox.scratch.tree),
             "libraries": library_folders(),
-            "imports": self._worth_importing(sources),
+            "imports": _worth_importing(sources, self._assignment),
             "sources": sources,
             "own": layout.top_level_names(tops),
             "home": build.home,

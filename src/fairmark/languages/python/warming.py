@@ -1,6 +1,7 @@
 """Which library modules a submission names, so that they can be imported before its clock starts."""
 
 import re
+import sys
 from collections.abc import Collection, Iterable, Iterator
 
 # None has an effect when imported.
@@ -39,6 +40,13 @@ def worth_importing(sources: Iterable[bytes], libraries: Collection[str]) -> lis
             names.add("pydoc")
     later = [more for name, rest in _LATER.items() if any(n.startswith(name) for n in names) for more in rest]
     return [name for name in sorted(names) if not _PROGRAMS.search(name)] + later
+
+
+def worth_sharing(names: Iterable[str]) -> tuple[str, ...]:
+    """Of those names, what many submissions have in common: installed modules, and not their members."""
+    whole = {*_LATER, *(name for later in _LATER.values() for name in later)}
+    modules = {name if name in whole else name.rpartition(".")[0] or name for name in names}
+    return tuple(sorted(name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names))
 
 
 def _imports(source: bytes) -> Iterator[tuple[str, str]]:

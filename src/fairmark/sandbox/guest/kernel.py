@@ -15,6 +15,7 @@ _KEEP_CAPABILITIES_ON_SETUID = 4
 _MEMFD_CREATE = {"x86_64": 319, "aarch64": 279}
 _CLOSE_ON_EXEC = 1
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_NS_GET_USERNS, _NEW_PID_NAMESPACE, _NO_SUID_DEVICES_OR_EXEC = 0xB701, 0x20000000, 0b1110
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _prctl = _libc.prctl
@@ -88,3 +89,21 @@ def allow(ruleset: int, path: str, access: int) -> None:
 
 def restrict(ruleset: int) -> None:
     _syscall(_RESTRICT_SELF, ruleset, 0)
+
+
+def owner_of_namespace(namespace: int) -> int:
+    return _checked(_libc.ioctl(namespace, ctypes.c_ulong(_NS_GET_USERNS)), "ioctl")
+
+
+def enter_namespace(namespace: int) -> None:
+    """It closes the descriptor."""
+    _checked(_libc.setns(namespace, 0), "setns")
+    os.close(namespace)
+
+
+def unshare_processes() -> None:
+    _checked(_libc.unshare(_NEW_PID_NAMESPACE), "unshare")
+
+
+def mount_proc() -> None:
+    _checked(_libc.mount(b"proc", b"/proc", b"proc", ctypes.c_ulong(_NO_SUID_DEVICES_OR_EXEC), None), "mount")

@@ -11,7 +11,7 @@ import marshal
 import os
 import sys
 
-from fairmark.languages.python.guest import libraries, server, streams
+from fairmark.languages.python.guest import libraries, seeds, server, streams
 from fairmark.languages.python.guest.importing import DirectImports
 
 TYPE_CHECKING = False
@@ -25,6 +25,11 @@ _ready: list[server.Server] = []
 
 
 def prepare(preparation: dict[str, Any]) -> None:
+    if "shared" in preparation:
+        sys.path += preparation["libraries"]
+        seeds.install()
+        libraries.warm(preparation["shared"])
+        return
     if "salvage" in preparation:
         _install_salvage(preparation)
         _ready[0].resetter = None

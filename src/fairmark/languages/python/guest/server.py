@@ -11,6 +11,7 @@ from time import thread_time
 
 from fairmark.languages.python.guest import names, programs, seeds, streams
 from fairmark.languages.python.guest.handles import HostCodec, hash_of, message_of, plain_view
+from fairmark.languages.python.guest.importing import DirectImports
 from fairmark.languages.python.guest.reuse.resetting import Resetter, is_undone_by_a_reset
 from fairmark.languages.python.guest.sources import Sources, describe_syntax_error, warm
 from fairmark.languages.wire import frames
@@ -341,6 +342,7 @@ def serve(setup: dict[str, Any]) -> None:
     server = Server(Sources(preparation), incoming, outgoing)
     streams.close_input()
     server.connect()
+    DirectImports(server.sources)
     if len(setup["prepared"]) == 1:
         server.allow_reuse()
     server.serve()

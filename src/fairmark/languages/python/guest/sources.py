@@ -34,7 +34,7 @@ class Sources:
         self._search = list(map(self._folder, preparation["search"]))
         self.project = self._search[0]
         self._aliases: dict[str, str] = preparation["aliases"]
-        sys.path += preparation["libraries"]
+        sys.path += [folder for folder in preparation["libraries"] if folder not in sys.path]
         self.compiled: dict[str, tuple[bytes, CodeType]] = {}
         self._adaptations: dict[str, Callable[[Any], None]] = {}
         # Told of the student's code that is about to run. None stands for code that is not at hand.
