@@ -44,6 +44,8 @@ class Host:
 
     # What the language's runtime may use on top of the memory limit.
     overhead_mb: float = 48
+    # The longest wait between two looks at what the process has used.
+    inspection_seconds = _TICK
 
     def __init__(self, process: Process, limits: Limits, scratch: Scratch) -> None:
         self.process = process
@@ -56,6 +58,7 @@ class Host:
         self._inbox = bytearray()
         self._idle = 0.0
         self._inspected = time.monotonic()
+        self._seconds_left = limits.seconds
 
     def usage(self) -> Usage:
         """What the student's code has used since this host started."""
@@ -144,10 +147,12 @@ class Host:
 
     def _inspect_when_due(self, silent: bool) -> None:
         now = time.monotonic()
-        if now - self._inspected < _TICK:
+        interval = max(_TICK, min(self.inspection_seconds, self._seconds_left))
+        if now - self._inspected < interval:
             return
-        waited, self._inspected = min(now - self._inspected, 2 * _TICK), now
+        waited, self._inspected = min(now - self._inspected, interval + _TICK), now
         usage = self.usage()
+        self._seconds_left = self.limits.seconds + self.overhead.seconds - usage.seconds
         # Time spent queueing for a core is the machine's doing, so only sleeping and blocking count.
         if silent and not usage.running:
             self._idle += waited

@@ -17,9 +17,13 @@ from fairmark.sandbox.base import Usage
 from fairmark.sandbox.scratch import Scratch
 
 _STACK_LINE = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
+# The main thread's ends at our own first frame, or is cut short.
+_WHOLE_STACK = re.compile(rb'^  (?:File "<string>", line \d+ in <module>|\.\.\.)\n\Z', re.MULTILINE)
 _MOST_REPEATED = 20_000
 # So much time is too little to be worth asking the sandbox how much of it was used.
 _NEGLIGIBLE = 0.025
+# Such code starts no process and opens no file, and the kernel bounds its memory. So it needs less watching.
+_WHILE_CONTAINED = 0.1
 
 Message = dict[str, Any]
 
@@ -34,6 +38,8 @@ class PythonHost(Host):
         self._began = time.monotonic()
         self._unanswered = 0
         self._may_rest = self._waits_for_input = False
+        if interpreter.is_reusable:
+            self.inspection_seconds = _WHILE_CONTAINED
 
     def send(self, message: Message) -> None:
         self._unanswered += "op" in message
@@ -42,7 +48,7 @@ class PythonHost(Host):
 
     def receive(self) -> Message:
         while "spent" in (message := super().receive()):
-            self._interpreter.is_reusable = False
+            self._interpreter.is_reusable, self.inspection_seconds = False, Host.inspection_seconds
         self._unanswered -= "op" not in message
         self._waits_for_input = message.get("op") == "read"
         if message.get("fault", "missing") != "missing":
@@ -91,10 +97,10 @@ class PythonHost(Host):
     def position(self) -> tuple[Frame, ...]:
         stack = self.process.trace.read_new(1 << 16)
         if not stack and self.process.interrupt():
-            for _ in range(50):
-                time.sleep(0.01)
+            for pause in (0.001, 0.002, *[0.01] * 50):
+                time.sleep(pause)
                 before, stack = stack, stack + self.process.trace.read_new(1 << 16)
-                if stack and stack == before:
+                if _WHOLE_STACK.search(stack) or (stack and stack == before and pause >= 0.01):
                     break
         root = f"{self.scratch.tree}/"
         lines = _STACK_LINE.findall(stack.decode(errors="replace"))

@@ -64,8 +64,8 @@ class Reach:
         for library in (pending := [*self.libraries]):
             self._barred.update(_LIBRARIES[library].split(), _UNDER_A_STREAM if library == "sys" else ())
             for name, value in _unpublished(library):
-                inner = value.__name__ if type(value) is _MODULE else _library_of(name, value)
-                if name not in names or inner not in _LIBRARIES or inner not in sys.modules:
+                inner = _library_of(name, value) if name in names else None
+                if inner is None:
                     self._barred.add(name)
                 elif inner not in self.libraries:
                     self.libraries.add(inner)
@@ -113,8 +113,11 @@ def _unpublished(library: str) -> Iterator[tuple[str, object]]:
 
 def _library_of(name: str, value: object) -> str | None:
     """One library often imports from another, as `typing` does `defaultdict`."""
-    homes = (home for home in _LIBRARIES if home in sys.modules and name in _published(home))
-    return next((home for home in homes if vars(sys.modules[home]).get(name) is value), None)
+    for home in _LIBRARIES.keys() & sys.modules.keys():
+        module = sys.modules[home]
+        if value is module or (vars(module).get(name) is value and name in _published(home)):
+            return home
+    return None
 
 
 def _names_and_imports(module: CodeType) -> tuple[set[str], set[str]]:
