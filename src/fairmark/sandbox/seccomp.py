@@ -64,8 +64,9 @@ def common_filter(*, shares_the_machine: bool) -> bytes:
     if shares_the_machine:
         rules += [
             _refuse({"socket": (41, 198)}, errno.EACCES),
-            # socketpair, which asyncio needs. A datagram pair could be pointed at any socket.
-            _only_when((53, 199), argument=1, mask=0xF, equals=_SOCK_STREAM),
+            # socketpair, which asyncio needs, and Rust for each process that it starts (SOCK_SEQPACKET, 5).
+            # Both kinds stay connected to each other, whereas a datagram pair could be pointed at any socket.
+            _only_when((53, 199), argument=1, mask=0xB, equals=_SOCK_STREAM),
             _refuse(_METADATA, 0),
         ]
     return _program(rules)
