@@ -37,12 +37,14 @@ def _private_tmp(shown: list[Path], scratch: Scratch) -> tuple[list[str], list[s
     """What must be shown under /tmp gets a read-only cover, so that a program cannot move it or add to it."""
     words = ["--bind", str(scratch.shared), str(_TMP)]
     covers = []
-    for top in sorted({Path(*path.parts[:3]) for path in shown if _TMP in path.parents and path.exists()}):
+    for top in sorted({Path(*path.parts[:3]) for path in shown if _is_inside(path, _TMP) and path.exists()}):
         scratch.keep_in_shared(top.name, top.is_dir())
         if top not in shown:
             words += ["--tmpfs", str(top)]
             covers.append(str(top))
-    if not any(_VAR_TMP.is_relative_to(path) or path.is_relative_to(_VAR_TMP) for path in shown):
+    if not any(
+        path == _VAR_TMP or _is_inside(_VAR_TMP, path) or _is_inside(path, _VAR_TMP) for path in shown
+    ):
         words += ["--dir", str(_VAR_TMP.parent), "--symlink", str(_TMP), str(_VAR_TMP)]
     return words, covers
 
@@ -50,12 +52,12 @@ def _private_tmp(shown: list[Path], scratch: Scratch) -> tuple[list[str], list[s
 def _mounts(view: View) -> tuple[list[str], list[str]]:
     words: list[str] = []
     masks: list[str] = []
-    shown: dict[Path, bool] = {}
-    for path, visible in sorted([(p, True) for p in view.visible] + [(p, False) for p in _hidden(view)]):
-        inherited = shown.get(
-            path, next((shown[parent] for parent in path.parents if parent in shown), False)
-        )
-        shown[path] = visible
+    shown: dict[tuple[str, ...], bool] = {}
+    paths = dict.fromkeys(view.hidden, False) | dict.fromkeys(view.visible, True)
+    for path, visible in sorted(paths.items(), key=lambda item: item[0].parts):
+        around = (path.parts[:length] for length in range(len(path.parts), 0, -1))
+        inherited = next((shown[parts] for parts in around if parts in shown), False)
+        shown[path.parts] = visible
         if visible == inherited or not path.exists():
             continue
         if not visible and path.is_dir():
@@ -63,19 +65,22 @@ def _mounts(view: View) -> tuple[list[str], list[str]]:
             masks.append(str(path))
         elif not visible:
             words += ["--ro-bind", "/dev/null", str(path)]
-        elif _leads_into(view, path) and path.parent != _TMP:
-            words += [*_parents(path), "--symlink", str(path.resolve()), str(path)]
+        elif (target := _shown_target(view, path)) and path.parent != _TMP:
+            words += [*_parents(path), "--symlink", str(target), str(path)]
         else:
             words += [*_parents(path), "--ro-bind", str(path), str(path)]
     return words, masks
 
 
-def _leads_into(view: View, path: Path) -> bool:
-    return path.is_symlink() and any(path.resolve().is_relative_to(other) for other in view.visible)
+def _shown_target(view: View, path: Path) -> Path | None:
+    """Where a link leads, if that is in the view too."""
+    target = path.resolve() if path.is_symlink() else None
+    return target if target and any(target == p or _is_inside(target, p) for p in view.visible) else None
 
 
-def _hidden(view: View) -> set[Path]:
-    return set(view.hidden) - set(view.visible)
+def _is_inside(path: Path, folder: Path) -> bool:
+    """Many times faster than `is_relative_to`, and every submission pays for this."""
+    return path.parts[:-1][: len(folder.parts)] == folder.parts
 
 
 def _parents(path: Path) -> list[str]:
