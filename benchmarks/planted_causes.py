@@ -3,13 +3,13 @@
     python -m benchmarks.planted_causes NAME [--work FOLDER] [--faults 10] [--seed 1] [--no-reference]
 
 The faults go into the bundled reference of NAME, or into a right solution in FOLDER. None is made or undone by
-one of the operators of the search. --no-reference searches as a student's pack does.
+one of the operators of the search. --no-reference searches as a student's pack does. Linux only.
 """
 
 import argparse
+import os
 import random
 import re
-import resource
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -49,8 +49,12 @@ def faults(source: Source) -> Iterator[tuple[str, Edit]]:
             yield "number far off", swap(node, f"{text_of(node)}7".lstrip("0"), 0, None)
 
 
-def cpu_seconds() -> float:
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+def cpu_seconds(pid: int | None = None) -> float:
+    """The CPU time of this process and all below it, ended or not."""
+    folder = Path(f"/proc/{pid or os.getpid()}")
+    ticks = sum(map(int, (folder / "stat").read_text().rpartition(")")[2].split()[11:15]))
+    children = [child for task in folder.glob("task/*/children") for child in task.read_text().split()]
+    return ticks / os.sysconf("SC_CLK_TCK") + sum(cpu_seconds(int(child)) for child in children)
 
 
 def main() -> int:
@@ -69,9 +73,10 @@ def main() -> int:
     planted = [(path, *fault) for path, source in sources.items() for fault in faults(source)]
     random.Random(given.seed).shuffle(planted)
     counts: Counter[str] = Counter()
+    seconds: list[float] = []
     searched = replace(assignment, reference={}) if given.no_reference else assignment
     with LocalJudges(assignment, backend_for(ROOT, [])[0], 1) as judges:
-        check = SelfCheck(assignment, judges)
+        check, explainer = SelfCheck(assignment, judges), None
         for path, kind, edit in planted:
             if counts["faults"] == given.faults:
                 break
@@ -81,8 +86,10 @@ def main() -> int:
             # One that no check notices, or that the compiler finds, leaves nothing to search for.
             if all(cause.kind in ("rule", "blocked") for cause in checked.result.causes):
                 continue
-            explainer = Explainer(searched, checked.plan, judges, Cache(enabled=False))
+            explainer = explainer or Explainer(searched, checked.plan, judges, Cache(enabled=False))
+            before = cpu_seconds()
             causes = explainer.explained(checked.result, checked.handin).causes
+            seconds.append(round(cpu_seconds() - before, 1))
             line = sources[path].line_at(edit.start)
             first = next((cause for cause in causes if cause.line), None)
             is_right = bool(first and (first.file, first.line) == (path, line))
@@ -96,9 +103,10 @@ def main() -> int:
                 f"{path}:{line} {kind}: {verdict}",
                 first and f"{first.file}:{first.line}",
                 *explainer.problems.values(),
+                seconds[-1],
                 flush=True,
             )
-    print(dict(counts), f"{cpu_seconds():.0f} s of CPU, with the grading")
+    print(dict(counts), "Seconds of CPU for each search and its proofs:", seconds)
     return 0
 
 

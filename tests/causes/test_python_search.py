@@ -98,6 +98,7 @@ STUDENTS = {
     "printed": edited(RIGHT, ("return count", "print(count)"), ("def count_over", "# Año\ndef count_over")),
     "outer-loop": edited(RIGHT, ("        at += 1\n", "")),
     "no-colon": edited(RIGHT, ("def has_fail(marks):", "def has_fail(marks)")),
+    "misnamed": edited(RIGHT, ("def label", "def lable")),
     "misspelt-field": edited(RIGHT, ("self.row = row", "self.rows = row")),
     "no-hash": edited(
         RIGHT, ("    def __hash__(self):\n        return hash(self.row)\n\n", ""), ('"Row "', '"row "')
@@ -166,7 +167,7 @@ def test_each_lost_check_is_in_one_cause_and_no_mark_moves(graded, unexplained):
 
 
 def test_plain_pytest_bears_out_the_proofs(home, graded, tmp_path):
-    names = ["two-slips", "no-colon", "misspelt-field", "no-hash", "outer-loop"]
+    names = ["two-slips", "no-colon", "misnamed", "misspelt-field", "no-hash", "outer-loop"]
     for name in names:
         assert all(cause["proven"] for cause in graded[name]["causes"]), name
         module = name.replace("-", "_")

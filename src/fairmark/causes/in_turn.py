@@ -2,13 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
 
 from fairmark.causes.candidates import Candidate, Editor, ranked
 from fairmark.causes.records import Lead
 from fairmark.causes.workings import Workings
 from fairmark.languages.capabilities.tracing import Place
-from fairmark.languages.editing.operators import CERTAIN
 from fairmark.languages.editing.source import Edit
 
 _MOST_FUNCTIONS = 12
@@ -29,8 +27,7 @@ def mend_in_turn(work: Workings, editor: Editor, lead: Lead, settled: Collection
     floor = trials.left // 4 if set(work.failed) - set(keys) else 0
     best: tuple[Candidate, list[str]] | None = None
     deciding: set[Place] = set()
-    evident = _evident(work, editor) if lead.kind == "missing" else ()
-    for candidate in filter(work.is_small, chain(evident, _likeliest(work, editor, suspicion))):
+    for candidate in filter(work.is_small, _likeliest(work, editor, suspicion)):
         if trials.left <= floor:
             break
         if len(mended := work.mended_by(candidate, keys)) > len(best[1] if best else ()):
@@ -43,14 +40,6 @@ def mend_in_turn(work: Workings, editor: Editor, lead: Lead, settled: Collection
         work.take(*best)
     elif len(places := [place for place in deciding if suspicion.get(place, 0) >= _LEAST_SUSPICION]) == 1:
         work.suspects.append(work.suspect(keys, places[0]))
-
-
-def _evident(work: Workings, editor: Editor) -> Iterator[Candidate]:
-    """What would have defined a missing name may never run, so coverage cannot point at it."""
-    for start in map(work.start, work.sources):
-        source = editor.read(start.data)
-        for scope in source.scopes:
-            yield from (start.after(edit) for edit in source.own_edits(scope) if edit.likelihood >= CERTAIN)
 
 
 def _likeliest(work: Workings, editor: Editor, suspicion: Mapping[Place, float]) -> Iterator[Candidate]:

@@ -3,9 +3,10 @@
 import re
 
 from fairmark.causes.records import Lead
+from fairmark.languages.capabilities.calls import calls_in
 from fairmark.languages.editing.misprints import misprint
 from fairmark.model.checks import Plan
-from fairmark.model.results import SubmissionResult
+from fairmark.model.results import CheckResult, SubmissionResult
 
 _CALLED = re.compile(r"(\w+)\(")
 _MOST_MISPRINTS = 2
@@ -36,5 +37,14 @@ def leads_of(result: SubmissionResult, plan: Plan) -> tuple[Lead, ...]:
         ]
         misprints = filter(None, (misprint(one.actual, one.expected) for one in shown[:_MOST_MISPRINTS]))
         keys = tuple(planned.key for planned, _ in own)
-        leads.append(Lead(keys, cause.kind, places, frozenset(called), tuple(misprints)))
+        leads.append(
+            Lead(keys, cause.kind, places, frozenset(called), tuple(misprints), _misnaming(own[0][1], result))
+        )
     return tuple(sorted(leads, key=lambda lead: (-len(lead.checks), lead.checks)))
+
+
+def _misnaming(check: CheckResult, result: SubmissionResult) -> tuple[str, str] | None:
+    for values in (sentence.values for sentence in check.reason):
+        if {"found", "name"} <= values.keys():
+            return values["found"], calls_in(result.language or "").member(values["name"])
+    return None

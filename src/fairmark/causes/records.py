@@ -21,6 +21,8 @@ class Lead:
     called: frozenset[str] = frozenset()
     # Of visible checks only: an edit made from one enters the sandbox, and may be shown.
     misprints: tuple[Misprint, ...] = ()
+    # A name of the student's, and the one like it that the checks ask for.
+    misnaming: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Discoveries:
     """Nothing in it is proven yet."""
 
     mends: tuple[Mend, ...] = ()
-    # For each fault that keeps code from loading, the edits that may mend it, the likeliest first.
+    # For each fault that keeps code from loading or being found: what may mend it, the likeliest first.
     guesses: tuple[tuple[Mend, ...], ...] = ()
     suspects: tuple[Suspect, ...] = ()
     asked_classmates: bool = False

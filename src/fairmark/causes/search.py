@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from fairmark.causes import suspects
 from fairmark.causes.beam import spread
-from fairmark.causes.candidates import Editor, ranked
+from fairmark.causes.candidates import Editor
+from fairmark.causes.guesses import guess
 from fairmark.causes.in_turn import mend_in_turn
 from fairmark.causes.on_screen import mend_on_screen
 from fairmark.causes.own_sources import OwnSources
-from fairmark.causes.records import Discoveries, Examples, Lead, Mend
+from fairmark.causes.records import Discoveries, Examples, Lead
 from fairmark.causes.spectrum import Spectrum
 from fairmark.causes.trials import Trials
 from fairmark.causes.workings import Workings
@@ -25,7 +26,7 @@ RUNS = 360
 # How many checks are traced, and the share of the budget that may go on the failed ones and on all.
 _MOST_FAILED, _MOST_PASSED = 20, 30
 _FOR_FAILED, _FOR_TRACING = 0.25, 0.4
-_MOST_BLOCKS, _MOST_GUESSES, _LEAST_LIKELY_GUESS = 3, 4, 0.5
+_MOST_GUESSED = 4
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,10 @@ class Search:
         failed, passed = self._trace(leads, trials)
         work = Workings(sources, trials, Spectrum(trials.traces, sources), failed, passed)
 
-        guesses = tuple(filter(None, (_guesses(lead, work, editor) for lead in blocks[:_MOST_BLOCKS])))
+        guessed = [lead for lead in self.leads if lead in blocks or lead.kind == "missing"][:_MOST_GUESSED]
+        guesses = tuple(filter(None, (guess(lead, work, editor) for lead in guessed)))
         work.suspects += suspects.unwritten(work)
-        # No small edit mends a function that is not begun.
+        # A function that is misnamed or not begun leaves nothing more to try.
         settled = {key for suspect in work.suspects for key in suspect.checks}
         work.suspects += suspects.endless_loops(work)
         settled |= mend_on_screen(work, editor, bench, self.examples, settled)
@@ -84,20 +86,3 @@ class Search:
             if trials.left > RUNS * (1 - _FOR_TRACING) and trials.trace(key).lines:
                 passed.append(key)
         return sorted(failed, key=order.__getitem__), [key for key in passed if key not in trials.heavy]
-
-
-def _guesses(lead: Lead, work: Workings, editor: Editor) -> tuple[Mend, ...]:
-    """The tests were imported with the code as it is, so only a grade can try code that does not load."""
-    file, line = lead.places[-1]
-    if not (source := work.sources.get(file)):
-        return ()
-    edits = sorted(source.syntax_edits(line), key=lambda edit: -edit.likelihood)
-    if not (edits or source.root.has_error):
-        scored = ranked(editor.own_edits, source, [source.scope_at(line)], lambda n: n == line)
-        edits = [edit for score, edit in scored if score > _LEAST_LIKELY_GUESS]
-    made = {
-        candidate.data: candidate for candidate in map(work.start(file).after, edits[: 2 * _MOST_GUESSES])
-    }
-    return tuple(work.mend_of(one, lead.checks) for one in made.values() if work.is_small(one))[
-        :_MOST_GUESSES
-    ]

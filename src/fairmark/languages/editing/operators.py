@@ -147,15 +147,15 @@ def _names(source: Source, scope: Scope, node: Node) -> Iterator[Edit]:
     ]
     for other in dict.fromkeys([*near, *plain[:_MOST_NAMES]]) if node == uses[0] else ():
         likelihood, slip = (CERTAIN, slips.MISSPELT) if other in near else (0.7, slips.WRONG_NAME)
-        yield _renamed(source, uses, other, likelihood, slip)
+        yield renamed(source, uses, other, likelihood, slip)
         # The misspelling may be where the name is defined.
         if len(uses) > 1 and other in scope.variables:
             fewer = [n for n in scope.nodes if n.type == "identifier" and text_of(n) == other]
             if 0 < len(fewer) < len(uses):
-                yield _renamed(source, fewer, name, likelihood * 1.01, slip)
+                yield renamed(source, fewer, name, likelihood * 1.01, slip)
 
 
-def _renamed(source: Source, uses: list[Node], name: str, likelihood: float, slip: Text) -> Edit:
+def renamed(source: Source, uses: list[Node], name: str, likelihood: float, slip: Text) -> Edit:
     gaps = [source.data[one.end_byte : other.start_byte].decode() for one, other in pairwise(uses)]
     return Edit(uses[0].start_byte, uses[-1].end_byte, name.join(["", *gaps, ""]), likelihood, slip)
 
