@@ -7,12 +7,14 @@ from fairmark.model.results import (
     FORMAT,
     Adjustment,
     Call,
+    Cause,
     CheckResult,
     Difference,
     Evidence,
     Frame,
     GroupSummary,
     Header,
+    Replacement,
     Step,
     SubmissionResult,
 )
@@ -131,6 +133,22 @@ PERFECT = submission(
     "student-a",
     *(replace(c, status="passed", score=1.0, message="", reason=(), evidence=None) for c in TROUBLED.checks),
 )
+MENDED = Cause(
+    "cell() does not do what it should.",
+    (CRASH.id, SECRET.id),
+    2,
+    "board.py",
+    7,
+    proven=True,
+    mend=(Replacement("board.py", 7, 7, "        return self.rows[x][y]"),),
+    function="cell",
+    slip=say("Two things are in the wrong order."),
+    key="mend cell < <=",
+    written="<",
+    meant="<=",
+    origin="operator",
+)
+EXPLAINED = submission("explained", DIALOGUE, CRASH, SECRET, causes=(MENDED,), sources={"board.py": SOURCE})
 CLASS = (
     PERFECT,
     TROUBLED,

@@ -11,8 +11,10 @@ from reports.made_up import (
     CANARY,
     CLASS,
     DIALOGUE,
+    EXPLAINED,
     HEADER,
     SOURCE,
+    TROUBLED,
     check,
     saying,
     submission,
@@ -22,6 +24,7 @@ from reports.made_up import (
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 MARKUP = '</pre></title></script><img src=x id=planted onerror="document.title=1">"\'&lt;' + "w" * 150
+LOCALES = ("en", "es", "ca")
 DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 360, "height": 700}
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium")
@@ -42,6 +45,8 @@ def out(tmp_path_factory):
     write_class(folder / "moves", [submission("s", unexpected)])
     results = (submission(f"s{n}", check("a") if n % 50 else wrong_output("a", "1", "2")) for n in range(130))
     write_class(folder / "large", results)
+    for locale in LOCALES:
+        write_class(folder / locale, [TROUBLED, EXPLAINED], replace(HEADER, locale=locale))
     return folder
 
 
@@ -133,7 +138,7 @@ def test_the_histogram_and_the_common_failures_filter_the_table(visit):
     page = visit("small/index.html")
     page.get_by_role("button", name="Score 90–100%: 1").click()
     assert listed(page) == ["student-a"]
-    page.locator(".pattern > summary").click()
+    page.locator(".shared > summary").click()
     page.get_by_role("button", name="Show all 2").click()
     assert sorted(listed(page)) == ["Student Ç", "student-b"]
     page.keyboard.press("Enter")
@@ -180,6 +185,18 @@ def test_markup_stays_text_and_fits_a_phone(visit, path):
     assert page.locator("img, #planted").count() == 0
     assert page.locator("h1").inner_text() == MARKUP
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+@pytest.mark.parametrize(("student", "width"), [("student-b", 360), ("explained", 390)])
+def test_on_a_phone_titles_have_room_and_no_button_covers_text(visit, locale, student, width):
+    page = visit(f"{locale}/students/{student}.html", PHONE | {"width": width})
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    widths = page.locator(".grow").evaluate_all("all => all.map(title => title.offsetWidth)")
+    assert len(widths) > 5 and min(widths) >= 150
+    button, text = page.locator(".copy").bounding_box(), page.locator(".paste").bounding_box()
+    assert button["y"] + button["height"] <= text["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_every_link_of_the_class_page_opens_whatever_the_id(visit):

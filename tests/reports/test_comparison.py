@@ -96,3 +96,20 @@ def test_colours_last_until_they_are_reset():
 
 def test_text_cannot_turn_a_line_around():
     assert legible("a\u202eb\nñ") == "a\\u202eb\nñ"
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "note"),
+    [
+        ("5 \u03a9", "5 \u2126", "These characters only look alike: yours is U+2126, and not U+03A9."),
+        ("5 \u03a9", "5 \u03c9", "Only upper and lower case differ."),
+        ("stra\u00dfe", "strasse", None),
+        (" OO \n    \n", "    \n OO \n", None),
+        (" OO \n    \n", "  OO\n    \n", None),
+        (" OO\n\n", "\n OO\n", None),
+        ("a b\nc\n", "a  b\nc\n", "Only spaces or line ends differ"),
+    ],
+)
+def test_a_note_is_true_or_absent(expected, actual, note):
+    notes = [str(one).partition(": ␣")[0] for one in compare(Difference("text", expected, actual)).notes]
+    assert [one for one in notes if not one.startswith("In the marked parts")] == ([note] if note else [])

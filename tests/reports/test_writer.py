@@ -127,6 +127,12 @@ def test_a_self_check_writes_only_what_the_student_may_see(tmp_path):
     assert "Hidden checks are not counted here" in files["index.html"]
 
 
+def test_a_second_self_check_leaves_only_its_own_page(tmp_path):
+    for result in (TROUBLED, PERFECT):
+        write_self_check(tmp_path, HEADER, result)
+    assert names(tmp_path / "students") == ["student-a.html"]
+
+
 @pytest.mark.parametrize("id", ["student-a", "Student Ñ", "o'a, b (2)", "a.b", "学生", "50% #1"])
 def test_an_ordinary_id_names_its_page(id):
     assert page_name(id) == f"{id}.html"

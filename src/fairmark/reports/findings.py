@@ -126,7 +126,7 @@ def all_findings(result: SubmissionResult) -> list[Finding]:
             lost = sum(_lost(check) for check in members if not check.optional)
             optional = round(sum(_lost(check) for check in members if check.optional), 2)
             found.append(Finding(cause, members, result.sources, lost, optional))
-    found.sort(key=lambda one: (_vagueness(one), -round(one.lost, 2), order[one.lead.id]))
+    found.sort(key=lambda one: (_vagueness(one), -round(one.lost, 2), not one.place, order[one.lead.id]))
     shares = _hundredths([one.lost for one in found])
     return [replace(one, lost=share or one.lost) for one, share in zip(found, shares, strict=True)]
 

@@ -43,7 +43,9 @@ def shared_causes(signatures: Sequence[Sequence[int]]) -> list[SharedCause]:
         for one in groups.keys() & set(row):
             groups[one].append(student)
     chosen: list[SharedCause] = []
-    for one, students in sorted(groups.items(), key=lambda group: (-len(group[1]), -(group[0] % 2))):
+    for one, students in sorted(
+        groups.items(), key=lambda group: (-len(group[1]), -(group[0] % 2), group[0])
+    ):
         if one % 2 or not any(_overlap(students, other.students) >= _SAME_GROUP for other in chosen):
             chosen.append(SharedCause(one, tuple(students)))
         if len(chosen) == _MOST_SHOWN:
