@@ -1,9 +1,13 @@
 """What the judge does to save time must never show in a verdict."""
 
+import subprocess
+import sys
+
 import pytest
 
 from fairmark.judge import parts
 from fairmark.judge.jobs import GradeJob
+from fairmark.kinds.pytest.compiling import compiled_tests
 from fairmark.model.assignment import Limits
 from fairmark.model.checks import CheckRequest
 from harness import checks, fairmark, grade_files, make_course, write_files
@@ -67,3 +71,22 @@ def test_checks_are_divided_by_effort_and_a_file_stays_whole():
     light = [CheckRequest(f"test_b.py::test_{n}#1", "pytest", Limits(), effort=10) for n in range(3)]
     divided = parts.divided(GradeJob({}, (*heavy, *light), frozenset(), cores=2))
     assert [part.requests for part in divided] == [(heavy[0], *light), (heavy[1],)]
+
+
+def test_compiled_tests_are_kept_only_while_they_are_whole_and_current(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAIRMARK_CACHE", str(tmp_path))
+
+    def value(source):
+        exec(compiled_tests(tmp_path, {"a.py": source})["a.py"], scope := {})
+        return scope["x"]
+
+    assert [value(b"x = 'one'"), value(b"x = 'one'"), value(b"x = 'two'")] == ["one", "one", "two"]
+    (kept,) = (tmp_path / "tests").iterdir()
+    kept.write_bytes(kept.read_bytes().replace(b"two", b"six"))
+    assert value(b"x = 'two'") == "two"
+
+
+def test_a_students_check_loads_nothing_of_the_instructors():
+    code = "import sys, fairmark.cli.check, fairmark.grading.self_check; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"fairmark.policy", "fairmark.sheets", "pytest"}.isdisjoint(loaded)

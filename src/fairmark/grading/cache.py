@@ -187,7 +187,8 @@ class Cache:
         return self._folder / digest(key, self._packages)
 
     def forget_old(self) -> None:
-        with contextlib.suppress(OSError), os.scandir(self._folder) as entries:
-            for entry in entries if self.enabled else ():
-                if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
-                    os.unlink(entry.path)
+        for folder in (self._folder, self._folder.with_name("tests")) if self.enabled else ():
+            with contextlib.suppress(OSError), os.scandir(folder) as entries:
+                for entry in entries:
+                    if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
+                        os.unlink(entry.path)

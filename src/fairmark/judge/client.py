@@ -29,6 +29,7 @@ class JudgeClient:
         # The assignment, and then the sandbox.
         self._setup: list[Assignment | Backend] = []
         self._told = 0
+        self._has_worked = False
         self._process: subprocess.Popen[bytes] | None = start_trusted(_SERVER)
 
     def announce(self, assignment: Assignment) -> None:
@@ -47,6 +48,7 @@ class JudgeClient:
     def examine(self, job: Job[Result]) -> Result:
         """Raises CourseError for the instructor's mistake, and MachineError for anything else."""
         try:
+            self._has_worked = True
             requests, answers = self._pipes()
             with contextlib.suppress(OSError):
                 _send(job, requests)
@@ -73,7 +75,8 @@ class JudgeClient:
         """A judge whose requests are closed drops what it is doing, and leaves."""
         process, self._process, self._told = self._process, None, 0
         if process and process.stdin and process.stdout:
-            if len(self._setup) < 2:
+            # One that never had a job has started nothing, and may still be loading.
+            if not self._has_worked:
                 process.kill()
             with contextlib.suppress(OSError):
                 process.stdin.close()

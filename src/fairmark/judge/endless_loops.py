@@ -34,7 +34,7 @@ class EndlessLoops:
             nonlocal is_known
             if is_known := is_known and host.scratch.is_untouched():
                 given.update(frames.pack(message))
-            if is_known and len(earlier := self._timeouts.get(given.digest(), ())) >= _TIMEOUTS_TO_BELIEVE:
+            if is_known and len(earlier := self._timeouts.get(given.digest(), [])) >= _TIMEOUTS_TO_BELIEVE:
                 fault, stdout, stderr = earlier[-1]
                 again = abort(Fault(fault.status, *fault.reason, frames=fault.frames))
                 host.stdout[:], host.stderr[:] = stdout, stderr

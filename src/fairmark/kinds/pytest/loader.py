@@ -1,6 +1,5 @@
 """Imports the instructor's files from code that the judge compiled once, and writes nothing beside them."""
 
-import ast
 import contextlib
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,13 +10,7 @@ from types import CodeType, ModuleType
 
 from fairmark.boundary.surroundings.needs import needs_of
 from fairmark.kinds.pytest import assertions, python_files, rewriting
-
-
-def _compiled(source: bytes, path: str) -> CodeType:
-    tree = ast.parse(source, path)
-    assertions.keep_operands(tree)
-    rewriting.add_bridges(tree)
-    return compile(tree, path, "exec", dont_inherit=True)
+from fairmark.kinds.pytest.compiling import compiled_tests
 
 
 class GraderImporter(MetaPathFinder):
@@ -25,15 +18,11 @@ class GraderImporter(MetaPathFinder):
         self._graders = graders
         self.names = {part.removesuffix(".py") for path in python_files(graders) for part in path.parts}
         self._loaded: dict[str, str] = {}
-        self.code: dict[str, CodeType] = {}
-        sources = {path: path.read_bytes() for path in python_files(graders)}
+        sources = {str(path): path.read_bytes() for path in python_files(graders)}
         settings = graders / "pytest.ini"
         self.text = b"\n".join([*sources.values(), settings.read_bytes() if settings.is_file() else b""])
         self.needs = needs_of(self.text)
-        for path, source in sources.items():
-            # A file that does not compile is reported when it is imported.
-            with contextlib.suppress(SyntaxError, ValueError):
-                self.code[str(path)] = _compiled(source, str(path))
+        self.code = compiled_tests(graders, sources)
 
     def install(self) -> None:
         sys.path.insert(0, str(self._graders))
