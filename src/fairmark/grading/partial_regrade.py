@@ -79,5 +79,5 @@ class Rules:
 
     def _digest(self, result: SubmissionResult) -> str:
         marks = self._policy.marks_for(_as_handin(result))
-        typed = marks.checks, marks.total, marks.use, marks.adjust
+        typed = marks.checks, marks.total, marks.use, marks.adjust, *marks.disputes
         return cache.digest(self._shared, typed, str(self._policy.deadline_for(result.id)))[:16]
