@@ -89,4 +89,4 @@ def test_compiled_tests_are_kept_only_while_they_are_whole_and_current(tmp_path,
 def test_a_students_check_loads_nothing_of_the_instructors():
     code = "import sys, fairmark.cli.check, fairmark.grading.self_check; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"fairmark.policy", "fairmark.sheets", "pytest"}.isdisjoint(loaded)
+    assert {"fairmark.policy", "dateutil", "pytest"}.isdisjoint(loaded)
