@@ -1,8 +1,8 @@
 """A notebook serves wherever a script would."""
 
 import json
+import re
 
-import msgspec
 import pytest
 
 from fairmark.course.loading import load_assignment
@@ -11,10 +11,9 @@ from fairmark.languages.finding.readings import readings
 from fairmark.languages.parsing import source_texts
 from fairmark.languages.python.notebooks.magics import as_python
 from fairmark.languages.python.notebooks.reading import problem_with, script_of
-from fairmark.model.cells import by_cells
 from fairmark.model.errors import CourseError
-from fairmark.model.results import SubmissionResult
 from harness import checks, grade_files, lost, make_course
+from manual_pages import manual
 from notebooks import Markdown, notebook
 
 AREA, SIDE = "def area(side):\n    return side * side", "def side(area):\n    return math.isqrt(area)"
@@ -75,15 +74,10 @@ def test_a_cell_that_fails_costs_only_what_needs_it(graded):
 
 
 def test_messages_name_the_cell_and_its_line(graded):
-    raised, left_out = (
-        by_cells(msgspec.convert(graded[name], SubmissionResult))
-        for name in ("pasted-outputs", "raising-cell")
-    )
-    [frame] = next(check for check in raised.checks if check.id == TEST_SIDE).evidence.frames
-    assert (frame.file, frame.line) == ("squares.ipynb, cell 4", 3)
-    assert raised.sources[frame.file] == RAISES + "\n"
-    assert "squares.ipynb, cell 2, line 1" in str(left_out.notes[-1])
-    assert "squares.ipynb, cell 2, line 1" in left_out.checks[-1].message
+    [frame] = checks(graded["pasted-outputs"])[TEST_SIDE]["evidence"]["frames"]
+    assert (frame["file"], frame["line"]) == ("squares.ipynb, cell 4", 3)
+    assert graded["pasted-outputs"]["sources"][frame["file"]] == RAISES + "\n"
+    assert "squares.ipynb, cell 2, line 1" in checks(graded["raising-cell"])[GOLDEN]["message"]
 
 
 def test_an_export_that_differs_from_its_notebook_is_a_doubt(graded):
@@ -95,6 +89,25 @@ def test_a_broken_notebook_is_the_students_fault(graded):
     assert (graded["cut-short"]["state"], graded["cut-short"]["score"]) == ("graded", 0)
     for check in checks(graded["cut-short"]).values():
         assert check["status"] == "blocked" and "squares.ipynb is damaged" in check["message"]
+
+
+def test_the_manuals_example(tmp_path):
+    section = manual("handins.md#notebooks")
+    files = {
+        "reference/calc/calc.py": "limit = 10\ndef double(x): return x + x",
+        "graders/calc/test_calc.py": """
+            import calc
+            def test_double(): assert calc.double(4) == 8
+            def test_limit(): assert calc.limit == 10
+        """,
+    }
+    work = notebook(Markdown("# Title"), *re.findall(r"```python\n(.*?)```", section, re.S))
+    [record] = grade_files(
+        make_course(tmp_path, files), "calc", {"a": {"calc.ipynb": work}}, tmp_path
+    ).values()
+    [check] = lost(record)
+    assert check == "test_calc.py::test_limit"
+    assert re.search(r"the place: `(.*?)`", section)[1] in checks(record)[check]["message"]
 
 
 def test_a_broken_reference_is_the_instructors(tmp_path):

@@ -1,6 +1,5 @@
 """The process that rests between two checks, and the judge's rules on when it may serve the next."""
 
-import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -17,8 +16,6 @@ _MOST_SECONDS, _MOST_PRINTED = 2.0, 256 * 1024
 _RESETTING = Limits(seconds=0.25, wall_seconds=0.25, output_kb=0, memory_mb=1 << 20, disk_mb=1 << 20)
 _MOST_FAILED_RESETS = 3
 _RESET = frames.pack({"op": "reset"})
-# For comparing verdicts.
-_FORKS_EACH_CHECK = bool(os.environ.get("FAIRMARK_FORK_EACH_CHECK"))
 
 
 @dataclass
@@ -57,7 +54,7 @@ class RestingPlace:
     def begin_check(self, hidden: bool) -> None:
         if self.hidden and not hidden:
             self.dismiss()
-        self.hidden = None if _FORKS_EACH_CHECK else hidden
+        self.hidden = hidden
 
     def keep(self, interpreter: Interpreter, was_hidden: bool | None) -> None:
         """It resets itself while the judge goes on."""
