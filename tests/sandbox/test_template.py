@@ -25,7 +25,7 @@ def facts():
     if os.getppid() == 1:
         yield sorted(os.listdir("/")), os.listdir("/var"), socket.gethostname(), socket.if_nameindex()
         yield [name for name in os.listdir("/proc") if name.isdigit()][:2], os.path.exists("/tmp/left")
-        yield [row for row in open("/proc/self/status") if row.startswith(("CapEff", "CapPrm", "NoNew", "Secc"))]
+        yield [row for row in open("/proc/self/status") if row[:4] in ("CapE", "CapP", "NoNe", "Secc")]
         open("/tmp/left", "w").close()
     open(os.path.join(home, "left"), "w").close()
 print(*facts(), sep="\\n")

@@ -33,9 +33,9 @@ RESIDENT = (
     _GUEST,
     *(
         f"{_GUEST}.{name}"
-        for name in ("aliases", "bounded", "libraries", "interpreter", "seeds", "console", "borrowed")
+        for name in ("aliases", "bounded", "libraries", "interpreter", "seeds", "streams", "console")
     ),
-    *(f"{_GUEST}.{name}" for name in ("sources", "names", "handles", "streams", "programs", "importing")),
+    *(f"{_GUEST}.{name}" for name in ("borrowed", "sources", "names", "handles", "programs", "importing")),
     *(f"{_GUEST}.reuse{name}" for name in ("", ".reach", ".snapshot", ".resetting")),
     *(f"{_GUEST}.{name}" for name in ("server", "resident")),
 )

@@ -8,6 +8,7 @@ import io
 import os
 import sys
 
+from fairmark.languages.python.guest import streams
 from fairmark.languages.wire.pauses import asks_for_a_key
 
 TYPE_CHECKING = False
@@ -43,11 +44,11 @@ class Console:
         is_candidate = is_bare or asks_for_a_key(str(prompt))
         handlers = self._handlers_if_last(caller) if is_candidate and sys.stdin is self._stdin else None
         if handlers is None:
-            return _input(prompt)
+            return _asking(prompt)
         if self._skips_pause(str(prompt)):
             return ""
         if self._is_dialogue or handlers:
-            return _input(prompt)
+            return _asking(prompt)
         # Whatever the prompt says, nothing would have been done with the answer.
         line: str = self._stdin.readline()
         sys.stdout.write(str(prompt) if line else "")
@@ -90,8 +91,16 @@ class Console:
         return None if frame is innermost else handlers
 
 
+def _asking(prompt: object) -> str:
+    streams.prompt[:] = [text := str(prompt)]
+    try:
+        return _input(text)
+    finally:
+        streams.prompt.clear()
+
+
 def _without_a_terminal(getpass: Any) -> None:
-    getpass.getpass = lambda prompt="Password: ", stream=None, **_: _input(prompt)
+    getpass.getpass = lambda prompt="Password: ", stream=None, **_: _asking(prompt)
 
 
 def _enclosing(node: Any, line: int) -> list[tuple[Any, list[Any]]]:

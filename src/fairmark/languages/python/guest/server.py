@@ -171,7 +171,9 @@ class Server:
             _exit(0)
         with self.turn:
             self.overhead_began = thread_time()
-            details = {"frames": self.sources.frames_here()} if action == "read" else {}
+            details: dict[str, object] = {}
+            if action == "read":
+                details = {"frames": self.sources.frames_here(), "prompt": "".join(streams.prompt)}
             self.send_coded(lambda: {"op": action, "args": [*map(self.codec.encode, args)], **details})
             while "op" in (message := self.receive()):
                 if message["op"] == "reset":

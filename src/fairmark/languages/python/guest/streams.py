@@ -15,6 +15,8 @@ _FITS_IN_ANY_PIPE = 4096
 _BINARY = getattr(os, "O_BINARY", 0)
 # Called before the judge is asked for input.
 on_reading: list[Callable[[], None]] = []
+# Holds the prompt of `input` while that waits.
+prompt: list[str] = []
 
 
 class _AskedInput(io.RawIOBase):
