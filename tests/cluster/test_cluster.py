@@ -10,7 +10,7 @@ import pytest
 
 from cluster.waiting import wait_for
 from fairmark.course.loading import load_assignment
-from fairmark.course.planted_bugs import load_faults
+from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.grading.cluster_worker import parcel_of
 from fairmark.languages.java.jars import declared
 from fairmark.model.files import write_tree
@@ -175,7 +175,7 @@ def test_a_jar_and_a_solution_elsewhere_in_the_course_go_with_it(lab, tmp_path):
     parcel = parcel_of(assignment, no_sandbox=False)
     write_tree(tmp_path / "copy", parcel.files)
     copied = replace(parcel.assignment, course=tmp_path / "copy")
-    assert load_faults(copied).correct("java") == {"Main.java": b"n * 2"}
+    assert load_planted_bugs(copied).correct("java") == {"Main.java": b"n * 2"}
     (found,) = declared(copied)
     assert found.is_relative_to(tmp_path / "copy")
     assert found.read_bytes() == (lab.course / "lib/tools.jar").read_bytes()

@@ -3,7 +3,7 @@
 import pytest
 
 from fairmark.course.loading import load_assignment
-from fairmark.course.planted_bugs import load_faults
+from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.model.errors import CourseError
 from harness import checks, fairmark, grade_files, lost, make_course, read_files
 from machine import need_sandbox
@@ -139,13 +139,13 @@ def test_a_mistake_in_the_faults_names_its_key(tmp_path, old, new, words):
     assert old in COURSE[FAULTS]
     course = make_course(tmp_path, {**COURSE, FAULTS: COURSE[FAULTS].replace(old, new)})
     with pytest.raises(CourseError, match=words):
-        load_faults(load_assignment(course, "stack")).versions("python")
+        load_planted_bugs(load_assignment(course, "stack")).versions("python")
 
 
 def test_a_second_language_needs_its_own_solution(tmp_path):
     settings = {"graders/stack/assignment.toml": 'title = "Stack"\nlanguages = ["python", "java"]'}
     with pytest.raises(CourseError, match=r"'correct\.java' is missing"):
-        load_faults(load_assignment(make_course(tmp_path, COURSE | settings), "stack"))
+        load_planted_bugs(load_assignment(make_course(tmp_path, COURSE | settings), "stack"))
 
 
 def test_tests_may_import_through_the_students_own_folders(tmp_path):

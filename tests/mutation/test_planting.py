@@ -3,7 +3,7 @@
 import pytest
 
 from fairmark.course.loading import load_assignment
-from fairmark.course.planted_bugs import load_faults
+from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.languages.python.edits import CAPABILITY as EDITS
 from fairmark.model.errors import CourseError
 from fairmark.mutation.exclusions import load_rules
@@ -76,6 +76,6 @@ def test_a_wrong_or_stale_exclusion_is_named(tmp_path, rules, words):
 @pytest.mark.parametrize("name", ["battleship-p2", "battleship-p3"])
 @pytest.mark.parametrize("language", ["python", "java"])
 def test_each_bundled_fault_changes_one_file(name, language):
-    versions = load_faults(load_assignment(ROOT, name)).versions(language)
+    versions = load_planted_bugs(load_assignment(ROOT, name)).versions(language)
     correct = versions.pop(None)
     assert [sum(files[path] != correct[path] for path in correct) for files in versions.values()] == [1] * 5

@@ -7,6 +7,7 @@ from typing import Any
 
 from fairmark.attempts.context import Attempt, current
 from fairmark.course.loading import driver_for
+from fairmark.languages.finding.folders import under
 from fairmark.languages.host import Ended
 from fairmark.languages.wire.pauses import asks_for_a_key
 from fairmark.model import faults
@@ -39,8 +40,15 @@ class Program:
             entry, driver_entry = runtime.program(mains, driver_file)
         except Fault as fault:
             raise attempt.keep(fault) from None
-        typed = runtime.command(attempt.language, driver_file or entry.removeprefix(build.start))
-        attempt.command = shlex.join([*typed, *args])
+        if not driver_file:
+            paths = under(build.start, attempt.files)
+            attempt.command = (
+                shlex.join([*runtime.argv(), *args])
+                if runtime.argv()
+                else attempt.transcript.notation.command(
+                    attempt.language, entry.removeprefix(build.start), args, paths
+                )
+            )
         self.host = attempt.start_host()
         given = None if stdin is None else ["bytes", stdin.hex()]
         self._advance({"op": "run", "args": [entry, ["tuple", list(args)], given, driver_entry]})

@@ -15,9 +15,10 @@ import distributed
 import fairmark
 from fairmark.cache_folder import cache_folder
 from fairmark.course.location import bundled_course
-from fairmark.course.planted_bugs import has_faults, load_faults
+from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.packages import installed_digest
+from fairmark.languages.planted_bugs import has_planted_bugs
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError, FairmarkError, MachineError
 from fairmark.model.files import Files, fingerprint, read_tree, write_tree
@@ -70,7 +71,7 @@ def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
     """One assignment's folders and jars. Its roster and other sheets stay at home."""
     sheets = {(assignment.graders / name).resolve() for name in assignment.sheets}
     folders = [assignment.course / folder / assignment.name for folder in _FOLDERS]
-    folders += load_faults(assignment).solutions.values() if has_faults(assignment) else ()
+    folders += load_planted_bugs(assignment).solutions.values() if has_planted_bugs(assignment) else ()
     files = {
         (folder / path).relative_to(assignment.course).as_posix(): data
         for folder in folders

@@ -59,7 +59,7 @@ def find_handins(
 def single_handin(path: Path, *, expected_files: Collection[str] = ()) -> Handin:
     """One folder, archive or source file."""
     node = _named_by_user(path)
-    student = Path(node.name).stem if names.is_source(node.name) else plain.id_of(node)
+    student = Path(node.name).stem if names.is_source(node.name, expected_files) else plain.id_of(node)
     return Handin(student or "submission", partial(unpack, [opened(node)], expected_files))
 
 
@@ -171,7 +171,7 @@ def _is_class(level: _Level, expected_files: Collection[str]) -> bool:
     """Whether an archive's only folder holds a class, rather than one student's project."""
     project = {"src", *(path.partition("/")[0] for path in expected_files)}
     return sum(map(plain.is_handin, level.nodes)) > 1 and not any(
-        node.name in project or names.is_source(node.name) for node in level.nodes
+        node.name in project or names.is_source(node.name, expected_files) for node in level.nodes
     )
 
 
@@ -208,7 +208,7 @@ def _holders(level: _Level, expected_files: Collection[str]) -> set[str]:
         node.name
         for node in level.nodes
         if any(
-            names.is_archive(name) or (names.is_source(name) and name in wanted)
+            names.is_archive(name) or (names.is_source(name, expected_files) and name in wanted)
             for name in file_names([node])
         )
     }

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import cache
+from pathlib import PurePosixPath
 
 from fairmark.languages import registry
 from fairmark.model import cells
@@ -65,8 +67,16 @@ def without_archive_extension(name: str) -> str:
     return _ARCHIVE.sub("", name)
 
 
-def is_source(name: str) -> bool:
-    return name.lower().endswith(_SOURCES)
+def is_source(name: str, expected: Collection[str] = ()) -> bool:
+    """`expected` are the reference's paths."""
+    return name.lower().endswith(_SOURCES + _declared_suffixes(tuple(expected)))
+
+
+@cache
+def _declared_suffixes(expected: tuple[str, ...]) -> tuple[str, ...]:
+    """A reference in none of the built-in languages shows how the work's files end."""
+    suffixes = {PurePosixPath(path).suffix.lower() for path in expected}
+    return tuple(suffixes - {"", ".txt", ".md"}) if suffixes.isdisjoint(_SOURCES) else ()
 
 
 def is_misnamed_source(name: str, data: bytes) -> bool:
@@ -93,10 +103,10 @@ def last_part(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def may_be_work(name: str) -> bool:
+def may_be_work(name: str, expected: Collection[str] = ()) -> bool:
     """Wider than a source file: one that an editor gave a further .txt may be the work too."""
-    return name.lower().removesuffix(".txt").endswith(_WORK)
+    return name.lower().removesuffix(".txt").endswith(_WORK + _declared_suffixes(tuple(expected)))
 
 
-def may_hold_work(name: str) -> bool:
-    return may_be_work(name) or is_archive(name)
+def may_hold_work(name: str, expected: Collection[str]) -> bool:
+    return may_be_work(name, expected) or is_archive(name)

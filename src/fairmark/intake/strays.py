@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from fairmark.intake import names
@@ -25,8 +26,10 @@ def place(sorting: Sorting) -> list[str]:
         for name in (handin.id, handin.name, "".join(reversed(words)), *handin.members, *logins):
             by_name[plain(name)][handin.id] = handin
     for node in sorting.unplaced:
-        if not (by_name and _may_be_work(node)):
-            advice = " If its name holds a student's id, give a pattern." * names.is_source(node.name)
+        if not (by_name and _may_be_work(node, sorting.expected_files)):
+            advice = " If its name holds a student's id, give a pattern." * names.is_source(
+                node.name, sorting.expected_files
+            )
             warnings.append(f"{node.name} belongs to no student, and was not graded.{advice}")
         elif len(owners := _owners(node, by_name)) == 1:
             load = sorting.loader([opened(node)])
@@ -41,11 +44,11 @@ def place(sorting: Sorting) -> list[str]:
     return warnings
 
 
-def _may_be_work(node: Node) -> bool:
+def _may_be_work(node: Node, expected: Collection[str]) -> bool:
     if node.name.startswith("."):
         return False
     try:
-        return any(map(names.may_hold_work, file_names([node])))
+        return any(names.may_hold_work(name, expected) for name in file_names([node]))
     except OSError:
         return True
 

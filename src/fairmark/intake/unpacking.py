@@ -22,7 +22,7 @@ def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequen
     reader = _Reader(expected_files)
     try:
         files = reader.tree(nodes, "", 0)
-        if not work_names(files):
+        if not work_names(files, expected_files):
             disguised = {path for path, data in files.items() if names.is_disguised_archive(path, data)}
             if disguised:
                 reader = _Reader(expected_files, disguised)
@@ -35,7 +35,7 @@ def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequen
         name = names.last_part(names.repaired(str(error.filename or "")))
         return Contents(problem=say("{name} could not be read: {cause}.", name=name, cause=error.strerror))
     notes = [*reader.unreadable.values(), *notes, *reader.notes]
-    if not any(map(names.is_source, files)):
+    if not any(names.is_source(path, expected_files) for path in files):
         if reader.unreadable:
             return Contents(problem=notes[0])
         if reader.compiled:
@@ -50,6 +50,7 @@ def unpack(nodes: Sequence[Node], expected_files: Collection[str], notes: Sequen
 class _Reader:
     def __init__(self, expected_files: Collection[str], disguised: Collection[str] = ()) -> None:
         self.disguised = disguised
+        self.expected = tuple(expected_files)
         self.expected_names = set(map(names.last_part, expected_files))
         self.kept = Allowance(limits.KEPT_MB, limits.KEPT_FILES)
         self.packed = Allowance(limits.ARCHIVE_MB, limits.ARCHIVE_ENTRIES)
@@ -68,7 +69,7 @@ class _Reader:
         paths = [*self.unreadable, *self._pointers]
         paths += [path for path, data in files.items() if names.is_misnamed_source(path, data)]
         found, wanted = (
-            {name.partition(".")[0].lower() for name in work_names(group)}
+            {name.partition(".")[0].lower() for name in work_names(group, self.expected)}
             for group in (files, self.expected_names)
         )
         if not found or (wanted and found.isdisjoint(wanted)):
@@ -77,7 +78,8 @@ class _Reader:
                 with suppress(OSError):
                     inside = file_names(node.children())
                     if any(
-                        name in self.expected_names if found else names.may_be_work(name) for name in inside
+                        name in self.expected_names if found else names.may_be_work(name, self.expected)
+                        for name in inside
                     ):
                         paths.append(path + "/")
         return tuple(sorted(paths)[:_MOST_NOTES])
@@ -91,15 +93,15 @@ class _Reader:
             opened = {
                 path: self._inside(path, inner, nesting)
                 for path, inner in listed.items()
-                if any(map(names.may_hold_work, file_names(inner)))
+                if any(names.may_hold_work(name, self.expected) for name in file_names(inner))
             }
-            of_code = {path: inner for path, inner in opened.items() if work_names(inner)}
+            of_code = {path: inner for path, inner in opened.items() if work_names(inner, self.expected)}
             for path, inner in of_code.items():
                 others = {
                     p: data for other in of_code.values() if other is not inner for p, data in other.items()
                 }
-                files |= placed(path, inner, others | files)
-            code_names, has_work = named_files(files), bool(work_names(files))
+                files |= placed(path, inner, others | files, self.expected)
+            code_names, has_work = named_files(files, self.expected), bool(work_names(files, self.expected))
             for path, node in archives.items():
                 is_named = code_names(node.name)
                 if is_named or (has_work and path not in of_code and path not in self.unreadable):
@@ -129,7 +131,7 @@ class _Reader:
                 self._folder(node.children(), path + "/" if node.name else prefix, files, archives)
             elif node.kind == "link":
                 self.notes.append(say("{name} is a link, and was not followed.", name=path))
-                if wanted or names.may_hold_work(node.name) or "." not in node.name:
+                if wanted or names.may_hold_work(node.name, self.expected) or "." not in node.name:
                     self._pointers.append(path)
             elif node.kind == "special":
                 self.notes.append(say("{name} is not an ordinary file, and was left out.", name=path))

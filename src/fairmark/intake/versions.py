@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -52,7 +52,7 @@ def with_versions(handin: Handin, versions: Sequence[Version]) -> Handin:
     )
 
 
-def of_attempts(attempts: Sequence[Version]) -> list[Version]:
+def of_attempts(attempts: Sequence[Version], expected: Collection[str]) -> list[Version]:
     """The versions, likeliest first, of attempts in order of time. One may replace or add to those before."""
     if len(attempts) == 1:
         return list(attempts)
@@ -63,17 +63,19 @@ def of_attempts(attempts: Sequence[Version]) -> list[Version]:
     current = ""
     for attempt in attempts:
         contents = attempt.load()
-        own, earlier = work_names(contents.files), work_names(so_far)
+        own, earlier = work_names(contents.files, expected), work_names(so_far, expected)
         if contents.problem or (contents.passed_over and not own):
             versions.insert(0, attempt)  # What it holds is not known, so it replaces nothing.
             continue
-        together = _overlaid(so_far, contents.files)
+        together = _overlaid(so_far, contents.files, expected)
         if chain and together == so_far and own in (earlier, set()):
             continue  # Uploading the same work again does not make it late.
         adds = not set(map(last_part, so_far)) <= set(map(last_part, contents.files))
         chain, so_far = ([*chain, attempt], together) if adds else ([attempt], contents.files)
         loads = [link.load for link in chain]
-        joined = replace(attempt, label=f"{attempt.label} with earlier files", load=partial(_joined, loads))
+        joined = replace(
+            attempt, label=f"{attempt.label} with earlier files", load=partial(_joined, loads, expected)
+        )
         if own and earlier <= own:
             versions = [attempt, *[joined] * adds, *(replace(old, superseded=True) for old in versions)]
         elif own:
@@ -86,22 +88,22 @@ def of_attempts(attempts: Sequence[Version]) -> list[Version]:
     return versions
 
 
-def _joined(loads: Sequence[Callable[[], Contents]]) -> Contents:
+def _joined(loads: Sequence[Callable[[], Contents]], expected: Collection[str]) -> Contents:
     joined = Contents()
     for load in loads:
         later = load()
         if later.problem:
             return later
-        joined = replace(later, files=_overlaid(joined.files, later.files))
+        joined = replace(later, files=_overlaid(joined.files, later.files, expected))
     return joined
 
 
-def _overlaid(earlier: Files, later: Files) -> Files:
+def _overlaid(earlier: Files, later: Files, expected: Collection[str]) -> Files:
     """A file that is sent on its own belongs where its namesake lay, or else beside the earlier code."""
     namesakes: dict[str, list[str]] = defaultdict(list)
     for path in earlier:
         namesakes[last_part(path)].append(path)
-    old_home, new_home = _home(earlier), _home(later)
+    old_home, new_home = _home(earlier, expected), _home(later, expected)
     files = dict(earlier)
     for path, data in later.items():
         if len(places := namesakes[last_part(path)]) == 1 and places[0] not in later:
@@ -112,6 +114,6 @@ def _overlaid(earlier: Files, later: Files) -> Files:
     return dict(sorted(files.items()))
 
 
-def _home(files: Files) -> str:
-    folders = [posixpath.dirname(path) for path in files if may_be_work(path)]
+def _home(files: Files, expected: Collection[str]) -> str:
+    folders = [posixpath.dirname(path) for path in files if may_be_work(path, expected)]
     return posixpath.join(posixpath.commonpath(folders or [""]), "")

@@ -71,9 +71,9 @@ class Runtime(ABC):
     def compile_errors(self) -> list[Fault]:
         """Why the submission would not pass `must_compile`."""
 
-    def command(self, language: str, entry: str) -> list[str]:
-        """What a student types to start what `program` last chose."""
-        return [language, entry]
+    def argv(self) -> tuple[str, ...]:
+        """What starts the latest `program`, where it is not the language's own host."""
+        return ()
 
     def left_out(self) -> tuple[Text, ...]:
         """What salvage has left out so far, so that the rest could load. Safe for the student."""

@@ -7,11 +7,12 @@ import re
 import shlex
 from pathlib import Path
 
-from fairmark.course.planted_bugs import has_faults, load_faults
+from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import plan_for
 from fairmark.kinds.registry import kinds_in
+from fairmark.languages.planted_bugs import has_planted_bugs
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan
 from fairmark.model.files import read_tree
@@ -33,7 +34,7 @@ def build(assignment: Assignment, backend: Backend, jobs: int, no_sandbox: bool)
     course |= {f"graders/{assignment.name}/{p}": data for p, data in settings.for_staff(assignment).items()}
     for kind in kinds_in(assignment):
         course |= {f"graders/{assignment.name}/{p}": d for p, d in kind.for_pack(assignment, None).items()}
-    for folder in load_faults(assignment).solutions.values() if has_faults(assignment) else ():
+    for folder in load_planted_bugs(assignment).solutions.values() if has_planted_bugs(assignment) else ():
         place = folder.relative_to(assignment.course).as_posix()
         course |= {f"{place}/{path}": data for path, data in read_tree(folder).items()}
     # Git on Windows may have given the scripts line ends that Bash cannot read.

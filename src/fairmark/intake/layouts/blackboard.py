@@ -78,7 +78,9 @@ def _add(sorting: Sorting, student: str, attempts: dict[datetime, _Attempt]) -> 
     # An attempt without files is usually a remark about the one before it.
     moments = sorted(moment for moment in attempts if attempts[moment].files) or [max(attempts)]
     line = _NAME_LINE.match(attempts[moments[-1]].receipt)
-    versions = of_attempts([_version(sorting, moment, attempts[moment]) for moment in moments])
+    versions = of_attempts(
+        [_version(sorting, moment, attempts[moment]) for moment in moments], sorting.expected_files
+    )
     sorting.add_versions(Handin(student, Contents, line["name"] if line else ""), versions)
 
 

@@ -40,7 +40,9 @@ def _add(sorting: Sorting, entries: list[tuple[re.Match[str], Node]]) -> None:
     moments = {entry["when"]: _moment(entry) for entry, _ in entries}
     uploads = [Version(when, sorting.loader(nodes), moments[when]) for when, nodes in files.items()]
     if len(set(filter(None, moments.values()))) == len(uploads):
-        uploads = of_attempts(sorted(uploads, key=lambda upload: upload.submitted_at or datetime.min))
+        uploads = of_attempts(
+            sorted(uploads, key=lambda upload: upload.submitted_at or datetime.min), sorting.expected_files
+        )
     user, login, name = entries[0][0].group("user", "login", "name")
     ids = {"brightspace": user} | ({"username": login} if login else {})
     sorting.add_versions(Handin(f"{name}_{user}", Contents, name, lms_ids=ids), uploads)

@@ -86,7 +86,7 @@ def _add(sorting: Sorting, entries: list[_Entry], expected: Collection[str]) -> 
     student = f"{last.name}_{last.user}" if last.name else last.user
     by_name: dict[str, list[_Entry]] = defaultdict(list)
     # Beside work.zip, work-1.zip is the same name uploaded again.
-    given = {entry.file for entry in entries if may_hold_work(entry.file)}
+    given = {entry.file for entry in entries if may_hold_work(entry.file, sorting.expected_files)}
     for entry in reversed(entries):
         if _unsuffixed(entry.file) in given and folded(entry.file) not in expected:
             by_name[_unsuffixed(entry.file)].append(entry)

@@ -100,7 +100,7 @@ def _is_bots(commit: Commit) -> bool:
 def _work_test(handin: Handin, expected_files: Collection[str]) -> Callable[[str], bool]:
     """Whether a path bears on the mark: code, what the assignment asks for, or a file that the code names."""
     asked = {name for name in map(names.last_part, expected_files) if not name.lower().startswith("readme")}
-    code_names = cache(lambda: named_files(handin.load().files))
+    code_names = cache(lambda: named_files(handin.load().files, expected_files))
 
     def is_work(path: str) -> bool:
         parts = path.split("/")
@@ -108,7 +108,12 @@ def _work_test(handin: Handin, expected_files: Collection[str]) -> Callable[[str
         if parts[0] == "graders" or any(part.startswith(".") or names.is_junk(part) for part in parts):
             return False
         name = parts[-1]
-        return names.may_hold_work(name) or name in asked or name == "fairmark.toml" or code_names()(name)
+        return (
+            names.may_hold_work(name, expected_files)
+            or name in asked
+            or name == "fairmark.toml"
+            or code_names()(name)
+        )
 
     return is_work
 

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
-from fairmark.course.planted_bugs import FOLDER, has_faults, load_faults
+from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.kinds.base import Kind, RunnerOf
+from fairmark.languages.planted_bugs import FOLDER, has_planted_bugs
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 from fairmark.model.text import Text, say
@@ -19,7 +20,7 @@ class OwnTestsKind(Kind):
     runs_the_solution = False
 
     def is_used(self, assignment: Assignment) -> bool:
-        return has_faults(assignment)
+        return has_planted_bugs(assignment)
 
     def start(self, assignment: Assignment, runner_of: RunnerOf) -> "Runner":
         from fairmark.kinds.own_tests.runner import OwnTestsRunner
@@ -36,7 +37,7 @@ class OwnTestsKind(Kind):
         return {f"graders/{assignment.name}/{FOLDER}"}
 
     def other_solutions(self, assignment: Assignment) -> Mapping[str, Files]:
-        faults = load_faults(assignment)
+        faults = load_planted_bugs(assignment)
         return {language: faults.correct(language) for language in faults.solutions}
 
 

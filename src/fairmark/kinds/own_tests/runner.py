@@ -5,11 +5,12 @@ from contextlib import closing
 from functools import cached_property
 
 from fairmark.attempts.context import Attempt, Examination
-from fairmark.course.planted_bugs import Faults, load_faults
+from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.kinds.own_tests import KIND, outcomes
 from fairmark.kinds.own_tests.inquiry import inquire
 from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages.capabilities.own_tests import Bench, OwnTests, own_tests_in
+from fairmark.languages.planted_bugs import PlantedBugs
 from fairmark.model.assignment import Assignment, Limits, Settings
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.files import Files
@@ -27,8 +28,8 @@ class OwnTestsRunner(Runner):
         self._outcomes: dict[Limits, dict[str, Outcome]] = {}
 
     @cached_property
-    def _faults(self) -> Faults:
-        return load_faults(self._assignment)
+    def _faults(self) -> PlantedBugs:
+        return load_planted_bugs(self._assignment)
 
     def build(self, submission: Submission, requests: Sequence[CheckRequest] | None) -> None:
         name = submission.language_name

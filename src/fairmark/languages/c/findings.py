@@ -24,7 +24,7 @@ Locate = Callable[[list[str]], tuple[Frame, ...]]
 
 def explain(host: ProgramHost, exit_status: int, is_sanitized: bool, locate: Locate) -> Fault | None:
     trace = _TRACE.search(from_bytes(host.trace))
-    report = _REPORT.search(host.stderr) if is_sanitized else None
+    report = _REPORT.search(bytes(host.stderr)) if is_sanitized else None
     is_leak = bool(trace and trace[1] == "leak")
     if not (report or is_leak or exit_status < 0):
         return None

@@ -1,6 +1,5 @@
 """C's side of the language interface."""
 
-from fairmark.languages.base import Build
 from fairmark.languages.c import sources
 from fairmark.languages.c.compiler import Compiler, find_compiler
 from fairmark.languages.c.config import CTables
@@ -9,9 +8,9 @@ from fairmark.languages.c.runtime import CRuntime
 from fairmark.languages.finding.readings import Reading
 from fairmark.languages.programs.language import ProgramLanguage
 from fairmark.languages.programs.layout import ProgramBuild, arrange
+from fairmark.languages.programs.runtime import OpenSandbox, ProgramRuntime
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
-from fairmark.sandbox.backends import Backend
 
 
 class C(ProgramLanguage):
@@ -23,15 +22,14 @@ class C(ProgramLanguage):
         _ = compiler.watcher
         return compiler.tool.version
 
-    def build(
-        self, files: Files, assignment: Assignment, reading: Reading | None = None, *, backend: Backend
-    ) -> Build:
+    def arrange(self, files: Files, assignment: Assignment, reading: Reading | None) -> ProgramBuild:
         markers = sources.MAKEFILES if self._compiler(assignment).options.make else ()
         return sources.as_on_their_computer(arrange(files, assignment, self.info, reading, *markers))
 
-    def open(self, build: Build, assignment: Assignment, backend: Backend) -> CRuntime:
-        assert isinstance(build, ProgramBuild)
-        return CRuntime(build, assignment, backend, self._compiler(assignment))
+    def runtime(
+        self, build: ProgramBuild, assignment: Assignment, open_sandbox: OpenSandbox
+    ) -> ProgramRuntime:
+        return CRuntime(build, assignment, open_sandbox, self._compiler(assignment))
 
     def _compiler(self, assignment: Assignment) -> Compiler:
         return find_compiler(self.compilers, assignment.extension(CTables).by_language[self.info.name])

@@ -12,14 +12,13 @@ from fairmark.languages.host import Host
 from fairmark.languages.programs.guest.launcher import TRACE
 from fairmark.languages.programs.host import Command, ProgramHost
 from fairmark.languages.programs.layout import ProgramBuild
-from fairmark.languages.programs.runtime import BUILD_SECONDS, Executable, ProgramRuntime, Target
+from fairmark.languages.programs.runtime import BUILD_SECONDS, Executable, OpenSandbox, ProgramRuntime, Target
 from fairmark.languages.programs.tools import find_tool
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Limits
 from fairmark.model.faults import Fault
 from fairmark.model.results import Frame
 from fairmark.model.text import from_bytes, say
-from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Sandbox
 
 _OURS = ".fairmark"
@@ -41,14 +40,14 @@ _ADDRESSES = "verify_asan_link_order=0:quarantine_size_mb=16:allocator_may_retur
 
 class CRuntime(ProgramRuntime):
     def __init__(
-        self, build: ProgramBuild, assignment: Assignment, backend: Backend, compiler: Compiler
+        self, build: ProgramBuild, assignment: Assignment, open_sandbox: OpenSandbox, compiler: Compiler
     ) -> None:
         self.table = build.language.name
         self._compiler, self._options = compiler, compiler.options
         self._sources = Sources(build, assignment)
         self._places: dict[tuple[str, ...], tuple[Frame, ...]] = {}
         seconds = self._options.build_seconds or BUILD_SECONDS
-        super().__init__(build, assignment, backend, compiler.tools, seconds)
+        super().__init__(build, assignment, open_sandbox, compiler.tools, seconds)
         self._watcher = self.sandbox.scratch.commands / ".watcher.so"
         if compiler.watcher:
             self._watcher.write_bytes(compiler.watcher)
@@ -157,6 +156,8 @@ class CRuntime(ProgramRuntime):
     def _executable(self, name: str, path: str, sandbox: Sandbox) -> Executable:
         if (program := sandbox.scratch.read(path, 1 << 29)) is None:
             raise Fault("blocked", say("Building your code did not make {file}.", file=path))
+        if path == _PROGRAM:
+            return Executable(Command((f"./{name}",), str(self.image)), image=program)
         return Executable(Command((f"./{name}",), f"./{path}"), {path: program})
 
     def _relative(self, path: str) -> str:

@@ -53,15 +53,13 @@ class Sources:
         if named := [unit for name in names for unit in programs if folded(unit.stem) == name]:
             return named[0].path
         asked = asked_stems(self._assignment)
-        in_reference = {folded(CFile(path, b"").stem) for path in self._assignment.reference_paths}
         if mains[0] == self._assignment.main[0]:
-            likely = [unit for unit in programs if folded(unit.stem) in asked]
-            # wunzip.c does not stand in for a wzip.c that is missing.
-            is_another = names[0] in in_reference and sum(
-                map(self._build.language.owns, self._assignment.reference_paths)
-            ) > len(self._units)
-            if len(likely or programs) == 1 and not (likely and is_another):
-                return (likely or programs)[0].path
+            # wunzip.c, which other cases run, does not stand in for a wzip.c that is missing.
+            others = {main for case in self._assignment.cases for main in case.main if main not in mains}
+            taken = {folded(posixpath.basename(without_suffix(main, self._assignment))) for main in others}
+            free = [unit for unit in programs if folded(unit.stem) not in taken]
+            if len(likely := [unit for unit in free if folded(unit.stem) in asked] or free) == 1:
+                return likely[0].path
         if not programs and len(self._units) == 1 and b"main" in self._units[0].data:
             # The compiler will say what is wrong with it.
             return self._units[0].path

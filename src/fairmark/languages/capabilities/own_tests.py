@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from fairmark.course.planted_bugs import Faults
 from fairmark.languages.base import Language
 from fairmark.languages.capabilities import capability
+from fairmark.languages.planted_bugs import PlantedBugs
 from fairmark.model.assignment import Limits
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files
@@ -61,7 +61,7 @@ class Bench(ABC):
 class OwnTests(ABC):
     """Made once in the judge, so it may keep what it has compiled for a whole class."""
 
-    def __init__(self, faults: Faults, language: Language) -> None:
+    def __init__(self, faults: PlantedBugs, language: Language) -> None:
         self.faults = faults
 
     @abstractmethod
@@ -81,7 +81,7 @@ def line_in(claimed: object, source: str) -> int:
     return claimed if type(claimed) is int and 0 < claimed <= source.count("\n") + 1 else 0
 
 
-def own_tests_in(name: str, faults: Faults, language: Language) -> OwnTests:
+def own_tests_in(name: str, faults: PlantedBugs, language: Language) -> OwnTests:
     if (offered := cast(type[OwnTests] | None, capability(name, OwnTests))) is None:
         raise CourseError(
             f"{faults.file}: students' own tests cannot be graded in {name}. Remove this folder."

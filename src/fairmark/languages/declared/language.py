@@ -6,14 +6,13 @@ import posixpath
 from dataclasses import replace
 from pathlib import Path
 
-from fairmark.languages.base import Build
 from fairmark.languages.declared.config import Toolchain, Toolchains
 from fairmark.languages.finding.folders import under
 from fairmark.languages.finding.readings import Reading
 from fairmark.languages.programs.host import Command
 from fairmark.languages.programs.language import ProgramLanguage
 from fairmark.languages.programs.layout import ProgramBuild, arrange
-from fairmark.languages.programs.runtime import BUILD_SECONDS, Executable, ProgramRuntime, Target
+from fairmark.languages.programs.runtime import BUILD_SECONDS, Executable, OpenSandbox, ProgramRuntime, Target
 from fairmark.languages.programs.tools import Tool, find_tool
 from fairmark.languages.source_files import without_suffix
 from fairmark.model import faults
@@ -23,7 +22,6 @@ from fairmark.model.faults import Fault
 from fairmark.model.files import Files
 from fairmark.model.spelling import folded
 from fairmark.model.text import say
-from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import Sandbox
 
 
@@ -35,14 +33,13 @@ class Declared(ProgramLanguage):
     def toolchain(self, assignment: Assignment) -> str:
         return ", ".join(tool.version for tool in _tools(self._table(assignment), assignment).values())
 
-    def build(
-        self, files: Files, assignment: Assignment, reading: Reading | None = None, *, backend: Backend
-    ) -> Build:
+    def arrange(self, files: Files, assignment: Assignment, reading: Reading | None) -> ProgramBuild:
         return arrange(files, assignment, self._table(assignment).info, reading)
 
-    def open(self, build: Build, assignment: Assignment, backend: Backend) -> ProgramRuntime:
-        assert isinstance(build, ProgramBuild)
-        return _DeclaredRuntime(build, assignment, backend, self._table(assignment))
+    def runtime(
+        self, build: ProgramBuild, assignment: Assignment, open_sandbox: OpenSandbox
+    ) -> ProgramRuntime:
+        return _DeclaredRuntime(build, assignment, open_sandbox, self._table(assignment))
 
     def _table(self, assignment: Assignment) -> Toolchain:
         return assignment.extension(Toolchains).named(self._name)
@@ -70,17 +67,18 @@ def _tools(toolchain: Toolchain, assignment: Assignment) -> dict[str, Tool]:
 
 class _DeclaredRuntime(ProgramRuntime):
     def __init__(
-        self, build: ProgramBuild, assignment: Assignment, backend: Backend, toolchain: Toolchain
+        self, build: ProgramBuild, assignment: Assignment, open_sandbox: OpenSandbox, toolchain: Toolchain
     ) -> None:
         self.table = f"toolchains.{toolchain.name}"
         self._toolchain, self._tools = toolchain, _tools(toolchain, assignment)
         self._sources = sorted(filter(build.language.owns, under(build.start, build.work)))
         words = (posixpath.normpath(word) for word in (*toolchain.build, *toolchain.run))
+        named = [word for word in words if build.language.owns(word) and "*" not in word]
         # The file that the commands start from. Another program, or a driver, is laid over it.
-        self._main = next((word for word in words if build.language.owns(word) and "*" not in word), "")
+        self._main = min(named, key=lambda word: word not in assignment.reference_paths, default="")
         folders = [Path(folder).expanduser().absolute() for folder in toolchain.folders]
         seconds = toolchain.build_seconds or BUILD_SECONDS
-        super().__init__(build, assignment, backend, list(self._tools.values()), seconds, folders)
+        super().__init__(build, assignment, open_sandbox, list(self._tools.values()), seconds, folders)
 
     def entry(self, mains: tuple[str, ...]) -> str:
         is_usual = mains[0] == self.assignment.main[0]

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any
 
-from fairmark.course.planted_bugs import Faults
 from fairmark.languages.base import Language
 from fairmark.languages.capabilities.own_tests import Bench, OwnTests, Run, StudentTest, Version, line_in
 from fairmark.languages.java import jars, jdk, shadows, sources
@@ -17,6 +16,7 @@ from fairmark.languages.java.language import Java
 from fairmark.languages.java.runtime import JavaRuntime
 from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
+from fairmark.languages.planted_bugs import PlantedBugs
 from fairmark.model.assignment import Limits
 from fairmark.model.errors import CourseError
 from fairmark.model.faults import Fault
@@ -35,7 +35,7 @@ _KNOWN_ERRORS = frozenset(
 class JavaOwnTests(OwnTests):
     """The versions are compiled once for a whole class, by the judge's warm compiler."""
 
-    def __init__(self, faults: Faults, language: Language) -> None:
+    def __init__(self, faults: PlantedBugs, language: Language) -> None:
         super().__init__(faults, language)
         assert isinstance(language, Java)
         self._compiler = language.compiler(faults.assignment)

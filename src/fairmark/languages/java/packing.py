@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from fairmark.course.planted_bugs import has_faults
 from fairmark.decoding import decode
 from fairmark.languages.capabilities.packing import UNNAMED, Outline, Packing
 from fairmark.languages.java import jars, sources
 from fairmark.languages.parsing import syntax_tree
+from fairmark.languages.planted_bugs import has_planted_bugs
 from fairmark.model.assignment import Assignment
 
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ class JavaPacking(Packing):
     def system_packages(self, assignment: Assignment) -> list[str]:
         # Students may write their own tests with either JUnit.
         frameworks = (
-            jars.FRAMEWORKS if has_faults(assignment) else jars.frameworks_of(sources.read_tests(assignment))
+            jars.FRAMEWORKS
+            if has_planted_bugs(assignment)
+            else jars.frameworks_of(sources.read_tests(assignment))
         )
         return [_JDK, *(framework.package for framework in frameworks)]
 

@@ -35,8 +35,9 @@ class ProgramHost(Host):
         limits: Limits,
         command: Command,
         explain: Callable[["ProgramHost", int], Fault | None] | None = None,
+        ahead: bool = False,
     ) -> None:
-        super().__init__(sandbox.start(Launch(limits, execs=True)), limits, sandbox.scratch)
+        super().__init__(sandbox.start(Launch(limits, ahead=ahead, execs=True)), limits, sandbox.scratch)
         self.trace = b""
         self._command, self._explain = command, explain
         # Beside the tree, so that it is neither among the program's files nor counted as written by it.

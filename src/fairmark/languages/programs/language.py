@@ -1,27 +1,59 @@
 """What the languages that run only as whole programs share."""
 
+import os
 from abc import abstractmethod
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fairmark.languages.base import Build, Language
+from fairmark.languages.finding.readings import Reading
 from fairmark.languages.programs.host import RESIDENT
-from fairmark.languages.programs.runtime import ProgramRuntime
+from fairmark.languages.programs.layout import ProgramBuild
+from fairmark.languages.programs.runtime import OpenSandbox, ProgramRuntime
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 from fairmark.sandbox.backends import NONE, Backend
 from fairmark.sandbox.base import compiled
+
+if TYPE_CHECKING:
+    from fairmark.sandbox.template import Template
 
 
 class ProgramLanguage(Language):
     def __init__(self) -> None:
         for module in RESIDENT:
             compiled(module)
+        self._owner = os.getpid()
+        self._templates: dict[Backend, Template | None] = {}
+
+    @abstractmethod
+    def arrange(self, files: Files, assignment: Assignment, reading: Reading | None) -> ProgramBuild: ...
+
+    @abstractmethod
+    def runtime(
+        self, build: ProgramBuild, assignment: Assignment, open_sandbox: OpenSandbox
+    ) -> ProgramRuntime: ...
 
     def modules(self, reference: Files) -> tuple[str, ...]:
         return ()
 
-    @abstractmethod
-    def open(self, build: Build, assignment: Assignment, backend: Backend) -> ProgramRuntime: ...
+    def build(
+        self, files: Files, assignment: Assignment, reading: Reading | None = None, *, backend: Backend
+    ) -> Build:
+        if backend not in self._templates and os.getpid() == self._owner:
+            self._templates[backend] = backend.template(RESIDENT, None)
+        return self.arrange(files, assignment, reading)
+
+    def open(self, build: Build, assignment: Assignment, backend: Backend) -> ProgramRuntime:
+        assert isinstance(build, ProgramBuild)
+        template = self._templates.get(backend)
+        return self.runtime(build, assignment, partial(backend.open, resident=RESIDENT, template=template))
+
+    def close(self) -> None:
+        while self._templates and os.getpid() == self._owner:
+            if template := self._templates.popitem()[1]:
+                template.close()
 
     def play_command(self, build: Build, assignment: Assignment, folder: Path) -> list[str]:
         with self.open(build, assignment, Backend(NONE)) as runtime:

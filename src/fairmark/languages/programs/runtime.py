@@ -3,7 +3,7 @@
 import os
 import tempfile
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 from fairmark.languages.base import Runtime
 from fairmark.languages.host import Host
 from fairmark.languages.programs.build_errors import first_error
-from fairmark.languages.programs.host import RESIDENT, Command, ProgramHost
+from fairmark.languages.programs.host import Command, ProgramHost
 from fairmark.languages.programs.layout import ProgramBuild
 from fairmark.languages.programs.tools import Tool
 from fairmark.model.assignment import Assignment, Limits
@@ -19,9 +19,10 @@ from fairmark.model.errors import CourseError, MachineError
 from fairmark.model.faults import Fault
 from fairmark.model.files import Files, write_tree
 from fairmark.model.text import from_bytes, say
-from fairmark.sandbox.backends import Backend
 from fairmark.sandbox.base import MEGABYTE, Sandbox
 
+# Given the folders that it must show.
+OpenSandbox = Callable[[tuple[Path, ...]], Sandbox]
 BUILD_SECONDS = 60
 _BUILD_MEMORY_MB, _BUILD_DISK_MB, _BUILD_OUTPUT_KB = 2048, 512, 16 * 1024
 
@@ -39,6 +40,8 @@ class Executable:
     command: Command
     # What the build made, by paths from the working folder.
     files: Files = field(default_factory=dict)
+    # The program, if it needs no place among them. It is kept beside the tree, which then stays untouched.
+    image: bytes = b""
 
 
 class ProgramRuntime(Runtime):
@@ -49,13 +52,13 @@ class ProgramRuntime(Runtime):
         self,
         build: ProgramBuild,
         assignment: Assignment,
-        backend: Backend,
+        open_sandbox: OpenSandbox,
         tools: Sequence[Tool],
         build_seconds: float,
         folders: Sequence[Path] = (),
     ) -> None:
         self.build, self.assignment = build, assignment
-        self._backend = backend
+        self._open_sandbox = open_sandbox
         self._visible = (*folders, *(folder for tool in tools for folder in tool.folders))
         self._tool_folders = list(dict.fromkeys(str(tool.path.parent) for tool in tools))
         self.build_limits = Limits(
@@ -89,11 +92,23 @@ class ProgramRuntime(Runtime):
 
     def program(self, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
         target = self._target(mains, driver)
-        self.chosen = self.executable(target)
-        self.sandbox.scratch.add(self.chosen.files, given=True)
-        for path in self.chosen.files:
-            (self.sandbox.scratch.work / path).chmod(0o755)
+        built, scratch = self.executable(target), self.sandbox.scratch
+        if built is not self.chosen:
+            # No check finds the driver of an earlier one.
+            self.image.unlink(missing_ok=True)
+            if built.image:
+                self.image.parent.mkdir(exist_ok=True)
+                self.image.write_bytes(built.image)
+                self.image.chmod(0o755)
+        self.chosen = built
+        scratch.add(built.files, given=True)
+        for path in built.files:
+            (scratch.work / path).chmod(0o755)
         return target.entry, driver
+
+    @property
+    def image(self) -> Path:
+        return self.sandbox.scratch.commands / ".program.exe"
 
     def play_command(self, folder: Path) -> list[str]:
         """For trusted code. `folder` holds the build's files."""
@@ -102,18 +117,21 @@ class ProgramRuntime(Runtime):
         except Fault as fault:
             raise CourseError(f"{self.assignment.file}: key 'main' names no program. {fault}") from None
         work = folder / self.build.start
-        write_tree(work, built.files)
-        for path in built.files:
+        files = {**built.files, self.image.name: built.image}
+        write_tree(work, files)
+        for path in files:
             (work / path).chmod(0o755)
-        return [str(work / built.command.path), *built.command.argv[1:]]
+        return [str(work / (self.image.name if built.image else built.command.path)), *built.command.argv[1:]]
 
-    def command(self, language: str, entry: str) -> list[str]:
-        return list(self.chosen.command.argv if self.chosen else ())
+    def argv(self) -> tuple[str, ...]:
+        return self.chosen.command.argv if self.chosen else ()
 
     def start(self, limits: Limits) -> Host:
         command = self.chosen.command if self.chosen else Command((), "")
         command = replace(command, environment=self.environment())
-        return ProgramHost(self.sandbox, limits, self.with_tools(command, self.sandbox), self.explain)
+        return ProgramHost(
+            self.sandbox, limits, self.with_tools(command, self.sandbox), self.explain, ahead=True
+        )
 
     def compile_errors(self) -> list[Fault]:
         """Of the program or, where the work has no `main`, of the first driver."""
@@ -194,6 +212,6 @@ class ProgramRuntime(Runtime):
         if sandbox := vars(self).get("sandbox"):
             tempfile.tempdir = str(sandbox.scratch.root.parent)
         try:
-            return self._backend.open(self._visible, RESIDENT)
+            return self._open_sandbox(self._visible)
         finally:
             tempfile.tempdir = tests_folder

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-from fairmark.course.planted_bugs import Faults
 from fairmark.decoding import source_text
 from fairmark.languages.capabilities.own_tests import Bench, OwnTests, Run, StudentTest, Version, line_in
 from fairmark.languages.finding.working_folder import with_provided
 from fairmark.languages.host import Host
+from fairmark.languages.planted_bugs import PlantedBugs
 from fairmark.languages.python.disguise import disguised
 from fairmark.languages.python.language import RESIDENT
 from fairmark.languages.python.own_test_files import is_test, tests_and_helpers
@@ -44,7 +44,7 @@ class PythonOwnTests(OwnTests):
 
 
 class PythonBench(Bench):
-    def __init__(self, faults: Faults, handed_in: Files, backend: Backend, limits: Limits) -> None:
+    def __init__(self, faults: PlantedBugs, handed_in: Files, backend: Backend, limits: Limits) -> None:
         self._faults, self._backend = faults, backend
         self._limits = replace(
             limits, seconds=limits.seconds + _PYTEST_SECONDS, memory_mb=limits.memory_mb + _PYTEST_MB

@@ -10,6 +10,9 @@ import sys
 from fairmark.languages.programs.guest import keyboard
 from fairmark.languages.wire import frames
 
+if sys.platform == "linux":
+    import resource
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -20,6 +23,10 @@ COULD_NOT_START = 127
 _STACK_BYTES = 8 * 1024 * 1024
 _FIXED_ADDRESSES = 0x0040000
 _personality = ctypes.CDLL(None).personality if sys.platform == "linux" else None
+
+
+def prepare(preparation: object) -> None:
+    """Importing this module was all."""
 
 
 def serve_forked(wire: int, trace: int) -> None:
@@ -71,8 +78,6 @@ def _as_from_a_shell() -> None:
     for number in (_signal.SIGPIPE, _signal.SIGXFSZ):
         _signal.signal(number, _signal.SIG_DFL)
     if _personality:
-        import resource
-
         ceiling = resource.getrlimit(resource.RLIMIT_STACK)[1]
         if not 0 <= ceiling < _STACK_BYTES:
             resource.setrlimit(resource.RLIMIT_STACK, (_STACK_BYTES, ceiling))

@@ -1,0 +1,166 @@
+"""Any language, by the commands under [toolchains.NAME]."""
+
+import zipfile
+
+import pytest
+
+from compilers import course_with, need, verdict, verify
+from fairmark.course.loading import load_assignment
+from fairmark.model.errors import CourseError
+from harness import fairmark, grade_files, grade_folder, lost, write_files
+from machine import need_sandbox
+
+RUST_TABLE = """
+[toolchains.rust]
+sources = ["*.rs"]
+build = ["rustc", "main.rs", "-o", "program"]
+run = ["./program"]
+"""
+RUST = """\
+fn main() {
+    for line in std::io::stdin().lines() {
+        println!("{}", 2 * line.unwrap().parse::<i32>().unwrap());
+    }
+}
+"""
+PERL_TABLE = """
+[toolchains.perl]
+sources = ["*.pl", "*.pm"]
+build = ["perl", "-I.", "-c", "main.pl"]
+run = ["perl", "-I.", "main.pl"]
+"""
+PERL = {
+    "main.pl": 'use Twice;\n$| = 1;\nprint Twice::twice($_), "\\n" while <STDIN>;\n',
+    "Twice.pm": "package Twice;\nsub twice { 2 * shift }\n1;\n",
+}
+DIALOGUE = """
+    import fairmark
+
+    def test_dialogue():
+        program = fairmark.start()
+        assert [program.send(str(n)) for n in range(9)] == [f"{2 * n}\\n" for n in range(9)]
+        assert program.end_input() == "" and program.exit_status == 0
+"""
+CASES = {"five": ("5\n", "10\n")}
+
+
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock"])
+def test_rust(tmp_path, sandbox):
+    need("rustc")
+    need_sandbox(sandbox)
+    course = course_with(tmp_path, RUST_TABLE, {"main.rs": RUST}, CASES, {"test_it.py": DIALOGUE})
+    submissions = {
+        "wrong": {"lab/doubler.rs": RUST.replace("2 *", "5 +")},
+        "typo": {"main.rs": RUST.replace("line.unwrap", "lin.unwrap"), "program": "#!/bin/sh\necho 10"},
+    }
+    graded = grade_files(course, "lab", submissions, tmp_path, env={"FAIRMARK_SANDBOX": sandbox})
+    assert graded["wrong"]["language"] == "rust" and lost(graded["wrong"]) == {"test_it.py::test_dialogue"}
+    assert verdict(graded["typo"], "golden::five") == (
+        "blocked",
+        "Your code does not compile: cannot find value `lin` in this scope. See main.rs, line 3.",
+    )
+
+
+@pytest.fixture(scope="module")
+def perl_course(tmp_path_factory):
+    need("perl")
+    need_sandbox()
+    table = PERL_TABLE + '[cases.module]\ndriver = "module"\n'
+    graders = {"test_it.py": DIALOGUE, "drivers/module.pl": "use Twice; print Twice::twice(-1);"}
+    return course_with(tmp_path_factory.mktemp("perl"), table, PERL, {**CASES, "module": ("", "-2")}, graders)
+
+
+def test_perl(perl_course, tmp_path):
+    submissions = {
+        "right": {f"hw/{path}": f"# mine\n{text}" for path, text in PERL.items()},
+        "typo": {**PERL, "main.pl": PERL["main.pl"].replace("= 1;", "= = 1;")},
+        "no-main": {"Twice.pm": PERL["Twice.pm"]},
+    }
+    graded = grade_files(perl_course, "lab", submissions, tmp_path)
+    assert lost(graded["right"]) == set()
+    assert lost(graded["typo"]) == lost(graded["no-main"]) == {"golden::five", "test_it.py::test_dialogue"}
+    assert verdict(graded["typo"], "golden::five")[1].endswith("See main.pl, line 2.")
+    assert verdict(graded["no-main"], "golden::five") == (
+        "blocked",
+        "main.pl is missing from your submission.",
+    )
+
+
+def test_a_download_in_a_declared_language(perl_course, tmp_path):
+    """Archives, and the numbers that Canvas adds to a second upload."""
+    folder = write_files(
+        tmp_path / "canvas",
+        {
+            "astudent_1001_50001_main-1.pl": PERL["main.pl"],
+            "astudent_1001_50002_Twice-1.pm": PERL["Twice.pm"],
+        },
+    )
+    with zipfile.ZipFile(folder / "bstudent_1002_50003_work.zip", "w") as archive:
+        for path, text in PERL.items():
+            archive.writestr(f"work/{path}", text)
+    write_files(folder, {"bstudent_1002_50004_plot.py": "print(1)"})
+    graded = grade_folder(perl_course, "lab", folder, tmp_path)
+    assert [(record["score"], record["state"]) for record in graded.values()] == [(3, "graded")] * 2
+
+
+def test_a_dialogue_with_an_event_loop(tmp_path):
+    need("node")
+    need_sandbox()
+    table = '[toolchains.javascript]\nsources = ["*.js"]\nrun = ["node", "main.js"]\n'
+    program = (
+        'require("readline").createInterface({input: process.stdin}).on("line", n => console.log(2 * n))'
+    )
+    course = course_with(tmp_path, table, {"main.js": program}, CASES, {"test_it.py": DIALOGUE})
+    done = fairmark("check", "lab", course / "reference/lab", "--course", course)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    "old, new, status, words",
+    [
+        ('run = ["perl"', 'run = ["pearl"', 3, "pearl is not installed, or not on the PATH"),
+        ('run = ["perl"', 'run = ["./program"', 2, "did not make program"),
+        ('"-c", "main.pl"', '"-c", "mian.pl"', 2, "mian.pl"),
+    ],
+)
+def test_commands_that_cannot_work_are_not_the_students_fault(tmp_path, old, new, status, words):
+    need("perl")
+    found, printed = verify(course_with(tmp_path, PERL_TABLE.replace(old, new), PERL, CASES))
+    assert found == status and words in printed and "toolchains.perl" in printed, printed
+
+
+@pytest.mark.parametrize(
+    "old, new, words",
+    [
+        ("run =", "start =", "key 'toolchains.rust.start' is unknown"),
+        ('run = ["./program"]', "", "key 'toolchains.rust.run' is missing"),
+        ('["*.rs"]', '["src/*"]', "Each must end in a suffix"),
+        ('["rustc", "main.rs", "-o", "program"]', '"rustc main.rs"', "each of its arguments"),
+        ("toolchains.rust", "toolchains.c", "no built-in language has"),
+        ("*.rs", "*.go", "the reference solution is missing"),
+    ],
+)
+def test_a_wrong_table_is_named(tmp_path, old, new, words):
+    with pytest.raises(CourseError) as error:
+        load_assignment(course_with(tmp_path, RUST_TABLE.replace(old, new), {"main.rs": RUST}), "lab")
+    assert words in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "language, program",
+    [
+        ("c", "gcc"),
+        ("C++", "g++"),
+        ("java", "javac"),
+        ("rust", "rustc"),
+        ("perl", "perl"),
+        ("javascript", "node"),
+    ],
+)
+def test_a_new_assignment_works(tmp_path, language, program):
+    need(program)
+    assert fairmark("new", "lab", "--language", language, "--course", tmp_path).returncode == 0
+    done = fairmark("check", "lab", tmp_path / "reference/lab", "--course", tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    if language in ("c", "perl"):
+        assert fairmark("play", "lab", "--course", tmp_path, stdin="3 4").stdout == "Mean: 3.50\n"
