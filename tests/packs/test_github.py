@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from fairmark.exports.github import publish
 from fairmark.exports.github.places import Places
 from fairmark.grading.self_check import Minimum, exit_status
-from fairmark.model.results import Call, CheckResult, Evidence, Frame, Header, SubmissionResult
+from fairmark.model.results import Call, Cause, CheckResult, Evidence, Frame, Header, SubmissionResult
 from fairmark.model.text import say
 from harness import fairmark, make_course, write_files
 from packs.runner import commands_in
@@ -84,7 +84,10 @@ def test_a_wrong_answer_points_at_the_function_that_gave_it(tmp_path, call, plac
     }
     files = {f"lab/{name}": text.encode() for name, text in sources.items()} | {"ship.py": b"# an old copy"}
     places = Places(sources, files, write_files(tmp_path, files), tmp_path)
-    assert places.of(Evidence(calls=(Call(call),))) == place
+    evidence, cause = Evidence(calls=(Call(call),)), Cause("Wrong", (), 1)
+    assert places.of(cause, evidence) == place
+    assert places.of(replace(cause, file="fleet.py", line=1), evidence) == ("lab/fleet.py", 1)
+    assert places.of(replace(cause, file="ship.py", function="size"), evidence) == ("lab/ship.py", 2)
 
 
 def test_the_minimum_score():
