@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 
 from fairmark.causes.explainer import Explainer
 from fairmark.course.loading import load_assignment
+from fairmark.course.sandboxing import backend_for
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.self_check import SelfCheck
@@ -27,7 +28,6 @@ from fairmark.languages.capabilities.mending import Mending
 from fairmark.languages.editing.operators import condition_of
 from fairmark.languages.editing.source import Edit, Source, swap, text_of
 from fairmark.model.files import read_tree, write_tree
-from fairmark.sandbox.for_course import backend_for
 
 ROOT = Path(__file__).resolve().parent.parent
 # A statement that does nothing, a condition that is never true, and no value.

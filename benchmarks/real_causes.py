@@ -19,7 +19,6 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-
 from benchmarks.real_attempts import QUESTIONS, lay_out, plain_pytest
 
 _CLI = Path(__file__).resolve().parent.parent / "cli.py"
@@ -32,7 +31,9 @@ def graded(course: Path, name: str, attempts: Path, *options: str) -> tuple[list
     out = course / "out" / name
     command = [sys.executable, _CLI, "grade", name, attempts, "--course", course, "--out", out, *options]
     before = _cpu_seconds()
-    subprocess.run(command, stdout=subprocess.DEVNULL, env={**os.environ, "FAIRMARK_CACHE": str(course / "cache")})
+    subprocess.run(
+        command, stdout=subprocess.DEVNULL, env={**os.environ, "FAIRMARK_CACHE": str(course / "cache")}
+    )
     return json.loads((out / "results.json").read_bytes())["submissions"], _cpu_seconds() - before
 
 
@@ -55,7 +56,9 @@ def false_proofs(result: Record, attempt: Path, graders: Path) -> int:
     false = 0
     for causes in [[cause] for cause in proven] + [proven] * (len(proven) > 1):
         with tempfile.TemporaryDirectory() as folder:
-            text = mended((attempt / "attempt.py").read_text(), [e for cause in causes for e in cause["mend"]])
+            text = mended(
+                (attempt / "attempt.py").read_text(), [e for cause in causes for e in cause["mend"]]
+            )
             Path(folder, "attempt.py").write_text(text)
             verdicts = plain_pytest(Path(folder), graders, Path(folder, "verdicts.json"))
         false += not all(map(verdicts.get, passed + [check for cause in causes for check in cause["checks"]]))
@@ -78,7 +81,9 @@ def measure(question: Path, course: Path, given: argparse.Namespace) -> Counter[
         counts["wholly mended"] += all(cause["proven"] for cause in causes)
         counts["given a line"] += any(cause["line"] for cause in causes)
         counts["proofs"] += sum(cause["proven"] for cause in causes)
-        counts["false proofs"] += false_proofs(result, attempts / result["id"], course / "graders" / question.name)
+        counts["false proofs"] += false_proofs(
+            result, attempts / result["id"], course / "graders" / question.name
+        )
         counts["unproven lines"] += sum(bool(cause["line"]) and not cause["proven"] for cause in causes)
         for cause in causes if given.list else ():
             print(result["id"], cause["line"], cause["key"], [entry["text"] for entry in cause["mend"]])

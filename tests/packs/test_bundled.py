@@ -2,12 +2,12 @@ import pytest
 
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names
+from fairmark.course.sandboxing import backend_for
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import Survey
 from fairmark.judge.jobs import SurveyJob
 from fairmark.packs.contents import Chooser
 from fairmark.packs.division import divide
-from fairmark.sandbox.for_course import backend_for
 from harness import ROOT
 
 

@@ -9,6 +9,7 @@ from fairmark.causes.class_search import ClassSearch
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import bundled_course
+from fairmark.course.sandboxing import backend_for
 from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.intake import find_handins
@@ -19,7 +20,6 @@ from fairmark.policy import load_policy
 from fairmark.reports import terminal
 from fairmark.reports.output_folder import output_folder
 from fairmark.sandbox.backends import NONE
-from fairmark.sandbox.for_course import backend_for
 
 _MOST_MOVES, _MOST_NAMES = 50, 8
 

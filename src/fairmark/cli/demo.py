@@ -10,6 +10,7 @@ from fairmark.cli import options
 from fairmark.cli.class_run import show
 from fairmark.course.loading import load_assignment
 from fairmark.course.location import assignment_names, bundled_course
+from fairmark.course.sandboxing import backend_for
 from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import LocalJudges
 from fairmark.intake import find_handins
@@ -19,7 +20,6 @@ from fairmark.reports import terminal
 from fairmark.reports.output_folder import output_folder
 from fairmark.reports.overview import write_overview
 from fairmark.sandbox.backends import Backend
-from fairmark.sandbox.for_course import backend_for
 
 
 @click.command()

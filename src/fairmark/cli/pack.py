@@ -6,6 +6,7 @@ import click
 
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment
+from fairmark.course.sandboxing import backend_for
 from fairmark.grading.recording import require_reference
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
@@ -13,7 +14,6 @@ from fairmark.model.files import write_whole
 from fairmark.reports.terminal import print_line
 from fairmark.reports.wording import figure
 from fairmark.sandbox.backends import Backend
-from fairmark.sandbox.for_course import backend_for
 from fairmark.scoring.totals import rounded
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fairmark.causes.self_search import explained
 from fairmark.course.loading import load_assignment
+from fairmark.course.sandboxing import backend_for
 from fairmark.exports import gradescope
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.self_check import SelfCheck
@@ -16,7 +17,6 @@ from fairmark.model.text import in_english
 from fairmark.reports import terminal
 from fairmark.reports.outcomes import FAULTS, outcome
 from fairmark.sandbox import backends
-from fairmark.sandbox.for_course import backend_for
 
 SETTINGS_FILE = "autograder.json"
 _PRIVATE = ("source", "submission", "results", "submission_metadata.json")
