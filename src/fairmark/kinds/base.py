@@ -68,6 +68,10 @@ class Kind(ABC):
         """Files under graders/NAME that it prepares itself for a pack with these checks. None means all."""
         return {}
 
+    def tables_for_pack(self, assignment: Assignment, visible: Collection[str]) -> list[tuple[str, str]]:
+        """The tables [OUTER.INNER] of assignment.toml that a student pack with these checks needs."""
+        return []
+
     def other_solutions(self, assignment: Assignment) -> Mapping[str, Files]:
         """Right solutions that it needs besides the reference, by language. `verify` grades each."""
         return {}

@@ -72,7 +72,12 @@ class Comparison:
     ignore_trailing_space: bool = False
     ignore_colour: bool = False
     ignore_line_order: bool = False
+    ignore_prompts: bool = False
+    ignore_case: bool = False
+    ignore_spacing: bool = False
     strict_line_ends: bool = False
+    # "lines" gives points in proportion to the lines that are right.
+    partial: str = "none"
     float_tolerance: Fraction | None = None
     stderr: str = "exact"
     exit_status: str = "exact"
