@@ -9,9 +9,10 @@ from fractions import Fraction
 import pytest
 
 from fairmark import generated
-from fairmark.kinds.generated import path_for, recordings, values
+from fairmark.kinds.generated import recordings, values
 from fairmark.kinds.generated.declaring import Generated
 from fairmark.kinds.generated.drawing import Drawer
+from fairmark.kinds.generated.naming import path_for
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from harness import ROOT

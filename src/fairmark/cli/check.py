@@ -74,10 +74,11 @@ def command(
             )
         assignment = load_assignment(course, name, profile)
         judge.announce(assignment)
+        from fairmark.course.sandboxing import backend_for
         from fairmark.grading.judges import LocalJudges
         from fairmark.grading.self_check import Minimum, SelfCheck
 
-        backend, _ = options.backend_for(assignment.course, [path, out])
+        backend, _ = backend_for(assignment.course, [path, out])
         minimum = Minimum(*min_score) if min_score else None
         with LocalJudges(assignment, backend, 1, judge) as judges:
             from fairmark.reports import terminal, wording

@@ -2,17 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from fairmark.cache_folder import cache_folder
 from fairmark.course.location import bundled_course, find_course
-
-if TYPE_CHECKING:
-    from fairmark.sandbox.backends import Backend
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -47,14 +41,3 @@ def job_count(given: int | None) -> int:
     return given or (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
-
-
-def backend_for(
-    course: Path, secret: Iterable[Path | None] = (), name: str | None = None
-) -> tuple["Backend", list[str]]:
-    """The best sandbox, hiding the courses, the cache and `secret`; and why no better one works."""
-    from fairmark.sandbox.backends import Backend, choose
-
-    chosen, problems = (name, []) if name else choose()
-    hidden = (course, bundled_course(), cache_folder(), *filter(None, secret))
-    return Backend(chosen, tuple(path.resolve() for path in hidden)), problems

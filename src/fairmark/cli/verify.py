@@ -8,6 +8,7 @@ import click
 from fairmark.cli import options
 from fairmark.course.loading import load_assignment, with_profile
 from fairmark.course.location import assignment_names
+from fairmark.course.sandboxing import backend_for
 from fairmark.grading.cache import Cache
 from fairmark.grading.judges import Judges, LocalJudges
 from fairmark.grading.verification import verify
@@ -53,7 +54,7 @@ def command(
     names = [name] if name else assignment_names(course)
     if not names:
         raise CourseError(f"{course} has no assignments to verify. Make one with: fairmark new NAME")
-    backend, _ = options.backend_for(course)
+    backend, _ = backend_for(course)
     statuses = set()
     for each in names:
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
-from fairmark.kinds.pytest import NOT_TESTS
+from fairmark.kinds.pytest.finding import NOT_TESTS
 from fairmark.languages.capabilities.packing import UNNAMED, packing_of_file
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from fairmark.kinds import pytest
 from fairmark.kinds.base import Record, RecordingKind, RunnerOf, Verdict
-from fairmark.model.assignment import RECORDINGS, Assignment
+from fairmark.kinds.generated.naming import NAME, path_for
+from fairmark.kinds.pytest.finding import python_files
+from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from fairmark.model.files import write_whole
 
@@ -16,18 +18,13 @@ if TYPE_CHECKING:
 _MENTION = re.compile(rb"fairmark.*\bgenerated\b|@generated\b")
 
 
-def path_for(key: str) -> str:
-    """Where a check's recording lies, within expected_output/NAME."""
-    return f"{RECORDINGS}/{key.rpartition('#')[0].replace('.py::', '.')}.jsonl"
-
-
 class GeneratedKind(pytest.PytestKind, RecordingKind[bytes]):
     """They are written in test files, and pytest finds them."""
 
-    name = "generated"
+    name = NAME
 
     def is_used(self, assignment: Assignment) -> bool:
-        sources = (path.read_bytes() for path in pytest.python_files(assignment.graders))
+        sources = (path.read_bytes() for path in python_files(assignment.graders))
         return not assignment.tests_in_sandbox and (
             bool(assignment.recordings) or any(map(_MENTION.search, sources))
         )

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from fairmark.kinds.generated import KIND
-from fairmark.kinds.pytest import KIND_MARK
+from fairmark.kinds.generated.naming import NAME
+from fairmark.kinds.pytest.finding import KIND_MARK
 from fairmark.model.errors import CourseError
 
 Inputs = Callable[[Any], Mapping[str, Any]]
@@ -57,7 +57,7 @@ def generated(inputs: Inputs, *, cases: int = 50, seed: int = 0) -> Callable[[Sc
 
         # Unlike `functools.wraps`, this hides the parameters, which pytest would take for fixtures.
         test.__name__, test.__doc__ = script.__name__, script.__doc__
-        vars(test).update(vars(script), **{KIND_MARK: KIND.name})
+        vars(test).update(vars(script), **{KIND_MARK: NAME})
         vars(test).pop("__wrapped__", None)
         return test
 

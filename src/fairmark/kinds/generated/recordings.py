@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairmark.kinds.generated import path_for
+from fairmark.kinds.generated.naming import path_for
 from fairmark.kinds.generated.values import decode, text_of
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError

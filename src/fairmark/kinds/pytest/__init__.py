@@ -1,28 +1,18 @@
 """pytest and unittest files as checks."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairmark.kinds.base import Kind, RunnerOf
+from fairmark.kinds.pytest.finding import NAME, python_files
 from fairmark.model.assignment import Assignment
 from fairmark.model.text import Text, say
 
 if TYPE_CHECKING:
     from fairmark.kinds.runner import Runner
 
-NOT_TESTS = ("drivers", "provided", "starter", "faulty")
-# The attribute by which a test function names the kind that runs it, if that is another.
-KIND_MARK = "fairmark_kind"
-
-
-def python_files(graders: Path) -> list[Path]:
-    return sorted(
-        path for path in graders.rglob("*.py") if path.relative_to(graders).parts[0] not in NOT_TESTS
-    )
-
 
 class PytestKind(Kind):
-    name = "pytest"
+    name = NAME
     in_test_files = True
 
     def is_used(self, assignment: Assignment) -> bool:

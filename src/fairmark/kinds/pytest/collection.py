@@ -14,7 +14,8 @@ import pytest
 from fairmark.boundary.proxies.failed_imports import FailedImport
 from fairmark.boundary.remote import is_remote
 from fairmark.boundary.session import Session, running_session
-from fairmark.kinds.pytest import NOT_TESTS, internals
+from fairmark.kinds.pytest import internals
+from fairmark.kinds.pytest.finding import NOT_TESTS
 from fairmark.languages.python.guest.describing import name_of
 from fairmark.model.errors import CourseError, FairmarkError
 from fairmark.model.faults import Fault

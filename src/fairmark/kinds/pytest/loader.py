@@ -9,8 +9,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from fairmark.boundary.surroundings.needs import needs_of
-from fairmark.kinds.pytest import assertions, python_files, rewriting
+from fairmark.kinds.pytest import assertions, rewriting
 from fairmark.kinds.pytest.compiling import compiled_tests
+from fairmark.kinds.pytest.finding import python_files
 
 
 class GraderImporter(MetaPathFinder):

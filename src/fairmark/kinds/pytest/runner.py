@@ -6,7 +6,7 @@ import random
 import sys
 import tempfile
 import unittest.case
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
@@ -25,15 +25,15 @@ from fairmark.boundary.second_opinion import may_be_at_fault
 from fairmark.boundary.session import Session, open_session
 from fairmark.boundary.surroundings.tracking import Surroundings
 from fairmark.boundary.withholding import ASK_EVERYTHING
-from fairmark.kinds.pytest import KIND, KIND_MARK, direct, internals, libraries, markers, patching
+from fairmark.kinds.pytest import direct, internals, libraries, markers, patching
 from fairmark.kinds.pytest.collection import SEED, Collection
 from fairmark.kinds.pytest.failures import explain, with_credit
+from fairmark.kinds.pytest.finding import KIND_MARK, NAME
 from fairmark.kinds.pytest.loader import GraderImporter
 from fairmark.kinds.pytest.module_state import ModuleState, contents_of
 from fairmark.kinds.pytest.modules import submission_modules
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.kinds.pytest.sandboxed import SandboxedSuite
-from fairmark.kinds.registry import kind_named
 from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages import registry
 from fairmark.languages.capabilities import capability
@@ -122,7 +122,11 @@ class PytestSuite(Runner):
         internals.set_temporary_folder(self._config, scratch.temporary)
         assignment = examination.assignment
         hidden = requests is None or any(request.hidden for request in requests)
-        files = None if requests is None else _test_files(requests)
+        files = (
+            None
+            if requests is None
+            else _test_files(requests, examination.assignment.graders, self._graders.code)
+        )
         with (
             attempting(examination, assignment.limits, set(), hidden) as attempt,
             self.session_for(attempt) as session,
@@ -289,15 +293,15 @@ class PytestSuite(Runner):
         self._outcome = self._session.surroundings.run(judged, patched=False)
 
 
-def _test_files(requests: Iterable[CheckRequest]) -> Iterable[str]:
+def _test_files(requests: Iterable[CheckRequest], graders: Path, sources: Container[str]) -> Iterable[str]:
     """Of its own checks, and of those of any kind that is built on it."""
-    own = (request for request in requests if isinstance(kind_named(request.kind), type(KIND)))
-    return dict.fromkeys(request.key.partition("::")[0] for request in own)
+    files = ((request.key.partition("::")[0], request.kind) for request in requests)
+    return dict.fromkeys(file for file, kind in files if kind == NAME or str(graders / file) in sources)
 
 
 def _kind_of(item: pytest.Item) -> str:
     function = getattr(item, "function", None)
-    return vars(function).get(KIND_MARK, KIND.name) if type(function) is FunctionType else KIND.name
+    return vars(function).get(KIND_MARK, NAME) if type(function) is FunctionType else NAME
 
 
 def _parameters(item: pytest.Item) -> list[object]:

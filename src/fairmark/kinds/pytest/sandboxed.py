@@ -11,8 +11,9 @@ from typing import Any
 from fairmark.attempts.context import Attempt, Examination, attempting
 from fairmark.boundary.hosts.channel import Channel
 from fairmark.boundary.proxies.registry import ProxyRegistry
-from fairmark.kinds.pytest import KIND, NOT_TESTS, internals, markers
+from fairmark.kinds.pytest import internals, markers
 from fairmark.kinds.pytest.failures import with_credit
+from fairmark.kinds.pytest.finding import NAME, NOT_TESTS
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.kinds.runner import Runner
 from fairmark.languages import registry
@@ -73,7 +74,7 @@ class SandboxedSuite(Runner):
         listed = []
         for test, description in found:
             cases[test] += 1
-            listed.append(markers.listed(description, test, cases[test], KIND.name, self._assignment.graders))
+            listed.append(markers.listed(description, test, cases[test], NAME, self._assignment.graders))
         return listed
 
     def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
