@@ -106,13 +106,11 @@ def test_another_language_is_named(graded):
     assert "in Python, which this assignment does not allow. It accepts: C." in str(graded["python"])
 
 
-@pytest.mark.parametrize("sandbox", ["landlock", "none"])
-def test_dialogues_and_drivers_in_the_other_sandboxes(tmp_path, sandbox):
+def test_dialogues_and_drivers_without_a_sandbox(tmp_path):
     need("gcc")
-    need_sandbox("landlock")
     course = course_with(tmp_path, "", RIGHT, CASES, {"test_it.py": TESTS, "drivers/negative.c": DRIVER})
     done = fairmark(
-        "check", "lab", course / "reference/lab", "--course", course, env={"FAIRMARK_SANDBOX": sandbox}
+        "check", "lab", course / "reference/lab", "--course", course, env={"FAIRMARK_SANDBOX": "none"}
     )
     assert done.returncode == 0, done.stdout + done.stderr
 

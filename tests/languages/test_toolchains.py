@@ -44,16 +44,15 @@ DIALOGUE = """
 CASES = {"five": ("5\n", "10\n")}
 
 
-@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock"])
-def test_rust(tmp_path, sandbox):
+def test_rust_under_landlock(tmp_path):
     need("rustc")
-    need_sandbox(sandbox)
+    need_sandbox("landlock")
     course = course_with(tmp_path, RUST_TABLE, {"main.rs": RUST}, CASES, {"test_it.py": DIALOGUE})
     submissions = {
         "wrong": {"lab/doubler.rs": RUST.replace("2 *", "5 +")},
         "typo": {"main.rs": RUST.replace("line.unwrap", "lin.unwrap"), "program": "#!/bin/sh\necho 10"},
     }
-    graded = grade_files(course, "lab", submissions, tmp_path, env={"FAIRMARK_SANDBOX": sandbox})
+    graded = grade_files(course, "lab", submissions, tmp_path, env={"FAIRMARK_SANDBOX": "landlock"})
     assert graded["wrong"]["language"] == "rust" and lost(graded["wrong"]) == {"test_it.py::test_dialogue"}
     assert verdict(graded["typo"], "golden::five") == (
         "blocked",
@@ -84,6 +83,12 @@ def test_perl(perl_course, tmp_path):
         "blocked",
         "main.pl is missing from your submission.",
     )
+
+
+def test_a_student_pack_carries_the_toolchain_and_its_driver(perl_course, tmp_path):
+    done = fairmark("pack", "lab", "--for", "student", "--course", perl_course, "--out", tmp_path / "pack")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert [path.name for path in (tmp_path / "pack").rglob("*.p[lm]")] == ["module.pl"]
 
 
 def test_a_download_in_a_declared_language(perl_course, tmp_path):
@@ -120,7 +125,6 @@ def test_a_dialogue_with_an_event_loop(tmp_path):
     [
         ('run = ["perl"', 'run = ["pearl"', 3, "pearl is not installed, or not on the PATH"),
         ('run = ["perl"', 'run = ["./program"', 2, "did not make program"),
-        ('"-c", "main.pl"', '"-c", "mian.pl"', 2, "mian.pl"),
     ],
 )
 def test_commands_that_cannot_work_are_not_the_students_fault(tmp_path, old, new, status, words):

@@ -14,8 +14,9 @@ class Helpers:
     """Paths are under graders/NAME. It reads the code and runs none of it."""
 
     def __init__(self, graders: Files, assignment: Assignment, submission_modules: Collection[str]) -> None:
+        self._assignment = assignment
         self._submission_modules = submission_modules
-        self._packing = {path: packing for path in graders if (packing := packing_of_file(path))}
+        self._packing = {path: packing for path in graders if (packing := packing_of_file(path, assignment))}
         self._drivers = {f"drivers/{path}" for path in assignment.drivers} & self._packing.keys()
         self._code = {
             path for path in self._packing if path.partition("/")[0] not in NOT_TESTS
@@ -57,17 +58,18 @@ class Helpers:
         if found := self._outlines.get(path):
             packing, is_driver = self._packing[path], path in self._drivers
             yield from self._drivers_called(packing.drivers(found, is_driver))
-            if not is_driver:
+            if is_driver:
+                yield from packing.included(path, found) & self._drivers
+            else:
                 yield from packing.helpers(path, found, self._code, self._submission_modules)
 
     def _drivers_called(self, names: Iterable[str]) -> list[str]:
-        wanted = {_driver_name(name) for name in names}
-        return [path for path in self._drivers if _driver_name(path) in wanted]
+        wanted = {self._driver_name(name) for name in names}
+        return [path for path in self._drivers if self._driver_name(path) in wanted]
 
-
-def _driver_name(path: str) -> str:
-    name = PurePosixPath(path)
-    return folded(name.stem if packing_of_file(path) else name.name)
+    def _driver_name(self, path: str) -> str:
+        name = PurePosixPath(path)
+        return folded(name.stem if packing_of_file(path, self._assignment) else name.name)
 
 
 def _reached(start: Iterable[str], following: Callable[[str], Iterable[str]]) -> set[str]:

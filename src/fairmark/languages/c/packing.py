@@ -1,7 +1,6 @@
 """What a pack must know of C and C++."""
 
 import posixpath
-from collections.abc import Collection
 
 from fairmark.languages.c.config import CTables
 from fairmark.languages.c.source_file import CFile
@@ -13,9 +12,8 @@ class _CPacking(Packing):
     def outline(self, data: bytes) -> Outline:
         return Outline(imports=set(CFile("", data).includes))
 
-    def helpers(self, path: str, found: Outline, code: set[str], submission: Collection[str]) -> set[str]:
-        folder = posixpath.dirname(path)
-        return code & {posixpath.normpath(posixpath.join(folder, name)) for name in found.imports}
+    def included(self, path: str, found: Outline) -> set[str]:
+        return {posixpath.normpath(posixpath.join(posixpath.dirname(path), name)) for name in found.imports}
 
     def system_packages(self, assignment: Assignment) -> list[str]:
         tables = assignment.extension(CTables).by_language.values()

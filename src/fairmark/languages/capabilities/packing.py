@@ -49,6 +49,10 @@ class Packing:
         """The words in a file that may name a driver that it needs."""
         return ()
 
+    def included(self, path: str, found: Outline) -> set[str]:
+        """The paths that a driver may take in as text."""
+        return set()
+
     def how_to_hide(self, file: str) -> tuple[str, str]:
         """A name for a second file of tests, and the instruction that makes all of them hidden."""
         return f"hidden_{file}", "hide it in assignment.toml"
@@ -66,6 +70,7 @@ def packing_for(language: str) -> Packing:
     return capability(language, Packing) or Packing()
 
 
-def packing_of_file(path: str) -> Packing | None:
-    """None if it is no source file."""
-    return next((packing_for(name) for name, info in registry.built_in().items() if info.reads(path)), None)
+def packing_of_file(path: str, assignment: Assignment | None = None) -> Packing | None:
+    """None if it is no source file. Only `assignment` knows the languages that it declares."""
+    languages = registry.known(assignment) if assignment else registry.built_in()
+    return next((packing_for(name) for name, info in languages.items() if info.reads(path)), None)

@@ -33,7 +33,7 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data) {
     address -= !is_exact;
     if (address >= program_start && address < program.end)
         walk->calls->offsets[walk->calls->count++] = address - program.base;
-    else if (!walk->calls->count && address >= loader.base && address < loader.end)
+    else if (address >= loader.base && address < loader.end)
         walk->calls->by_the_loader = 1;
     return walk->calls->count < MOST_CALLS && ++walk->depth < DEEPEST ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
