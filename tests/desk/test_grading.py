@@ -100,6 +100,22 @@ def test_disputes_are_settled_in_either_place_and_marks_for_changed_work_are_hel
     assert f"'{REPEATED}' worth? ann says −1, bob says −2" in found["ddiaz"]["doubts"][0]["question"]
 
 
+def test_the_time_of_a_hand_in_is_given_at_the_desk(course):
+    with (course / "graders/lab/assignment.toml").open("a") as settings:
+        settings.write('[policy]\ndeadline = 2026-03-01T12:00:00\ntimezone = "UTC"\nlate = { points = 1 }\n')
+    (course / "marks/lab.csv").write_text("id,style,report,handed in\naadams,4,2,?\nbbrown,4,2,2026-03-01\n")
+    assert grade(course)["aadams"]["state"] == "provisional"
+    tab = Tab(course / "out").open("aadams")
+    [doubt] = tab.student["doubts"]
+    assert [each["text"] for each in doubt["answers"]] == ["on time"]
+    assert "'soon'" in tab.attempt("answer", doubt=doubt["handle"], answer="soon").json["error"]
+    tab.do("answer", doubt=doubt["handle"], answer="2026-03-02 13:00")
+    tab.open("bbrown").do("answer", doubt=tab.student["doubts"][0]["handle"], answer=0)
+    found = grade(course)
+    marks = [(found[id]["state"], found[id]["score"]) for id in ("aadams", "bbrown")]
+    assert marks == [("graded", 7 - 2), ("graded", 6)]
+
+
 def test_a_mark_for_nobody_stops_the_run_and_changes_nothing(marked, tmp_path):
     course = copy_of(marked[0], tmp_path)
     path = course / "marks/lab.bob.jsonl"

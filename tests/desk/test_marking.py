@@ -119,7 +119,7 @@ def test_a_bad_request_names_the_value_and_changes_nothing(course, out):
         ("5 is not between 0 and 4", "points", {"check": STYLE, "points": "5"}),
         ("-1 is not between", "points", {"check": STYLE, "points": "-1"}),
         ("'nan'", "points", {"check": STYLE, "points": "nan"}),
-        ("'1e9'", "points", {"check": STYLE, "points": "1e9"}),
+        ("1e9 is not between", "points", {"check": STYLE, "points": "1e9"}),
         ("command.points", "points", {"check": STYLE, "points": [1]}),
         ("'manual::styl'", "full", {"checks": [REPORT, "manual::styl"]}),
         ("'Repeated'", "toggle", {"check": STYLE, "item": "Repeated"}),

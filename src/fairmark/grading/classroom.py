@@ -176,6 +176,7 @@ def _ask(policy: Policy, request: Request, tally: Tally, summary: ClassSummary) 
     """Makes room in the marks sheet for what waits for the instructor. Returns notices."""
     if tally.open_cells and request.update_marks_sheet:
         advice = f"Fill in the cells marked ? in {policy.marks_path}, and grade again."
+        advice += f" Or mark in the browser: fairmark mark {request.out}"
         return [*policy.update_marks_sheet(tally.open_cells), advice]
     can_be_answered = any(doubt.column for doubt, _ in summary.doubts)
     return ["To settle the doubts, name a marks sheet with --marks."] * can_be_answered

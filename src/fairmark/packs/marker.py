@@ -95,7 +95,13 @@ def _without(others: Collection[str], result: SubmissionResult) -> SubmissionRes
     def is_about_others(doubt: Doubt) -> bool:
         return _mentions(" ".join([doubt.question, *(choice.answer for choice in doubt.answers)]), others)
 
-    return replace(result, doubts=tuple(_ABOUT_OTHERS if is_about_others(d) else d for d in result.doubts))
+    doubts = tuple(_ABOUT_OTHERS if is_about_others(doubt) else doubt for doubt in result.doubts)
+    # A mend that was found in a classmate's work is that classmate's code.
+    causes = tuple(
+        replace(cause, mend=(), written="", meant="") if cause.origin == "classmate" else cause
+        for cause in result.causes
+    )
+    return replace(result, doubts=doubts, causes=causes)
 
 
 def _history(journal: Journal, names: Collection[str], others: Collection[str]) -> Iterator[Action]:
