@@ -2,8 +2,8 @@
 
     python -m benchmarks.planted_causes NAME [--work FOLDER] [--faults 10] [--seed 1] [--no-reference]
 
-The faults go into the bundled reference of NAME, or into a right solution in FOLDER. None is made or undone by
-one of the operators of the search. --no-reference searches as a student's pack does. Linux only.
+The faults go into NAME's bundled reference, or into a right solution in FOLDER. None is made or undone by
+one of the search's operators. --no-reference searches as a student's pack does. Linux only.
 """
 
 import argparse

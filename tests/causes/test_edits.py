@@ -134,3 +134,8 @@ def test_traced_java_still_parses_and_keeps_its_lines():
         assert not JAVA.read(traced).root.has_error, path
         pairs = zip(path.read_bytes().split(b"\n"), traced.split(b"\n"), strict=False)
         assert all(b"return" in new for old, new in pairs if b"return" in old)
+
+
+def test_code_too_deep_to_read_in_good_time_is_left_alone():
+    deep = "x = (\n" + "1 +\n" * 30_000 + "1)\n"
+    assert not PYTHON.read(deep.encode()).is_tractable and donors.offered_by([deep], PYTHON) == []

@@ -205,7 +205,7 @@ def test_lines_are_those_of_the_file_as_it_was_saved(graded):
 
 def test_of_two_loops_the_endless_one_is_told_only_by_a_search(graded, unexplained):
     [guess], [cause] = unexplained["outer-loop"]["causes"], graded["outer-loop"]["causes"]
-    assert guess["function"] == "digit_sums" and guess["line"] in (None, line_of(RIGHT, "while at"))
+    assert guess["function"] == "digit_sums" and guess["line"] is None
     assert cause["line"] == line_of(RIGHT, "while at")
     assert [entry["text"].strip() for entry in cause["mend"]] == ["at += 1"]
 

@@ -1,5 +1,6 @@
 """Searches for up to three edits that together mend a function, by what the screen predicts."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -173,7 +174,12 @@ class Beam:
 
     def _promise(self, one: Scored) -> float:
         further = len(one.unlike) / max(1, len(self._further))
-        return one.nearness - one.broken / max(1, len(self._passed)) / 2 - further + one.likelihood**0.5 * 0.8
+        return (
+            one.nearness
+            - one.broken / max(1, len(self._passed)) / 2
+            - further
+            + math.sqrt(one.likelihood) * 0.8
+        )
 
 
 def _plausibility(candidate: Candidate) -> float:

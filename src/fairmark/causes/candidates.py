@@ -12,6 +12,8 @@ from fairmark.languages.editing.source import Edit, Scope, Source
 
 # How far a line is suspected. 0 leaves it alone.
 Suspicion = Callable[[int], float]
+# In nodes: some 400 lines. A longer function has more edits than any budget could try.
+_LARGEST_SCOPE = 6000
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,9 @@ def ranked(
     """Each with its score. Of edits that make the same change, only the first is kept."""
     best: dict[tuple[int, int, bytes], tuple[float, Edit]] = {}
     suspicion = cache(suspicion)
-    for edit in (edit for scope in scopes for edit in edits_of(source, scope)):
+    for edit in (
+        edit for scope in scopes if len(scope.nodes) <= _LARGEST_SCOPE for edit in edits_of(source, scope)
+    ):
         line = source.line_at(edit.start)
         # What is put between two lines is as likely as either is suspected.
         weight = max(suspicion(line), suspicion(line - 1)) if edit.start == edit.end else suspicion(line)

@@ -16,7 +16,8 @@ _PLAIN_LITERALS = ("0", "1", "2", '""', "''")
 
 
 def offered_by(sources: Iterable[str], mending: Mending) -> list[Donation]:
-    found = (donation for text in sources for donation in donations(mending.read(text.encode())))
+    read = (mending.read(text.encode()) for text in sources)
+    found = (donation for source in read if source.is_tractable for donation in donations(source))
     return list({(one.owner, one.function, one.kind, one.shape): one for one in found}.values())
 
 

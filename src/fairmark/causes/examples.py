@@ -30,7 +30,8 @@ class Demonstration:
         tracing, replaying = capability(bench.language, Tracing), capability(bench.language, Replaying)
         if not (tracing and replaying):
             return Examples()
-        replayer, by_check, further = Replayer(bench, replaying, 0), {}, []
+        replayer, further = Replayer(bench, replaying, 0), []
+        by_check: dict[str, tuple[Script, Behaviour]] = {}
         for file, scripts in self._scripts(
             Trials(bench, tracing, self.sources, self.requests, _RUNS, 0)
         ).items():

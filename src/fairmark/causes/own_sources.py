@@ -48,6 +48,6 @@ def own_sources(recorded: Mapping[str, str], handed_in: Files, provided: Files) 
         if (room := room - len(text)) < 0 or base in given or not text.strip():
             continue
         places = [name] if name in handed_in else by_name.get(base, [])
-        if path := next((path for path in places if source_text(handed_in[path]) == text), None):
-            texts[name], paths[name] = text.encode(), path
+        if place := next((path for path in places if source_text(handed_in[path]) == text), None):
+            texts[name], paths[name] = text.encode(), place
     return OwnSources(dict(sorted(texts.items())), paths)

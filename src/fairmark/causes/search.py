@@ -49,6 +49,7 @@ class Search:
         misprints = list(dict.fromkeys(one for lead in leads for one in lead.misprints))[:_MOST_FAILED]
         editor = Editor(mending, self.from_reference, self.from_classmates, misprints)
         own = self.sources.without(bench.passed_over)
+        own = own.without([path for path, data in own.texts.items() if not editor.read(data).is_tractable])
         sources = {path: editor.read(data) for path, data in own.texts.items()}
         trials = Trials(bench, tracing, own, self.requests, RUNS, mending.cost_of_a_copy)
         failed, passed = self._trace(leads, trials)

@@ -1,7 +1,7 @@
 """What one failed check shows of its cause: equal diagnoses are one thing to fix."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairmark.languages.capabilities.symptoms import symptoms_in
 from fairmark.model.checks import Outcome, PlannedCheck
@@ -38,14 +38,17 @@ def diagnose(
         found = _exception(outcome, told, frames, sources, language)
     else:
         found = None
-    return found or _by_test(check, outcome)
+    return found or _by_test(check, outcome, frames)
 
 
-def _by_test(check: PlannedCheck, outcome: Outcome) -> Diagnosis:
-    """Nothing shows that two tests fail for one cause."""
+def _by_test(check: PlannedCheck, outcome: Outcome, frames: tuple[Frame, ...]) -> Diagnosis:
+    """Nothing shows that two tests fail for one cause. A rule on how the code is written names its line."""
     test = check.key.partition("#")[0]
     kind: CauseKind = "limit" if outcome.status in _LIMITS else "wrong"
-    return Diagnosis(kind, (kind, test), f"{kind} {test}", say("{message}", message=check.title))
+    found = Diagnosis(kind, (kind, test), f"{kind} {test}", say("{message}", message=check.title))
+    if frames and kind == "wrong":
+        return replace(found, identity=(test, frames[-1]), file=frames[-1].file, line=frames[-1].line)
+    return found
 
 
 def _blocked(outcome: Outcome, told: Text | None, frames: tuple[Frame, ...]) -> Diagnosis | None:

@@ -29,17 +29,20 @@ class Symptoms:
         return None
 
     def loops_around(self, frames: Sequence[Frame], sources: Mapping[str, str], language: str) -> list[Frame]:
-        """The first line of each open loop that these frames are in."""
+        """The first line of each open loop that these frames are in, and of each loop inside one of those.
+
+        Whether a limit stops a loop within an inner one is chance, which must not change the answer.
+        """
         from fairmark.languages.parsing import syntax_tree
 
         loops = []
         for frame in dict.fromkeys(frames) if self.open_loops else ():
-            row = frame.line - 1
-            node = syntax_tree(sources.get(frame.file, "").encode(), language).root_node
-            while inner := [n for n in node.named_children if n.start_point[0] <= row <= n.end_point[0]]:
-                node = max(inner, key=lambda child: child.end_byte - child.start_byte)
-                if node.type in self.open_loops:
-                    loops.append(Frame(frame.file, node.start_point[0] + 1, frame.function))
+            waiting = [(syntax_tree(sources.get(frame.file, "").encode(), language).root_node, False)]
+            for node, is_in_a_loop in waiting:
+                if is_in_a_loop or node.start_point[0] < frame.line <= node.end_point[0] + 1:
+                    is_loop = node.type in self.open_loops
+                    loops += [Frame(frame.file, node.start_point[0] + 1, frame.function)] * is_loop
+                    waiting += [(inner, is_in_a_loop or is_loop) for inner in node.named_children]
         return list(dict.fromkeys(loops))
 
 

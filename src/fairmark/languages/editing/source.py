@@ -16,6 +16,7 @@ from fairmark.model.results import MendOrigin
 from fairmark.model.text import Text
 
 Confusion = tuple[str, str, float]
+_DEEPEST, _LONGEST_LINE = 150, 4000
 
 
 class Edit(NamedTuple):
@@ -134,6 +135,14 @@ class Source(ABC):
         functions = [node for node in descendants(self.root) if node.type in self.function_types]
         return [self._scope(node) for node in (self.root, *functions)]
 
+    @cached_property
+    def is_tractable(self) -> bool:
+        """No person writes code that is not, and reading it would take time that grows with its square."""
+        level = [self.root]
+        for _ in range(_DEEPEST):
+            level = [child for node in level for child in node.children]
+        return not level and max(map(len, self.lines)) <= _LONGEST_LINE
+
     def _scope(self, node: Node) -> Scope:
         nodes = list(descendants(node, self.function_types | self.inert_types))
         owner = next((up for up in self.ancestors(node) if up.type in self.class_types), None)
@@ -178,7 +187,7 @@ class Source(ABC):
 
     @cached_property
     def _statement_lines(self) -> dict[int, int]:
-        found = {}
+        found: dict[int, int] = {}
         for node in (node for scope in self.scopes for node in scope.nodes):
             body = part(node, "body") or part(node, "consequence")
             if self.is_statement(node) or (body and part(node, "condition")):

@@ -72,7 +72,7 @@ def _varied(examples: list[tuple[object, ...]], chance: random.Random) -> tuple[
 
 
 def _other_items(
-    items: Sequence[object], alike: list[Sequence[object]], chance: random.Random
+    items: Sequence[object], alike: Sequence[Sequence[object]], chance: random.Random
 ) -> list[object]:
     """Some of them, in another order unless every example is sorted."""
     sizes = set(map(len, alike))

@@ -54,10 +54,11 @@ def install(steps: int, reports: bool, mark: str) -> "Any":
 
 
 def trace(number: int, steps: int, reports: bool, mark: str) -> None:
-    module, installed = sys._getframe(2), sys.gettrace()
-    files = getattr(installed, "files", None) or install(steps, reports, mark)
+    module: Any = sys._getframe(2)
+    files = getattr(sys.gettrace(), "files", None) or install(steps, reports, mark)
     files[module.f_code.co_filename] = number
-    module.f_trace = sys.gettrace()(module)  # type: ignore[misc, call-arg]
+    enter: Any = sys.gettrace()
+    module.f_trace = enter(module)
 
 
 def plain_call(frame: "Any", files: "dict[str, int]") -> str:
@@ -69,7 +70,8 @@ def plain_call(frame: "Any", files: "dict[str, int]") -> str:
         return ""
     function = frame.f_globals.get(code.co_name)
     # The flags are those of *args, **kwargs, generators and coroutines.
-    if getattr(function, "__code__", None) is not code or code.co_kwonlyargcount or code.co_flags & 0x2AC:
+    is_plain = id(getattr(function, "__code__", None)) == id(code)
+    if not is_plain or code.co_kwonlyargcount or code.co_flags & 0x2AC:
         return "call"
     values = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
     for default in reversed(function.__defaults__ or ()):
