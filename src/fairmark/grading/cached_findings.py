@@ -7,7 +7,7 @@ from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.judge import file_use
 from fairmark.judge.jobs import GradeJob
-from fairmark.languages.finding.readings import Reading
+from fairmark.languages.reading import Reading
 from fairmark.model.checks import Findings, Plan
 from fairmark.model.files import Files, fingerprint
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fairmark.languages.finding.readings import Reading, readings
+from fairmark.languages.finding.readings import readings
+from fairmark.languages.reading import Reading
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import fingerprint
 from fairmark.model.handins import Contents, Handin, Version

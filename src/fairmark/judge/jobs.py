@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
-    from fairmark.languages.finding.readings import Reading
+    from fairmark.languages.reading import Reading
 
 from fairmark.model.checks import CheckRequest, Findings, ListedCheck, Outcome
 from fairmark.model.files import Files

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from fairmark.languages.finding.readings import Reading
 from fairmark.languages.host import Host
+from fairmark.languages.reading import Reading
 from fairmark.model.assignment import Assignment, Limits
 from fairmark.model.errors import CourseError
 from fairmark.model.faults import Fault

@@ -5,10 +5,10 @@ from fairmark.languages.c.compiler import Compiler, find_compiler
 from fairmark.languages.c.config import CTables
 from fairmark.languages.c.info import INFO
 from fairmark.languages.c.runtime import CRuntime
-from fairmark.languages.finding.readings import Reading
 from fairmark.languages.programs.language import ProgramLanguage
 from fairmark.languages.programs.layout import ProgramBuild, arrange
 from fairmark.languages.programs.runtime import OpenSandbox, ProgramRuntime
+from fairmark.languages.reading import Reading
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from fairmark.languages.declared.config import Toolchain, Toolchains
 from fairmark.languages.finding.folders import under
-from fairmark.languages.finding.readings import Reading
 from fairmark.languages.programs.host import Command
 from fairmark.languages.programs.language import ProgramLanguage
 from fairmark.languages.programs.layout import ProgramBuild, arrange
 from fairmark.languages.programs.runtime import BUILD_SECONDS, Executable, OpenSandbox, ProgramRuntime, Target
 from fairmark.languages.programs.tools import Tool, find_tool
+from fairmark.languages.reading import Reading
 from fairmark.languages.source_files import without_suffix
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment

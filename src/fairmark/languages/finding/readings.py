@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from fairmark.languages import registry
@@ -12,6 +11,7 @@ from fairmark.languages.finding.folders import common_folder
 from fairmark.languages.finding.misplaced import misplaced
 from fairmark.languages.finding.wanted import Wanted
 from fairmark.languages.info import LanguageInfo
+from fairmark.languages.reading import Reading
 from fairmark.languages.source_files import SourceFile, own_tests, redundant, used_by_others
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
@@ -20,35 +20,6 @@ from fairmark.model.text import Text, say, storable
 
 MOST_READINGS = 6
 _MOST_NAMED = 5
-
-
-@dataclass(frozen=True)
-class Reading:
-    """One way to take a hand-in: a copy of the work, in a language."""
-
-    # Short, the same at every run, and without a semicolon: the instructor types it to choose this one.
-    label: str
-    language: str
-    # Whether it holds anything that the assignment asks for. If not, a zero is a doubt.
-    holds_work: bool = True
-    # The folder that holds what the reference has at its top.
-    home: str = ""
-    # The packages that the reference has around the work, and the hand-in has not.
-    lacks: tuple[str, ...] = ()
-    # Files as they were handed in, and the names under which they are graded.
-    renamed: tuple[tuple[str, str], ...] = ()
-    # The student's tests, and the sources of the other copies.
-    passed_over: tuple[str, ...] = ()
-    # The only program, if none has a name that the assignment gives.
-    program: str = ""
-    # Its name, such as `lab - Copy/`, makes it the less likely: it matters only if it scores more.
-    is_spare: bool = False
-    # Files that will not be run, and hold what it lacks. Points that it loses are a doubt.
-    misplaced: tuple[str, ...] = ()
-    notes: tuple[Text, ...] = field(default=(), compare=False)
-
-    def named_rightly(self, files: Files) -> Files:
-        return {**files, **{name: files[path] for path, name in self.renamed}}
 
 
 def readings(files: Files, assignment: Assignment) -> tuple[Reading, ...]:

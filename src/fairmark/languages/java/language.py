@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 
 from fairmark.languages.base import Build, Language, Runtime
-from fairmark.languages.finding.readings import Reading
 from fairmark.languages.java import diagnostics, gradescope, jars, jdk, junit_sources, shadows, sources
 from fairmark.languages.java.build import JavaBuild
 from fairmark.languages.java.compiled import Compiled
@@ -16,6 +15,7 @@ from fairmark.languages.java.compiler import Compiler
 from fairmark.languages.java.runtime import JavaRuntime
 from fairmark.languages.java.sources import Source
 from fairmark.languages.java.tools import Tools
+from fairmark.languages.reading import Reading
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, fingerprint, write_tree

@@ -10,9 +10,10 @@ from fairmark.languages import registry
 from fairmark.languages.finding import working_folder
 from fairmark.languages.finding.folders import SOURCE_FOLDER, common_folder
 from fairmark.languages.finding.ranking import set_aside_words
-from fairmark.languages.finding.readings import Reading, likeliest
+from fairmark.languages.finding.readings import likeliest
 from fairmark.languages.java import packages
 from fairmark.languages.java.source_file import code_in, holds_tests, package_in, package_root
+from fairmark.languages.reading import Reading
 from fairmark.languages.source_files import asked_stems, own_tests, unused
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files

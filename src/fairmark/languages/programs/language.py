@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairmark.languages.base import Build, Language
-from fairmark.languages.finding.readings import Reading
 from fairmark.languages.programs.host import RESIDENT
 from fairmark.languages.programs.layout import ProgramBuild
 from fairmark.languages.programs.runtime import OpenSandbox, ProgramRuntime
+from fairmark.languages.reading import Reading
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 from fairmark.sandbox.backends import NONE, Backend

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from fairmark.decoding import source_text
 from fairmark.languages.base import Build
 from fairmark.languages.finding.folders import leading_to
-from fairmark.languages.finding.readings import Reading, likeliest
+from fairmark.languages.finding.readings import likeliest
 from fairmark.languages.finding.working_folder import with_provided
 from fairmark.languages.info import LanguageInfo
+from fairmark.languages.reading import Reading
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from fairmark.languages import wire
 from fairmark.languages.base import Build, Language, Runtime
-from fairmark.languages.finding.readings import Reading
 from fairmark.languages.host import Host
 from fairmark.languages.python import layout, requirements, salvage, warming
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.languages.python.hosts import PythonHost, SalvagingHost
 from fairmark.languages.python.reuse import Interpreter, RestingPlace
 from fairmark.languages.python.templates import Templates
+from fairmark.languages.reading import Reading
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Limits, Salvage
 from fairmark.model.errors import CourseError, MachineError

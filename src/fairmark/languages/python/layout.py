@@ -11,11 +11,12 @@ from fairmark.languages.base import Build
 from fairmark.languages.finding import working_folder
 from fairmark.languages.finding.folders import folder_of, leading_to, under
 from fairmark.languages.finding.ranking import set_aside_words
-from fairmark.languages.finding.readings import Reading, likeliest
+from fairmark.languages.finding.readings import likeliest
 from fairmark.languages.python.info import INFO
 from fairmark.languages.python.notebooks.choosing import unreadable_beside_a_script, with_scripts
 from fairmark.languages.python.requirements import import_names
 from fairmark.languages.python.source_file import top_level_names
+from fairmark.languages.reading import Reading
 from fairmark.languages.source_files import asked_stems
 from fairmark.model.assignment import Assignment
 from fairmark.model.files import Files
