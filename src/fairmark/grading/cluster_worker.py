@@ -19,6 +19,7 @@ from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.packages import installed_digest
 from fairmark.languages.planted_bugs import has_planted_bugs
+from fairmark.languages.registry import built_in
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError, FairmarkError, MachineError
 from fairmark.model.files import Files, fingerprint, read_tree, write_tree
@@ -62,7 +63,7 @@ def edition() -> str:
         for part in package.iterdir()
         if part.name != "bundled"
         for path in (part, *part.rglob("*"))
-        if path.suffix in (".py", ".java")
+        if any(language.reads(path.name) for language in built_in().values())
     }
     return f"{fairmark.__version__} ({fingerprint(code)[:8]})"
 

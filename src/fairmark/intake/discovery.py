@@ -4,7 +4,6 @@ import zipfile
 from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from fairmark.intake import limits, names, strays, versions
@@ -21,11 +20,11 @@ from fairmark.intake.layouts import (
     sakai,
 )
 from fairmark.intake.layouts import pattern as pattern_layout
-from fairmark.intake.layouts.sorting import Sorting, opened
-from fairmark.intake.nodes import Node, disk_node, file_names
-from fairmark.intake.unpacking import unpack
+from fairmark.intake.layouts.sorting import Sorting
+from fairmark.intake.nodes import Node, file_names
+from fairmark.intake.single import named_by_user
 from fairmark.model.errors import CourseError
-from fairmark.model.handins import Download, Handin, Refusal
+from fairmark.model.handins import Download, Refusal
 
 _MOST_WRAPPERS = 4
 # One student may well hand in two copies of the work.
@@ -49,28 +48,11 @@ def find_handins(
 ) -> Download:
     """List the hand-ins in a folder or archive. `expected_files` are the reference's paths."""
     with ExitStack() as resources:
-        sorting = _sorted(_named_by_user(path), expected_files, pattern, git_deadline, resources)
+        sorting = _sorted(named_by_user(path), expected_files, pattern, git_deadline, resources)
         warnings = strays.place(sorting)
         return Download(
             sorting.layout, versions.settle(sorting.candidates), tuple(warnings), resources.pop_all()
         )
-
-
-def single_handin(path: Path, *, expected_files: Collection[str] = ()) -> Handin:
-    """One folder, archive or source file."""
-    node = _named_by_user(path)
-    student = Path(node.name).stem if names.is_source(node.name, expected_files) else plain.id_of(node)
-    return Handin(student or "submission", partial(unpack, [opened(node)], expected_files))
-
-
-def _named_by_user(path: Path) -> Node:
-    """The path that the user typed may be a link; nothing under it may."""
-    try:
-        return disk_node(path.resolve())
-    except FileNotFoundError:
-        raise CourseError(f"{path} does not exist.") from None
-    except (OSError, RuntimeError) as error:
-        raise CourseError(f"{path} cannot be read: {error}.") from None
 
 
 def _sorted(

@@ -17,10 +17,12 @@ def read_tree(folder: Path) -> dict[str, bytes]:
     found: dict[str, bytes] = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != "__pycache__" and not name.startswith(".")]
+        # As text, which is several times as fast as `Path`: the cache's key reads all of fairmark.
+        inner = os.path.relpath(parent, folder).replace(os.sep, "/")
         for name in names:
-            path = Path(parent, name)
             if name != ".DS_Store":
-                found[path.relative_to(folder).as_posix()] = path.read_bytes()
+                with open(os.path.join(parent, name), "rb", buffering=0) as file:
+                    found[name if inner == "." else f"{inner}/{name}"] = file.read()
     return dict(sorted(found.items()))
 
 
