@@ -6,11 +6,13 @@ import tempfile
 from pathlib import Path
 
 import click
-from benchmarks.speed import classes, self_checks, workloads
+from benchmarks.speed import c_class, classes, self_checks, workloads
 from benchmarks.speed.timing import Checkout, Setting
 
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
-WORKLOADS = {run.__name__: run for module in (self_checks, classes, workloads) for run in module.WORKLOADS}
+WORKLOADS = {
+    run.__name__: run for module in (self_checks, classes, c_class, workloads) for run in module.WORKLOADS
+}
 
 
 @click.command()

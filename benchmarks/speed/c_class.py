@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks.speed.timing import Contender, Grader, Scores, fairmark, race, require_agreement, verdict
+from benchmarks.speed.timing import Contender, Grader, Scores, Setting, race, require_agreement, verdict
 
 from fairmark.model.files import write_tree
 
@@ -56,8 +56,9 @@ int main(void) {
 _MISTAKES = ((b"tolower(*letter)", b"*letter"), (b"%63s", b"%9s"), (b"(*at)->count++", b"(*at)->count = 1"))
 
 
-def measure(folder: Path, students: int, jobs: int, runs: int) -> None:
-    """Once plainly and once with the sanitizers. Both sides compile with the same flags."""
+def c(folder: Path, setting: Setting) -> None:
+    """C: 20 golden cases, against a script with the same gcc flags; plainly, and with the sanitizers"""
+    jobs, runs = setting.jobs, setting.runs
     if not shutil.which("gcc"):
         print("  gcc is not on the PATH, so this is left out.")
         return
@@ -69,15 +70,17 @@ def measure(folder: Path, students: int, jobs: int, runs: int) -> None:
             ["-g", "-fsanitize=address,undefined"],
         ),
     ):
-        _build(folder / label, students, table)
-        ours = Contender(f"fairmark, {label}", Grader(folder / label, NAME, jobs).from_nothing, runs)
+        _build(folder / label, setting, table)
+        ours = Contender(
+            f"fairmark, {label}", Grader(setting.ours, folder / label, NAME, jobs).from_nothing, runs
+        )
         theirs = Contender(f"script, {label}", partial(_script, folder / label, flags, jobs), runs)
         race(ours, theirs)
         require_agreement(ours.scores, theirs.scores, theirs.name)
         verdict("the script's speed", theirs.median / ours.median, 1)
 
 
-def _build(folder: Path, students: int, table: str) -> None:
+def _build(folder: Path, setting: Setting, table: str) -> None:
     chance = random.Random(0)
     words = ["a", "The", "the", "grader", "counts", "every", "word", "in", "its", "input", "extraordinarily"]
     course = {
@@ -87,8 +90,8 @@ def _build(folder: Path, students: int, table: str) -> None:
     for case in range(_CASES):
         course[f"fixtures/{NAME}/{case}.in"] = " ".join(chance.choices(words, k=case + 1)).encode()
     write_tree(folder / "course", course)
-    fairmark("record", NAME, "--course", folder / "course")
-    for number in range(students):
+    setting.ours.run("record", NAME, "--course", folder / "course")
+    for number in range(setting.students):
         source = _SOLUTION.replace(*_MISTAKES[number // 3 % 3]) if number % 3 == 0 else _SOLUTION
         write_tree(folder / f"class/student-{number:04}", {"words.c": source + b"int student%d;\n" % number})
 
@@ -112,3 +115,6 @@ def _script(folder: Path, flags: list[str], jobs: int) -> Scores:
     submissions = sorted((folder / "class").iterdir())
     with ThreadPoolExecutor(jobs) as pool:
         return dict(zip((path.name for path in submissions), pool.map(score, submissions), strict=True))
+
+
+WORKLOADS = (c,)
