@@ -64,9 +64,7 @@ def make_class(source: Path, out: Path) -> None:
     (out / "marks").mkdir()
     lines = marker_file.heading_line(header.assignment) + marker_file.lines_of(actions)
     (out / "marks" / f"{header.assignment}.ann.jsonl").write_bytes(lines)
-    print(
-        f"CPU in grade, per student: {1000 * copying / STUDENTS:.2f} ms, then {1000 * again / STUDENTS:.2f} ms"
-    )
+    print(f"CPU in grade, each: {1000 * copying / STUDENTS:.2f} ms, then {1000 * again / STUDENTS:.2f} ms")
 
 
 def server_times(out: Path) -> None:
