@@ -83,6 +83,11 @@ LEFT_BEHIND = {
         random._os.environ['X'] = ''
         return found
     """,
+    "a package's library": """
+        import collections.abc
+        collections._sys.modules["os"].umask(found := collections._sys.modules["os"].umask(0) ^ 1)
+        return found
+    """,
     "a wrapped function": """
         import copy, functools
         found = copy.copy.__name__

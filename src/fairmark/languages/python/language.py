@@ -119,7 +119,9 @@ class _PythonRuntime(Runtime):
         self.sandbox.prepare(self._preparation())
 
     def begin_check(self, hidden: bool) -> None:
-        self._resting_place.begin_check(hidden)
+        # pytest keeps state of its own. And Windows cannot remove a folder that a resting process is in.
+        if not self._assignment.tests_in_sandbox and not (sys.platform == "win32" and self._build.start):
+            self._resting_place.begin_check(hidden)
 
     def switch_to(self, build: Build) -> bool:
         assert isinstance(build, layout.PythonBuild)

@@ -59,6 +59,7 @@ class Reach:
         used = [(code, *_names_and_imports(code)) for code in codes]
         names = {name for _, spelt, _ in used for name in spelt}
         imported = {name for _, _, imports in used for name in imports}
+        imported |= {name.partition(".")[0] for name in imported}
         self.libraries = {name for name in imported if name in _LIBRARIES and name in sys.modules}
         self._barred = set(_WAYS_OUT)
         for library in (pending := [*self.libraries]):
@@ -85,7 +86,9 @@ class Reach:
 
     @property
     def contains_any(self) -> bool:
-        return any(is_contained for _, is_contained in self._known.values())
+        """Never under a Python whose instructions are not as `_imports` expects."""
+        can_read_imports = [*_imports(compile("x = 0; import a, b", "", "exec"))] == ["a", "b"]
+        return can_read_imports and any(is_contained for _, is_contained in self._known.values())
 
     def _permits(self, names: set[str], imports: set[str]) -> bool:
         tops = {name.partition(".")[0] for name in imports - self.libraries - {""}}

@@ -92,5 +92,6 @@ def is_undone_by_a_reset(extra: str, function: str) -> bool:
 
 
 def _peak_kb() -> int:
-    """Elsewhere memory has no limit."""
-    return __import__("resource").getrusage(0).ru_maxrss if sys.platform == "linux" else 0
+    """It is loaded wherever memory has a limit."""
+    resource = sys.modules.get("resource") if sys.platform == "linux" else None
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss if resource else 0
