@@ -3,7 +3,9 @@
 The tests were imported with the code as it is, so only a grade can try these.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from fairmark.causes.candidates import Candidate, Editor, ranked
 from fairmark.causes.records import Lead, Mend
@@ -13,7 +15,7 @@ from fairmark.languages.editing.operators import CERTAIN, renamed
 from fairmark.languages.editing.source import descendants, part, text_of
 
 _MOST_GUESSES = 4
-_LEAST_LIKELY = 0.5
+_LEAST_LIKELY, _LEAST_ALIKE = 0.5, 0.7
 
 
 def guess(lead: Lead, work: Workings, editor: Editor) -> tuple[Mend, ...]:
@@ -21,7 +23,9 @@ def guess(lead: Lead, work: Workings, editor: Editor) -> tuple[Mend, ...]:
     if lead.misnaming:
         made = _renamings(lead, *lead.misnaming, work)
     else:
-        made = _definitions(work) if lead.kind == "missing" else _at_the_error(lead, work, editor)
+        made = (
+            _definitions(lead.missing, work) if lead.kind == "missing" else _at_the_error(lead, work, editor)
+        )
     distinct = {candidate.data: candidate for candidate in made}
     return tuple(work.mend_of(one, lead.checks) for one in distinct.values() if work.is_small(one))[
         :_MOST_GUESSES
@@ -50,9 +54,17 @@ def _renamings(lead: Lead, written: str, wanted: str, work: Workings) -> Iterato
             yield work.start(file).after(renamed(source, uses, wanted, CERTAIN, slips.MISNAMED))
 
 
-def _definitions(work: Workings) -> Iterator[Candidate]:
+def _definitions(name: str, work: Workings) -> Iterator[Candidate]:
     """What would have defined a missing name may never run, so coverage cannot point at it."""
     for file, source in work.sources.items():
+        lone = [member for member, count in Counter(source.members).items() if count == 1 and member != name]
+        for misspelt in get_close_matches(name, lone, 2, _LEAST_ALIKE):
+            uses = [
+                node
+                for node in descendants(source.root)
+                if not node.child_count and text_of(node) == misspelt
+            ]
+            yield work.start(file).after(renamed(source, uses[:1], name, CERTAIN, slips.MISSPELT))
         edits = (edit for scope in source.scopes for edit in source.own_edits(scope))
         defining = (edit for edit in edits if edit.slip in (slips.NO_HASH, slips.NOT_IMPORTED))
         yield from map(work.start(file).after, defining)

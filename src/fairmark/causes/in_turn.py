@@ -1,6 +1,6 @@
 """Gives each likely edit a real run, for the checks that the screen cannot replay."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from fairmark.causes.candidates import Candidate, Editor, ranked
@@ -9,22 +9,42 @@ from fairmark.causes.workings import Workings
 from fairmark.languages.capabilities.tracing import Place
 from fairmark.languages.editing.source import Edit
 
-_MOST_FUNCTIONS = 12
+_MOST_FUNCTIONS, _MOST_SHARES = 12, 4
 # When an edit has mended a part of what reaches it, a better one gets only so many more runs.
 _FOR_A_BETTER = 45
 # An edit that passes the failed checks and breaks others shows the place, if coverage agrees this far.
 _LEAST_SUSPICION = 0.5
 
 
-def mend_in_turn(work: Workings, editor: Editor, lead: Lead, settled: Collection[str]) -> None:
-    trials = work.trials
-    keys = [key for key in lead.checks if key in work.failed and key not in settled]
-    if not keys or trials.left <= 0:
-        return
-    keys.sort(key=lambda key: trials.traces[key].steps)
-    suspicion = work.spectrum.suspicion(replace(lead, checks=tuple(keys)), work.failed, work.passed)
-    # The other causes are left a share.
-    floor = trials.left // 4 if set(work.failed) - set(keys) else 0
+def mend_in_turn(work: Workings, editor: Editor, leads: Sequence[Lead], settled: Collection[str]) -> None:
+    """Causes that point at one function are searched once, and each function gets a share of the budget."""
+    in_vain: set[Place] = set()
+    while work.trials.left > 0:
+        by_function: dict[Place, list[tuple[Lead, dict[Place, float]]]] = {}
+        for lead in leads:
+            if keys := tuple(key for key in lead.checks if key in work.failed and key not in settled):
+                suspicion = work.spectrum.suspicion(
+                    own := replace(lead, checks=keys), work.failed, work.passed
+                )
+                function = work.spectrum.function_at(max(suspicion, key=suspicion.__getitem__))
+                if function not in in_vain:
+                    by_function.setdefault(function, []).append((own, suspicion))
+        if not by_function:
+            return
+        function = max(by_function, key=lambda place: sum(len(lead.checks) for lead, _ in by_function[place]))
+        lead, suspicion = min(by_function[function], key=lambda entry: _steps(work, entry[0].checks))
+        share = work.trials.left * 2 // (min(len(by_function), _MOST_SHARES) + 1)
+        if not _mend(work, editor, lead, work.spectrum.with_guards(suspicion), work.trials.left - share):
+            in_vain.add(function)
+
+
+def _steps(work: Workings, keys: Sequence[str]) -> int:
+    return min(work.trials.traces[key].steps for key in keys)
+
+
+def _mend(work: Workings, editor: Editor, lead: Lead, suspicion: Mapping[Place, float], floor: int) -> bool:
+    """Until the budget is down to `floor`."""
+    trials, keys = work.trials, sorted(lead.checks, key=lambda key: _steps(work, [key]))
     best: tuple[Candidate, list[str]] | None = None
     deciding: set[Place] = set()
     for candidate in filter(work.is_small, _likeliest(work, editor, suspicion)):
@@ -40,6 +60,7 @@ def mend_in_turn(work: Workings, editor: Editor, lead: Lead, settled: Collection
         work.take(*best)
     elif len(places := [place for place in deciding if suspicion.get(place, 0) >= _LEAST_SUSPICION]) == 1:
         work.suspects.append(work.suspect(keys, places[0]))
+    return bool(best)
 
 
 def _likeliest(work: Workings, editor: Editor, suspicion: Mapping[Place, float]) -> Iterator[Candidate]:

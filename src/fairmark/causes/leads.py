@@ -37,9 +37,9 @@ def leads_of(result: SubmissionResult, plan: Plan) -> tuple[Lead, ...]:
         ]
         misprints = filter(None, (misprint(one.actual, one.expected) for one in shown[:_MOST_MISPRINTS]))
         keys = tuple(planned.key for planned, _ in own)
-        leads.append(
-            Lead(keys, cause.kind, places, frozenset(called), tuple(misprints), _misnaming(own[0][1], result))
-        )
+        missing = cause.sentence.values.get("name", "") if cause.sentence and cause.kind == "missing" else ""
+        misnaming = _misnaming(own[0][1], result)
+        leads.append(Lead(keys, cause.kind, places, frozenset(called), tuple(misprints), misnaming, missing))
     return tuple(sorted(leads, key=lambda lead: (-len(lead.checks), lead.checks)))
 
 

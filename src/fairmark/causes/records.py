@@ -23,6 +23,8 @@ class Lead:
     misprints: tuple[Misprint, ...] = ()
     # A name of the student's, and the one like it that the checks ask for.
     misnaming: tuple[str, str] | None = None
+    # What is used and not defined.
+    missing: str = ""
 
 
 @dataclass(frozen=True)

@@ -62,8 +62,7 @@ class Search:
         settled = {key for suspect in work.suspects for key in suspect.checks}
         work.suspects += suspects.endless_loops(work)
         settled |= mend_on_screen(work, editor, bench, self.examples, settled)
-        for lead in leads:
-            mend_in_turn(work, editor, lead, settled)
+        mend_in_turn(work, editor, leads, settled)
         mends = work.mends()
         work.suspects += filter(None, (suspects.by_coverage(work, lead) for lead in leads))
         return Discoveries(tuple(mends), guesses, tuple(work.suspects), editor.has_asked_classmates)

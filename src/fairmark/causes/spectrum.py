@@ -51,7 +51,9 @@ class Spectrum:
         }
 
     def suspicion(self, lead: Lead, failed: Collection[str], passed: Collection[str]) -> dict[Place, float]:
-        scores = self.ochiai(lead.checks, failed, passed)
+        # The one measure is right if all fail for one fault, and the other if these have their own.
+        alone = self.ochiai(lead.checks, lead.checks, passed)
+        scores = {p: score + alone[p] / 2 for p, score in self.ochiai(lead.checks, failed, passed).items()}
         top = max(scores.values(), default=1)
         stack = [(f, self._sources[f].statement_line(n)) for f, n in lead.places if f in self._sources]
         functions = set(map(self.function_at, stack))
@@ -67,6 +69,14 @@ class Spectrum:
             * (_CALLED_LAST if self.name_at(place) in lead.called else 1)
             for place, score in scores.items()
         }
+
+    def with_guards(self, suspicion: Mapping[Place, float]) -> dict[Place, float]:
+        """A line that only failing checks ran may be right, and the condition that let them in be wrong."""
+        found = dict(suspicion)
+        for (file, line), score in suspicion.items():
+            if (guard := self._sources[file].guards.get(line)) and (file, guard) in found:
+                found[file, guard] = max(found[file, guard], score)
+        return found
 
     def endless_loop(self, key: str) -> Place | None:
         """Of the loops that still went round when the check was stopped, the outermost did so least."""

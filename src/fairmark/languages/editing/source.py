@@ -196,6 +196,15 @@ class Source(ABC):
                 found |= dict.fromkeys(range(first, self.last_line(head) + 1), first)
         return found
 
+    @cached_property
+    def guards(self) -> dict[int, int]:
+        """By a statement's line, that of the nearest condition that decides whether it runs."""
+        found: dict[int, int] = {}
+        for node in (node for scope in self.scopes for node in scope.nodes if part(node, "condition")):
+            first = self.line_at(node.start_byte)
+            found |= dict.fromkeys(range(first + 1, self.last_line(node) + 1), first)
+        return found
+
     def statement_line(self, line: int) -> int:
         """Where the statement begins that goes on in this line."""
         return self._statement_lines.get(line, line)
