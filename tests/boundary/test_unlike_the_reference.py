@@ -58,6 +58,17 @@ CASES = {
     "changed in place": Case(
         "x = y = act(); x += [1]; assert len(y) == 1", "return []", made("", "list"), "passed"
     ),
+    "own hash with None": Case(
+        "assert (1, (None,)) in act()",
+        "return {(1, (None,))}",
+        "return {type('Key', (tuple,), dict(__hash__=lambda key: hash(tuple(key))))((1, (None,)))}",
+        "passed",
+    ),
+    "method replaced later": Case(
+        "x = act(); assert x.f() == 1; kept = x.f; x.f = lambda: 2; assert (x.f(), kept()) == (2, 1)",
+        *[made("f=lambda _: 1")] * 2,
+        "passed",
+    ),
     "exceptions in a set": Case(
         "x, known = act(); assert x in known", "return 1, {1}", "x = ValueError(); return x, {x}", "passed"
     ),

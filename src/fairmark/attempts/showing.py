@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
+from fairmark.languages.wire import tables
 from fairmark.model.text import shortened
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
@@ -40,10 +41,23 @@ def show(value: object, name_remote: Callable[[Any], str | None], room: int) -> 
         inner: Any = value
         items = dict(inner) if isinstance(inner, dict) else list(inner)
         return f"{kind.__name__}({show(items, name_remote, room)})"
+    if tables.is_table(value) and kind.__name__.endswith(("DataFrame", "Series")):
+        return _show_table(value, name_remote, room)
     try:
         return shortened(without_addresses(repr(value)), room).replace("\0", "")
     except Exception:
         return f"<{kind.__name__}>"
+
+
+def _show_table(table: Any, name_remote: Callable[[Any], str | None], room: int) -> str:
+    """As the call that makes it. Rows past the room are not read."""
+    top = table.iloc[: room // 2 + 1]
+    columns = islice(top.items(), room // 4 + 1)
+    data = top.tolist() if table.ndim == 1 else {name: column.tolist() for name, column in columns}
+    text = show(data, name_remote, room)
+    if type(top.index).__name__ != "RangeIndex" or top.index.tolist() != [*range(len(top))]:
+        text += f", index={show(top.index.tolist(), name_remote, room // 2)}"
+    return f"{type(table).__name__}({text})"
 
 
 def _show_container(

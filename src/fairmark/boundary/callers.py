@@ -3,6 +3,7 @@
 import ast
 import itertools
 import linecache
+import opcode
 import sys
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,10 @@ _OURS = str(Path(__file__).parent)
 # Every file of the instructor's has this global.
 BRIDGE = "@bridge"
 _PATCHERS = ("unittest.mock", "_pytest.monkeypatch")
+# Python 3.12 made LOAD_METHOD a bit of the argument of LOAD_ATTR.
+_LOAD_METHOD, _METHOD_BIT = (
+    (opcode.opmap["LOAD_ATTR"], 1) if sys.version_info >= (3, 12) else (opcode.opmap["LOAD_METHOD"], 0)
+)
 _GENTLE_ERRORS = {"ImportError", "ModuleNotFoundError"}
 
 
@@ -55,6 +60,14 @@ def is_named_by_the_test(error: type) -> bool:
 def _words_of(path: str) -> set[str]:
     tree = ast.parse("".join(linecache.getlines(path)))
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+def calls_at_once(frame: FrameType, name: str) -> bool:
+    """Whether a test is at `x.name(...)`, so that nothing but that call will see the member."""
+    code, at = frame.f_code.co_code, frame.f_lasti
+    if code[at] != _LOAD_METHOD or code[at + 1] & _METHOD_BIT != _METHOD_BIT or BRIDGE not in frame.f_globals:
+        return False
+    return code[at - 2] != opcode.EXTENDED_ARG and frame.f_code.co_names[code[at + 1] >> _METHOD_BIT] == name
 
 
 def is_patcher(frame: FrameType) -> bool:

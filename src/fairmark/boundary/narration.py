@@ -66,6 +66,11 @@ class Narrator:
         new = self._notation.new if isinstance(callee, RemoteClass) else ""
         return self.call_of(f"{new}{self.label(callee) or callee.__name__}", args, named)
 
+    def method_call(
+        self, target: object, name: str, args: tuple[object, ...], named: dict[str, object]
+    ) -> str:
+        return self.call_of(self._member(target, name), args, named)
+
     def call_of(self, name: str, args: tuple[object, ...], named: dict[str, object]) -> str:
         arguments = [*map(self.show, args), *(f"{key}={self.show(value)}" for key, value in named.items())]
         return f"{name}({', '.join(arguments)})"

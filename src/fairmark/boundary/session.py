@@ -9,11 +9,10 @@ from typing import Any, cast
 
 from fairmark.attempts.context import Attempt
 from fairmark.boundary import callers
-from fairmark.boundary.hosts.connection import Connection
-from fairmark.boundary.hosts.judge_codec import hash_from
+from fairmark.boundary.hosts.connection import Absent, Connection
 from fairmark.boundary.narration import Narrator
 from fairmark.boundary.proxies.failed_imports import FailedImport
-from fairmark.boundary.proxies.objects import RemoteModule
+from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction, RemoteModule
 from fairmark.boundary.proxies.registry import ProxyRegistry
 from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.remote import is_remote, open_sessions, session_now, traits
@@ -34,6 +33,8 @@ class Session(Connection):
         super().__init__(attempt, registry)
         # How far each coroutine that asyncio runs has got, by its proxy's id.
         self._awaited: dict[int, Generator[None, None, object]] = {}
+        # These cannot be replaced, so each is asked for once. By the class's id and the name.
+        self._enum_members: dict[tuple[int, str], object] = {}
         self.narrator = Narrator(self)
         self.asks_everything = ASK_EVERYTHING in attempt.allowances
         self.withheld: deque[Withheld] = deque(maxlen=_WITHHELD_KEPT)
@@ -75,13 +76,37 @@ class Session(Connection):
         return module
 
     def read(self, target: object, name: str) -> Any:
+        if (id(target), name) in self._enum_members:
+            return self._enum_members[id(target), name]
+
         def fetch() -> Any:
             value = self._look_up(target, name, self.surroundings.snapshot())
             if self.attempt.importing:
                 self._remember(value, target, name)
+            elif type(value) is target and self.channel and id(value) in self.channel.codec.member_names:
+                self._enum_members[id(target), name] = value
             return self.narrator.read(target, name, value)
 
-        return self._surviving_import(lambda: self._guarded(fetch, absent=(name, AttributeError)))
+        return self._surviving_import(fetch, (name, AttributeError))
+
+    def method(self, target: object, name: str) -> object:
+        """A member that the test calls at once. After the first time, one request finds and calls it."""
+        key = (target if issubclass(type(target), RemoteClass | RemoteModule) else type(target), name)
+        if key not in self.registry.callees or self.attempt.importing:
+            found = self.read(target, name)
+            if type(found) is RemoteFunction or issubclass(type(found), RemoteClass):
+                self.registry.callees[key] = None if type(found) is RemoteFunction else found
+            return found
+
+        def invoke(*args: object, **named: object) -> object:
+            if (kind := self.registry.callees[key]) is None:
+                text = self.narrator.method_call(target, name, args, named)
+            else:
+                text = self.narrator.call(kind, args, named)
+            request = target, name, args, tuple(named.items())
+            return self._act(text, "invoke", *request, absent=(name, AttributeError))
+
+        return invoke
 
     def write(self, target: object, name: str, value: object) -> None:
         self._bind_before_replacing(target, name)
@@ -153,10 +178,10 @@ class Session(Connection):
     def hash(self, target: object) -> int:
         if self.channel and self.is_decoding:
             return self.channel.codec.hashes.get(id(target), 0)
-        value = hash_from(self._act(None, "operate", "hash", target))
-        if self.channel:
-            # For a key of the test's own that holds it, which no host can describe.
-            self.channel.codec.hashes[id(target)] = value
+        answer = self._act(None, "operate", "hash", target)
+        codec = self._open_channel().codec
+        # Kept for a key of the test's own that holds it, which no host can describe.
+        value = codec.hashes[id(target)] = codec.hash_from(answer)
         return value
 
     def represent(self, target: object) -> str:
@@ -239,7 +264,7 @@ class Session(Connection):
     def _holds_state(self) -> None:
         self.registry.stateful_files |= callers.importing_files(self._graders) or {""}
 
-    def _act(self, text: str | None, action: str, *args: object) -> Any:
+    def _act(self, text: str | None, action: str, *args: object, absent: Absent | None = None) -> Any:
         def act() -> Any:
             if self.attempt.importing:
                 self._holds_state()
@@ -250,13 +275,13 @@ class Session(Connection):
                 raise
             return self.narrator.returned(text, value)
 
-        return self._surviving_import(lambda: self._guarded(act))
+        return self._surviving_import(act, absent)
 
-    def _surviving_import(self, action: Callable[[], Any]) -> Any:
+    def _surviving_import(self, action: Callable[[], Any], absent: Absent | None) -> Any:
         if not self.attempt.importing:
-            return action()
+            return self._guarded(action, absent)
         try:
-            return action()
+            return self._guarded(action, absent)
         except Fault as fault:
             if self.attempt.examination.is_reference:
                 raise

@@ -94,9 +94,10 @@ class Channel:
 
     def _runs_a_script(self, quiet: bool, snapshot: Snapshot | None) -> bool:
         """The test gives input or arguments, or expects an exit: what it imports then is not salvaged."""
+        if snapshot and snapshot.patches and not _SCRIPT_INPUTS.isdisjoint(snapshot.patches):
+            return self.codec.mirrors
         is_fed = tests_stream("stdin") is not sys.__stdin__ or "exit" in self.attempt.allowances
-        is_patched = snapshot is not None and not _SCRIPT_INPUTS.isdisjoint(snapshot.patches)
-        return self.codec.mirrors and (is_patched or (is_fed and (self.attempt.importing or not quiet)))
+        return is_fed and self.codec.mirrors and (self.attempt.importing or not quiet)
 
     def _get_ready(self, values: tuple[object, ...], snapshot: Snapshot | None) -> None:
         if snapshot and snapshot.patches:

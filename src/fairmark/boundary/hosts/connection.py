@@ -15,8 +15,15 @@ from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.surroundings.tracking import UNCHANGED, Snapshot
 from fairmark.languages.capabilities import capability
 from fairmark.languages.capabilities.mirroring import Mirroring
+from fairmark.languages.host import Overworked
 from fairmark.model import faults
 from fairmark.model.faults import Fault
+from fairmark.model.text import say
+
+# A name that may be missing, and what Python raises for that.
+Absent = tuple[str, type[Exception]]
+# A check is given up at so many requests, if that is so many times what the reference needs.
+_MANY_REQUESTS, _TIMES_THE_REFERENCES = 1 << 14, 1 << 5
 
 
 class Connection:
@@ -29,6 +36,7 @@ class Connection:
         self.channel: Channel | None = None
         # A missing name that a library asked for, such as the target of a patch.
         self.last_miss: tuple[BaseException, Fault] | None = None
+        self._requests = 0
         self._graders = attempt.examination.assignment.graders
         self.surroundings.shares_random = self.surroundings.needs.random and self.mentions(b"random")
 
@@ -45,9 +53,23 @@ class Connection:
     ) -> Any:
         if self.attempt.fault and not self.attempt.importing:
             raise self.attempt.fault
+        if not self.attempt.importing and not (self.channel and self.channel.depth):
+            self._requests += 1
+            if self._requests.bit_count() == 1:
+                self._refuse_a_runaway()
         return self._open_channel().request(
             action, *args, quiet=quiet or self.attempt.importing, snapshot=snapshot
         )
+
+    def _refuse_a_runaway(self) -> None:
+        """Such as the items of an endless generator. The second opinion decides that far sooner."""
+        count, allows = self._requests, self.attempt.allows
+        if count == 1 or count >= _MANY_REQUESTS // _TIMES_THE_REFERENCES:
+            allows(f"requests {count}")
+        is_measured = self.mirrors and count >= _MANY_REQUESTS and allows("requests 1")
+        if is_measured and not allows(f"requests {count // _TIMES_THE_REFERENCES}"):
+            sentence = say("The test makes more calls, or moves more data, than can cross into the sandbox.")
+            raise Overworked("not_graded", sentence)
 
     def _open_channel(self) -> Channel:
         if self.channel and self.channel.host.closed and not self.attempt.importing:
@@ -84,31 +106,62 @@ class Connection:
         if id(proxy) not in self.registry.origins:
             raise self._out_of_reach(proxy)
         _, parent, name = self.registry.origins[id(proxy)]
-        if parent is not None:
-            self._bind_if_needed(parent)
-        found = self._look_up(parent, name, snapshot)
+        if parent is None or self._is_bound(parent):
+            found = self._look_up(parent, name, snapshot)
+        elif (
+            self.attempt.importing
+            or type(parent) is not RemoteModule
+            or not self._is_plain_import(parent, name)
+        ):
+            self._bind(parent)
+            found = self._look_up(parent, name, snapshot)
+        else:
+            module = self.registry.origins[id(parent)][2]
+            then = self.registry.snapshots.get(module, UNCHANGED)
+            both = self._request("import", module, name, quiet=True, snapshot=then)
+            if type(both) is not tuple or len(both) != 2:
+                raise faults.garbled()
+            self._bind_to(parent, both[0], module, is_module=True)
+            found = both[1]
+        self._bind_to(proxy, found, name, is_module=parent is None)
+
+    def _is_plain_import(self, module: object, name: str) -> bool:
+        """Whether one request may import `module` and take `name` from it."""
+        _, parent, dotted = self.registry.origins[id(module)]
+        return parent is None and self.registry.broken.keys().isdisjoint(
+            [(id(None), dotted), (id(module), name)]
+        )
+
+    def _bind_to(self, proxy: object, found: object, name: str, is_module: bool) -> None:
         codec = self._open_channel().codec
-        if id(found) not in codec.handles or (parent is None and type(found) is not RemoteModule):
+        if id(found) not in codec.handles or (is_module and type(found) is not RemoteModule):
             raise MissingName("blocked", *faults.missing("", name, []).reason)
         codec.bind(proxy, codec.handles[id(found)])
 
-    def _bind_if_needed(self, proxy: object) -> None:
-        channel = self.channel
-        if channel is None or channel.host.closed or id(proxy) not in channel.codec.handles:
-            self._bind(proxy)
+    def _is_bound(self, proxy: object) -> bool:
+        return (
+            self.channel is not None
+            and not self.channel.host.closed
+            and id(proxy) in self.channel.codec.handles
+        )
 
     def _bind_before_replacing(self, target: object, name: str) -> None:
         """What a test file took from there must stay what it was."""
         for proxy, parent, known in list(self.registry.origins.values()):
-            if parent is target and known == name and not self.attempt.importing:
-                self._guarded(partial(self._bind_if_needed, proxy))
+            if (
+                parent is target
+                and known == name
+                and not self.attempt.importing
+                and not self._is_bound(proxy)
+            ):
+                self._guarded(partial(self._bind, proxy))
 
     def _out_of_reach(self, proxy: object) -> Fault:
         # Its host was lost to an earlier fault while the tests were imported.
         lost = next(iter(self.registry.lost), None)
         return lost or unsupported(self.attempt, f"a {type(proxy).__name__} that was made outside this check")
 
-    def _guarded(self, action: Callable[[], Any], absent: tuple[str, type[Exception]] | None = None) -> Any:
+    def _guarded(self, action: Callable[[], Any], absent: Absent | None = None) -> Any:
         # Calls cross one at a time, so a race could never show, and a wait for another thread never end.
         if threading.current_thread() is not threading.main_thread():
             raise unsupported(self.attempt, "a call from a second thread")

@@ -33,10 +33,11 @@ class JudgeCodec(Codec):
         self._kept: list[object] = []
         self._lent_classes: dict[type, int] = {}
         # These are keyed by the proxy's id.
-        self.handles: dict[int, int] = {}
         self.hashes: dict[int, int] = {}
         self.member_names: dict[int, str] = {}
         self.messages: dict[int, str] = {}
+        # By the host's hash, so that objects that hash alike there do so here.
+        self._own_hashes: dict[int, int] = {}
 
     def bind(self, proxy: object, handle: int) -> object:
         if type(handle) is not int:
@@ -56,6 +57,11 @@ class JudgeCodec(Codec):
 
     def proxies(self) -> list[object]:
         return list(self._kept)
+
+    def hash_from(self, answer: Any) -> int:
+        """An object that hashes as a tuple with `None` in it sends its hash and that tuple."""
+        theirs, ours = (int(answer[0]), hash(answer[1])) if type(answer) is tuple else (int(answer),) * 2
+        return self._own_hashes.setdefault(theirs, ours)
 
     def before_change(self, key: int, container: Any, snapshot: Any) -> None:
         if key < 0:
@@ -98,8 +104,6 @@ class JudgeCodec(Codec):
     def encode_other(self, value: Any, hashed: bool) -> Any:
         if type(value) is FailedImport:
             raise fault_of(value)
-        if id(value) in self.handles:
-            return ["yours", self.handles[id(value)]]
         if name := library_name(value):
             return ["library", *name]
         if not lending.can_lend(value):
@@ -175,7 +179,7 @@ class JudgeCodec(Codec):
                 self.member_names[id(proxy)] = f"{kind.__name__}.{_name(name)}"
             self.bind(proxy, handle)
         if hashed is not None:
-            self.hashes[id(self._proxies[handle])] = hash_from(self.decode(hashed))
+            self.hashes[id(self._proxies[handle])] = self.hash_from(self.decode(hashed))
         return self._proxies[handle]
 
     def _exception(
@@ -191,14 +195,9 @@ class JudgeCodec(Codec):
                 raise ValueError("not an exception")
             self.bind(error, handle)
         if hashed is not None:
-            self.hashes[id(self._proxies[handle])] = hash_from(self.decode(hashed))
+            self.hashes[id(self._proxies[handle])] = self.hash_from(self.decode(hashed))
         self.messages[id(self._proxies[handle])] = "" if message is None else str.__str__(message)
         return self._proxies[handle]
-
-
-def hash_from(answer: Any) -> int:
-    """An object that hashes as the built-in value which it extends sends that value, in a tuple."""
-    return hash(answer[0]) if type(answer) is tuple else int(answer)
 
 
 def _nearest_known(kind: type) -> type:

@@ -44,6 +44,8 @@ def _read(self: object, name: str) -> object:
             return {}
         if name not in _SPECIAL_NAMES_THAT_CROSS or current().importing:
             raise AttributeError(name)
+    if callers.calls_at_once(sys._getframe(1), name):
+        return session_now().method(self, name)
     return session_now().read(self, name)
 
 

@@ -27,6 +27,8 @@ def compare(name: str) -> Callable[[object, object], Any]:
             return (self is other) == (name == "eq")
         if is_remote(other):
             return session.operate(name, self, other)
+        if not session.mirrors:
+            return _compare_in_another_language(name, self, other)
         if session.asks_everything:
             return session.ask(name, self, other)
         if view := session.plain(self):
@@ -37,6 +39,18 @@ def compare(name: str) -> Callable[[object, object], Any]:
     return method
 
 
+def _compare_in_another_language(name: str, target: object, other: object) -> object:
+    """Only a value that every language has is ever put to the object's own method."""
+    session = session_now()
+    if view := session.plain(target):
+        return getattr(operator, name)(view[0], other)
+    if type(other) not in (type(None), bool, int, float, str):
+        return NotImplemented
+    if session.asks_everything:
+        return session.operate(name, target, other)
+    return session.withhold(name, target, (other,), NotImplemented)
+
+
 def _calculate(name: str) -> Callable[..., object]:
     """`abs(answer - 2.5) < 0.1` shows the answer too, so it crosses only if the reference needs it to."""
 
@@ -44,7 +58,7 @@ def _calculate(name: str) -> Callable[..., object]:
         session = session_now()
         if all(map(is_remote, operands)) or session.attempt.allows(f"operator {name}"):
             return session.operate(name, self, *operands)
-        if session.asks_everything:
+        if session.asks_everything and session.mirrors:
             return session.ask(name, self, *operands)
         view = session.plain(self)
         answer: object = NotImplemented

@@ -41,6 +41,8 @@ _LIBRARY_ERRORS = {
     "asyncio.queues": "QueueEmpty QueueFull",
     "numpy.linalg": "LinAlgError",
     "numpy.exceptions": "AxisError",
+    "pandas.errors": """EmptyDataError ParserError MergeError DuplicateLabelError IndexingError
+        InvalidIndexError IntCastingNaNError OutOfBoundsDatetime""",
 }
 _PLAIN_BASES = (int, float, str, bytes, list, tuple, dict, set, frozenset)
 
@@ -62,6 +64,8 @@ class ProxyRegistry:
     members: dict[tuple[int, str], object] = field(default_factory=dict)
     # By the proxy's id: the proxy, and the parent and name by which any host can find it again.
     origins: dict[int, tuple[object, object, str]] = field(default_factory=dict)
+    # What tests have called as `x.name(...)`, by its class or module and its name. None is a function.
+    callees: dict[tuple[object, str], type | None] = field(default_factory=dict)
     # What could not be loaded while the tests were imported; a hang there is waited for only once.
     broken: dict[tuple[int, str], Fault] = field(default_factory=dict)
     any_failed: bool = False

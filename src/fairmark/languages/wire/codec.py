@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from _operator import is_
 from sys import getrefcount
 
-from fairmark.languages.wire import plain_types
+from fairmark.languages.wire import plain_types, tables
+from fairmark.languages.wire.identity import same_items
 from fairmark.languages.wire.plain_types import contents
 
 TYPE_CHECKING = False
@@ -19,18 +19,18 @@ _MOST_HEX_DIGITS = 1 << 20
 
 
 class _Link:
-    __slots__ = ("container", "seen")
+    __slots__ = ("container", "is_table", "seen")
 
     def __init__(self, container: Any) -> None:
         self.container = container
+        self.is_table = type(container) is not list and tables.is_table(container)
         self.seen = contents(container)
 
     def changed(self) -> bool:
         now = self.container if type(self.container) is list else contents(self.container)
         if type(now) is bytes:
             return bool(now != self.seen)
-        # By identity, so that looking runs nobody's code.
-        return len(now) != len(self.seen) or not all(map(is_, now, self.seen))
+        return not (tables.same_contents if self.is_table else same_items)(now, self.seen)
 
     def references(self) -> int:
         # A view of an array is in use for as long as the array is.
@@ -58,6 +58,8 @@ class Codec:
         self._link_ids: dict[int, int] = {}
         # The links that were found unchanged in preparing the next message, which need no second look.
         self._just_seen: set[int] = set()
+        # The peer's id for each of its objects, by the `id` of what stands for it here.
+        self.handles: dict[int, int] = {}
         self._exported: dict[int, Any] = {}
         self._export_ids: dict[int, int] = {}
 
@@ -88,8 +90,8 @@ class Codec:
         unchanged, self._just_seen = self._just_seen, set()
         for key, link in list(self._links.items()):
             if key not in unchanged and link.changed():
-                changed.append([key, self._encode_items(link.container)])
                 link.seen = contents(link.container)
+                changed.append([key, self._encode_items(link)])
             if link.references() == _UNUSED:
                 dropped.append(key)
                 self._forget(key)
@@ -115,9 +117,15 @@ class Codec:
             return value
         if kind is int:
             return value if -_INT_LIMIT <= value < _INT_LIMIT else _large_integer(value)
+        if id(value) in self.handles:
+            return ["yours", self.handles[id(value)]]
         if kind is tuple or kind is frozenset:
             self.before_encoding(len(value))
-            return [kind.__name__, [self.encode(item, hashed or kind is frozenset) for item in value]]
+            hashed = hashed or kind is frozenset
+            return [
+                kind.__name__,
+                [item if type(item) in _NATIVE else self.encode(item, hashed) for item in value],
+            ]
         if kind is bytes:
             return ["bytes", value.hex()]
         if kind is list or plain_types.is_container(value):
@@ -138,13 +146,16 @@ class Codec:
         tag, *fields = tree
         if tag == "tuple":
             # Not `map`, whose recursion would be on the C stack.
-            return tuple([self.decode(item) for item in fields[0]])
+            return tuple([item if type(item) in _DECODED else self.decode(item) for item in fields[0]])
         if tag == "yours":
             return self._exported[fields[0]]
         if tag == "link":
             return self._links[fields[0]].container
         if plain_types.is_container_tag(tag):
             return self._decode_container(tag, *fields)
+        if tag == "table":
+            key, items = self._new_key(fields[0]), [self.decode(item) for item in fields[1]]
+            return self._link(key, tables.build(items)).container
         if tag == "frozenset":
             return frozenset([self.decode(item) for item in fields[0]])
         if tag == "view":
@@ -169,21 +180,25 @@ class Codec:
     def _encode_container(self, container: Any) -> list[Any]:
         if (key := self._link_ids.get(id(container))) is not None:
             return ["link", key]
-        if getattr(container, "base", None) is not None:
+        if type(container).__name__ == "ndarray" and container.base is not None:
             for key, link in self._links.items():
-                if place := plain_types.place_in(link.container, container):
+                if not link.is_table and (place := plain_types.place_in(link.container, container)):
                     return ["view", key, *place]
         key = self._next_id()
-        self._link(key, container)
+        if (link := self._link(key, container)).is_table:
+            return ["table", key, self._encode_items(link)]
         setting = [self.encode(part) for part in plain_types.container_setting(container)]
-        return [type(container).__name__, key, self._encode_items(container), *setting]
+        return [type(container).__name__, key, self._encode_items(link), *setting]
 
     def _decode_container(self, tag: str, key: int, items: list[Any], *setting: Any) -> Any:
+        container = plain_types.build_container(tag, [self.decode(part) for part in setting], items)
+        self._fill(self._link(self._new_key(key), container), items)
+        return container
+
+    def _new_key(self, key: int) -> int:
         if key in self._links or key * self._sign >= 0:
             raise ValueError("not a new container")
-        container = plain_types.build_container(tag, [self.decode(part) for part in setting], items)
-        self._fill(self._link(key, container), items)
-        return container
+        return key
 
     def _link(self, key: int, container: Any) -> _Link:
         link = self._links[key] = _Link(container)
@@ -193,17 +208,16 @@ class Codec:
     def _forget(self, key: int) -> None:
         del self._link_ids[id(self._links.pop(key).container)]
 
-    def _encode_items(self, container: Any) -> list[Any]:
-        encode = self.encode
+    def _encode_items(self, link: _Link) -> list[Any]:
+        encode, container, items = self.encode, link.container, link.seen
         self.before_encoding(plain_types.size_of(container))
-        if isinstance(container, dict):
-            return [
-                tree for key, item in list(container.items()) for tree in (encode(key, True), encode(item))
-            ]
-        if type(items := contents(container)) is bytes:
+        if type(items) is bytes:
             return [encode(items)]
-        hashed = type(container) is set
-        return [encode(item, hashed) for item in items]
+        if isinstance(container, dict):
+            pairs = zip(items, items[len(items) // 2 :], strict=False)
+            return [tree for key, item in pairs for tree in (encode(key, True), encode(item))]
+        hashed = 2 + items[1] if link.is_table else len(items) if type(container) is set else 0
+        return [encode(item, True) for item in items[:hashed]] + [encode(item) for item in items[hashed:]]
 
     def _fill(self, link: _Link, trees: list[Any]) -> None:
         items = [tree if type(tree) in _DECODED else self.decode(tree) for tree in trees]

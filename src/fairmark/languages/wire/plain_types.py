@@ -5,6 +5,8 @@ from __future__ import annotations
 import builtins
 from sys import modules
 
+from fairmark.languages.wire import table_values, tables
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -71,6 +73,7 @@ _VALUES: dict[str, tuple[str, Callable[[Any], tuple[object, ...]]]] = {
     "datetime": ("datetime", lambda value: (value.year, value.month, value.day, *_clock(value))),
     "timedelta": ("datetime", lambda value: (value.days, value.seconds, value.microseconds)),
     "timezone": ("datetime", lambda value: value.__getinitargs__()),
+    "ZoneInfo": ("zoneinfo", lambda value: (value.key,)),
     "UUID": ("uuid", _text),
     "GenericAlias": ("types", lambda value: (value.__origin__, value.__args__)),
     "UnionType": ("types", lambda value: value.__args__),
@@ -109,14 +112,18 @@ def value_parts(value: Any) -> tuple[str, tuple[object, ...]] | None:
     kind = type(value)
     if kind.__name__ in _VALUES and _is(kind, _VALUES[kind.__name__][0]):
         zone = value.tzinfo if kind.__name__ in ("time", "datetime") else None
-        if zone is None or type(zone).__name__ == "timezone":
+        if zone is None or type(zone).__name__ == "timezone" or (value_parts(zone) and not value.fold):
             return kind.__name__, _VALUES[kind.__name__][1](value)
     elif "numpy" in modules and _is(kind, "numpy"):
         numpy = modules["numpy"]
         if isinstance(value, numpy.generic) and value.dtype.kind in _NUMPY_KINDS and value.itemsize:
             return "numpy scalar", (value.dtype.str, value.tobytes())
-        if isinstance(value, numpy.dtype) and value.kind in _NUMPY_KINDS:
+        if isinstance(value, numpy.dtype) and value.kind in _NUMPY_KINDS + "O":
             return "numpy dtype", (value.str,)
+    elif _is(kind, "pandas") or _is(kind, "geopandas"):
+        return table_values.pandas_parts(value) or tables.dtype_parts(value)
+    elif _is(kind, "shapely"):
+        return table_values.shapely_parts(value)
     return None
 
 
@@ -140,7 +147,9 @@ _BUILDERS: dict[str, Callable[..., object]] = {
     "ellipsis": lambda: ...,
     "NotImplementedType": lambda: NotImplemented,
     "UnionType": _union,
-    "numpy dtype": _dtype,
+    "numpy dtype": lambda code: __import__("numpy").dtype(object) if code == "|O" else _dtype(code),
+    "pandas dtype": tables.build_dtype,
+    **table_values.BUILDERS,
     "numpy scalar": lambda code, data: __import__("numpy").frombuffer(data, _dtype(code))[0],
 }
 
@@ -161,8 +170,8 @@ def is_container(value: Any) -> bool:
     kind = type(value)
     name = kind.__name__
     if name not in _CONTAINERS or not _is(kind, _CONTAINERS[name]):
-        return False
-    return name != "ndarray" or value.dtype.kind in _NUMPY_KINDS
+        return tables.is_table(value)
+    return name != "ndarray" or value.dtype.kind in _NUMPY_KINDS + "O"
 
 
 def is_container_tag(tag: str) -> bool:
@@ -217,21 +226,23 @@ def build_view(whole: Any, offset: int, shape: Any, strides: Any, code: str, wri
 
 def size_of(container: Any) -> int:
     """In items. An array's bytes cost far less each."""
+    if tables.is_table(container):
+        return int(container.size)
     return container.nbytes // 64 if type(container).__name__ == "ndarray" else len(container)
 
 
 def contents(container: Any) -> Any:
     """A snapshot: bytes, or a list of the items (a dict's keys, then its values)."""
+    kind = type(container)
+    if kind is list or kind is set:
+        return [*container]
     if isinstance(container, dict):
         return [*container, *container.values()]
-    name = type(container).__name__
-    return (
-        bytes(container)
-        if name == "bytearray"
-        else container.tobytes()
-        if name == "ndarray"
-        else [*container]
-    )
+    if tables.is_table(container):
+        return tables.contents(container)
+    if kind is bytearray:
+        return bytes(container)
+    return container.tobytes() if kind.__name__ == "ndarray" else [*container]
 
 
 def refill(container: Any, items: Any) -> None:
@@ -239,6 +250,8 @@ def refill(container: Any, items: Any) -> None:
     kind = type(container)
     if kind is list or kind is bytearray:
         container[:] = items
+    elif tables.is_table(container):
+        tables.refill(container, items)
     elif kind.__name__ == "ndarray":
         writeable, container.flags.writeable = container.flags.writeable, True
         container[...] = __import__("numpy").frombuffer(items, container.dtype).reshape(container.shape)

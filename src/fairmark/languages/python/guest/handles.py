@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import sys
 
 from fairmark.languages.python.guest.borrowed import METHOD, PLAIN_FUNCTION, first_stand_in, stand_in
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 _FUNCTIONS = (PLAIN_FUNCTION, METHOD, type(len), type(str.upper))
 _ATOMS = (type(None), bool, int, float, str, bytes)
+_hash = hash
+_NONE_HASHES_ALIKE = sys.version_info >= (3, 12)
 _MANY_ITEMS = 5000
 _LONGEST_CHAIN = 8
 _PLAIN_BASES: tuple[tuple[type, Callable[[Any], object]], ...] = (
@@ -43,7 +46,6 @@ class HostCodec(Codec):
         self._items_left = _MANY_ITEMS
         self._ask_judge = ask_judge
         self._borrowed: dict[int, Any] = {}
-        self._borrowed_ids: dict[int, int] = {}
         self._stand_in_classes: dict[tuple[object, ...], type] = {}
 
     def new_message(self) -> dict[str, Any]:
@@ -56,8 +58,6 @@ class HostCodec(Codec):
             self._announce()
 
     def encode_other(self, value: Any, hashed: bool) -> Any:
-        if id(value) in self._borrowed_ids:
-            return ["yours", self._borrowed_ids[id(value)]]
         kind = type(value)
         key, is_new = self.export(value)
         if issubclass(kind, type):
@@ -95,7 +95,7 @@ class HostCodec(Codec):
                 tag
             ]
             value = make(*fields[1:])  # type: ignore[operator]
-            self._borrowed[key], self._borrowed_ids[id(value)] = value, key
+            self._borrowed[key], self.handles[id(value)] = value, key
         return self._borrowed[key]
 
     def about(self, error: BaseException) -> tuple[object, ...]:
@@ -105,7 +105,7 @@ class HostCodec(Codec):
             links = found.__cause__, found.__context__
             chain += [link for link in links if link is not None and len(chain) < _LONGEST_CHAIN]
             members = _members_of(found)
-            if id(found) not in self._borrowed_ids and (members or any(link is not None for link in links)):
+            if id(found) not in self.handles and (members or any(link is not None for link in links)):
                 entries.append((found, *links, found.__suppress_context__, members))
         return tuple(entries)
 
@@ -119,7 +119,7 @@ class HostCodec(Codec):
 
     def _error_class(self, name: str, base: Any) -> type:
         def read(error: BaseException, attribute: str) -> Any:
-            if id(error) not in self._borrowed_ids or attribute.startswith("_"):
+            if id(error) not in self.handles or attribute.startswith("_"):
                 raise AttributeError(attribute)
             return self._ask_judge("getattr", error, attribute)
 
@@ -151,13 +151,40 @@ def _traits(kind: type) -> list[str]:
 
 
 def hash_of(value: Any) -> object:
-    """`None` hashes differently in each process, so a named tuple that holds it leaves that to the judge."""
-    kind: Any = type(value)
-    if kind.__hash__ is tuple.__hash__:
-        row = tuple(tuple.__iter__(value))
-        if any(item is None for item in row) and all(type(item) in _ATOMS for item in row):
-            return (row,)
-    return hash(value)
+    """Before Python 3.12, `None` hashes differently in each process. The judge hashes a key that holds it."""
+    if _NONE_HASHES_ALIKE:
+        return hash(value)
+    keys: list[object] = []
+
+    def noting(key: object) -> int:
+        keys.append(key)
+        return _hash(key)
+
+    own, builtins.hash = builtins.hash, noting  # type: ignore[assignment]
+    try:
+        number = _hash(value)
+    finally:
+        builtins.hash = own
+    # What its `__hash__` hashed last, or the tuple that it is.
+    for key in (*keys[-1:], value):
+        atoms: list[object] = []
+        plain = _plain_key(key, atoms)
+        if (
+            any(atom is None for atom in atoms)
+            and all(type(a) in _ATOMS for a in atoms)
+            and _hash(plain) == number
+        ):
+            return number, plain
+    return number
+
+
+def _plain_key(key: object, atoms: list[object]) -> object:
+    """With built-in tuples and frozen sets in place of their subclasses."""
+    for kind in (tuple, frozenset):
+        if issubclass(type(key), kind):
+            return kind([_plain_key(item, atoms) for item in kind.__iter__(key)])  # type: ignore[arg-type]
+    atoms.append(key)
+    return key if type(key) in _ATOMS else None
 
 
 def _members_of(error: BaseException) -> tuple[tuple[str, object], ...]:

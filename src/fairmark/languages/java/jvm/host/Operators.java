@@ -46,7 +46,17 @@ final class Operators {
         addIf(Comparable.class.isAssignableFrom(type), operators, "lt", "le", "gt", "ge");
         addIf(AutoCloseable.class.isAssignableFrom(type), operators, "enter", "exit");
         addIf(type.isHidden() || type.isAnonymousClass(), operators, "call");
+        addIf(hasOwnEquals(check, type), operators, "own eq", "own ne");
         return operators;
+    }
+
+    private static boolean hasOwnEquals(Check check, Class<?> type) {
+        for (Executable method : Reflection.of(check, type).methods("equals")) {
+            if (Reflection.isStudents(method.getDeclaringClass())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static void addIf(boolean condition, List<Object> operators, Object... more) {
