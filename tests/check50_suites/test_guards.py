@@ -47,10 +47,13 @@ def guarded(tmp_path_factory):
     secret = folder / "secret.txt"
     secret.write_text("the answers")
     bodies = {name: deed for name, (deed, _) in DEEDS.items()} | FILE_USES
+    bodies["traceback"] = "raise check50.Failure(check50.run('python3 bad.py').stdout())"
     bodies["backtracks"] = "re.match('(a+)+b', 'a' * 28)"
     suite = suite_of(bodies) + "@check50.check(needs_a_program)\ndef dependant(): pass\n"
     course = make_course(folder, {"graders/lab/__init__.py": suite, "reference/lab/tool.py": "x = 1\n"})
-    records = grade_files(course, "lab", {"ana": {"tool.py": f"print({str(secret)!r})"}}, folder, status=3)
+    records = grade_files(
+        course, "lab", {"ana": {"bad.py": "1 / 0", "tool.py": f"print({str(secret)!r})"}}, folder, status=3
+    )
     return secret, {key.removeprefix("check50::"): check for key, check in checks(records["ana"]).items()}
 
 
@@ -70,6 +73,10 @@ def test_a_path_from_the_student_does_not_lead_out_of_the_sandbox(guarded, name)
     assert found[name]["status"] == "failed"
     assert "the answers" not in str(found[name])
     assert secret.read_text() == "the answers"
+
+
+def test_a_traceback_holds_no_random_folder_for_a_pattern_to_match(guarded):
+    assert 'File "bad.py", line 1' in guarded[1]["traceback"]["message"]
 
 
 def test_the_checks_own_work_has_a_limit(guarded):

@@ -62,3 +62,10 @@ def test_the_last_rule_that_fits_a_file_decides(tmp_path):
     others = {"speller.c": b"", "a": b"\x7fELF", "out.txt": b""}
     assert Selection(write_files(tmp_path, {".cs50.yml": settings})).of(kept | others) == kept
     assert Selection(tmp_path / "none").of(others).keys() == {"speller.c", "out.txt"}
+
+
+def test_an_autograder_installs_only_the_tools_that_the_suite_uses(tmp_path):
+    suite = "import check50.c\ndef a(): check50.c.compile('a.c'); check50.c.valgrind('./a')"
+    course = make_course(tmp_path, SUITES | {"graders/lab/__init__.py": suite})
+    assert KIND.system_packages(Assignment("lab", course, "Lab")) == ["clang", "valgrind"]
+    assert KIND.system_packages(Assignment("more", course, "More")) == []

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from fairmark.kinds.base import Kind, RunnerOf
+from fairmark.kinds.check50.file_names import FILE
 from fairmark.model.assignment import Assignment, Settings
 from fairmark.model.errors import MachineError
 from fairmark.model.files import Files
@@ -13,7 +14,7 @@ from fairmark.model.files import Files
 if TYPE_CHECKING:
     from fairmark.kinds.runner import Runner
 
-FILE = "__init__.py"
+_PACKAGES = {"clang": rb"\bc\.compile\b|\bclang\b", "make": rb"[\"']make\b", "valgrind": rb"\bvalgrind\b"}
 _IMPORTS_CHECK50 = re.compile(
     rb"""^\s*(?:import|from)\b[^\n#]*\bcheck50\b|__import__\(["']check50""", re.MULTILINE
 )
@@ -54,6 +55,11 @@ class Check50Kind(Kind):
         names = dependencies_of(key.partition("::")[2], assignment.graders)
         inherits = any(matches(pattern, f"{self.name}::{name}") for pattern in hiding for name in names)
         return Settings(hidden=inherits or None)
+
+    def system_packages(self, assignment: Assignment) -> list[str]:
+        files = self.for_pack(assignment, None)
+        text = b"\n".join(data for path, data in files.items() if path.endswith((FILE, "Makefile")))
+        return [package for package, sign in _PACKAGES.items() if re.search(sign, text)]
 
     def for_pack(self, assignment: Assignment, visible: Collection[str] | None) -> Files:
         from fairmark.kinds.check50.sources import packed

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from fairmark.attempts.context import Attempt
-from fairmark.kinds.check50 import FILE, commands, workspace
+from fairmark.kinds.check50 import commands, workspace
+from fairmark.kinds.check50.file_names import FILE
 from fairmark.kinds.check50.terminal import Terminal
 from fairmark.model.errors import CourseError, MachineError
 from fairmark.model.faults import Fault
@@ -102,7 +103,7 @@ class CheckRun:
             raise CourseError(
                 f"{self.folder / FILE}: it uses the hand-in outside a check. Move that into one."
             )
-        self.scratch.start_in(Path.cwd().relative_to(self.scratch.tree).as_posix())
+        self.scratch.start_in(os.path.relpath(os.getcwd(), self.scratch.tree))
 
     def stop(self, terminal: Terminal) -> None:
         if late := terminal.close():

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 
 from fairmark.attempts.comparison import focused
 from fairmark.attempts.context import Attempt, Examination
-from fairmark.kinds.check50 import FILE, suite
+from fairmark.kinds.check50 import suite
 from fairmark.kinds.check50.check_run import CheckRun
 from fairmark.kinds.check50.failures import Failure
+from fairmark.kinds.check50.file_names import FILE
 from fairmark.kinds.check50.guard import Guard
 from fairmark.kinds.check50.selection import Selection
 from fairmark.kinds.check50.suite import Check
@@ -142,6 +143,8 @@ class Check50Suite(Runner):
     def _lay_out(self, check: Check, attempt: Attempt) -> object:
         """Returns what its dependency returned."""
         build, scratch = attempt.examination.build, attempt.examination.runtime.sandbox.scratch
+        # The usual working folder may not be among these files.
+        scratch.start_in("")
         if ancestors := self._ancestors(check):
             limits = replace(attempt.limits, seconds=ancestors[0].timeout)
             legacy = self._legacies[self._prefix + ancestors[0].name, limits]
@@ -160,10 +163,10 @@ def _inside(run: CheckRun) -> Iterator[None]:
     signal.setitimer(signal.ITIMER_PROF, run.attempt.limits.seconds)
     run.has_begun = True
     build = run.attempt.examination.build
-    run.scratch.start_in(build.home)
-    run.scratch.work.mkdir(parents=True, exist_ok=True)
-    os.chdir(run.scratch.work)
     try:
+        run.scratch.start_in(build.home)
+        run.scratch.work.mkdir(parents=True, exist_ok=True)
+        os.chdir(run.scratch.work)
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from fairmark.kinds.check50.sources import SETTINGS_FILES
+from fairmark.kinds.check50.file_names import SETTINGS_FILES
 from fairmark.kinds.check50.workspace import PROGRAM
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files

@@ -6,10 +6,9 @@ import warnings
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from fairmark.kinds.check50 import FILE
+from fairmark.kinds.check50.file_names import FILE, SETTINGS_FILES
 from fairmark.model.files import read_tree
 
-SETTINGS_FILES = (".cs50.yml", ".cs50.yaml")
 # Where a pack has the suites that lie beside this one in the course.
 _CARRIED = "imported-checks"
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from fairmark.kinds.check50 import FILE
+from fairmark.kinds.check50.file_names import FILE
 from fairmark.model.errors import CourseError, FairmarkError
 
 _API = "fairmark.kinds.check50.api"
@@ -77,6 +77,8 @@ def import_suite(name: str, folder: Path) -> ModuleType:
     spec = spec_from_file_location(name, folder / FILE)
     assert spec
     module = sys.modules[name] = module_from_spec(spec)
+    # check50 gives every suite gettext's `_`.
+    vars(module)["_"] = str
     exec(_compiled(folder / FILE), vars(module))
     return module
 

@@ -117,13 +117,16 @@ class Terminal(Host):
                 self._typed = self._typed[os.write(self._near, self._typed) :]
 
     def _read_output(self) -> bool:
-        most = self.limits.output_kb * 1024
+        most, known = self.limits.output_kb * 1024, len(self.unread)
         while len(self.stdout) <= most and (piece := self._read_piece()):
             self.stdout += piece
             try:
                 self.unread += self._decoder.decode(piece)
             except UnicodeDecodeError:
                 self.is_text = False
+        if len(self.unread) > known:
+            # The folder's name is random, so a pattern could match a traceback by chance.
+            self.unread = self.unread.replace(f'File "{self.scratch.work}/', 'File "')
         return len(self.stdout) <= most
 
     def _read_piece(self) -> bytes:

@@ -57,7 +57,8 @@ def hidden(failure_rationale: str) -> Callable[[F], F]:
 def exists(*paths: _Path) -> None:
     for path in paths:
         if not (os.path.exists(path) and Path(path).resolve().is_relative_to(current_run().scratch.root)):
-            if current_run().attempt.hosts:
+            attempt = current_run().attempt
+            if attempt.hosts and os.fspath(path) not in attempt.examination.assignment.reference_paths:
                 raise Failure(say("Your program did not write the file {file}.", file=path))
             raise Failure(say("{name} is missing from your submission.", name=path))
 

@@ -39,7 +39,7 @@ def compile(
     ]
     # valgrind before 3.20 cannot read clang's DWARF 5.
     flags += ["-gdwarf-4"] * ("-ggdb" in flags)
-    program = exe_name or str(files[0]).removesuffix(".c")
+    program = exe_name or (first[:-2] if (first := str(files[0])).endswith(".c") else "a.out")
     compiler = run(" ".join([cc or CC, *map(str, files), "-o", str(program), *flags]))
     if compiler.exit(timeout=_COMPILING_SECONDS) == 0:
         return
