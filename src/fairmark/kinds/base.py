@@ -70,6 +70,7 @@ class Kind(ABC):
 
     def tables_for_pack(self, assignment: Assignment, visible: Collection[str]) -> list[tuple[str, str]]:
         """The tables [OUTER.INNER] of assignment.toml that a student pack with these checks needs."""
+        return []
 
     def system_packages(self, assignment: Assignment) -> list[str]:
         """Debian's packages that its checks need besides the language's."""
