@@ -4,6 +4,7 @@ pytest's own rewriting takes the `repr` of everything in sight, which here would
 """
 
 import ast
+from typing import cast
 
 _LEFT, _RIGHT, FAILURE = "@left", "@right", "@failure"
 _SIGNS = {
@@ -36,6 +37,9 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(test, ast.Compare) and len(test.ops) == 1:
             operands, sign = [test.left, test.comparators[0]], _SIGNS[type(test.ops[0])]
             condition = ast.Compare(left, test.ops, [right])
+        elif isinstance(test, ast.Call) and _is_equals(test):
+            operands, sign = [cast(ast.Attribute, test.func).value, test.args[0]], "equals"
+            condition = ast.Call(ast.Attribute(left, "equals", ast.Load()), [right], [])
         elif isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
             operands, sign, condition = (
                 [test.operand, ast.Constant(False)],
@@ -58,6 +62,12 @@ class _Rewriter(ast.NodeTransformer):
             ast.If(ast.UnaryOp(ast.Not(), condition), [ast.Raise(error)], []),
             ast.Delete([ast.Name(_LEFT, ast.Del()), ast.Name(_RIGHT, ast.Del())]),
         ]
+
+
+def _is_equals(call: ast.Call) -> bool:
+    """`a.equals(b)`, which is how frames are compared."""
+    is_plain = len(call.args) == 1 and not call.keywords and not isinstance(call.args[0], ast.Starred)
+    return is_plain and isinstance(call.func, ast.Attribute) and call.func.attr == "equals"
 
 
 def _is_literal(node: ast.expr) -> bool:

@@ -16,6 +16,7 @@ from fairmark.attempts.showing import show, without_addresses
 from fairmark.boundary.remote import is_remote
 from fairmark.boundary.session import Session
 from fairmark.kinds.pytest import internals
+from fairmark.kinds.pytest.compared_tables import asserted_equal, table_difference
 from fairmark.kinds.pytest.mistakes import mistake_in_test
 from fairmark.kinds.pytest.retelling import retold
 from fairmark.languages.host import Stalled
@@ -105,10 +106,20 @@ def _declared_failure(failure: BaseException, session: Session) -> Text:
 
 def _assertion(error: AssertionError, frames: list[FrameType], line: str, session: Session) -> Outcome:
     operands = vars(error).get("operands") or _unittest_operands(frames, line)
+    if operands is None and (pair := asserted_equal(frames)) and table_difference(*pair):
+        operands = line, "==", *pair, False
     if operands is None:
         return Outcome("failed", (say("{message}", message=_text(error) or line),), Evidence(assertion=line))
     source, sign, left, right, literal_left = operands
-    own_words = _text(error) if "operands" in vars(error) else _unittest_message(frames)
+    if sign == "equals":
+        facts = (
+            ("==", left, right, literal_left)
+            if table_difference(left, right)
+            else ("true", False, True, False)
+        )
+        sign, left, right, literal_left = facts
+    is_unittests = "operands" not in vars(error) and _unittest_operands(frames, line)
+    own_words = _unittest_message(frames) if is_unittests else _text(error)
     reason = [say("{message}", message=own_words)] if own_words else []
     differences: tuple[Difference, ...] = ()
     if sign in ("==", "is", "true", "not"):
@@ -147,6 +158,8 @@ def _difference(expected: object, actual: object, session: Session) -> Differenc
         return focused(Difference("text", expected, actual))
     if type(expected) is dict and type(actual) is dict and not any(map(is_remote, [*expected, *actual])):
         actual = {key: actual[key] for key in (*expected, *actual) if key in actual}
+    if tables := table_difference(expected, actual):
+        return tables
     wanted, got = (_shown(side, session, _VALUE_ROOM) for side in (expected, actual))
     return focused(Difference("value", wanted, got))
 
