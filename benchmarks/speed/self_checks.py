@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -80,7 +79,7 @@ def watch(folder: Path, setting: Setting) -> None:
         once = Contender("check", partial(_after_an_edit, name, work, course, setting.ours), runs)
         race(ours, theirs, once)
     finally:
-        watcher.send_signal(signal.SIGINT)
+        watcher.terminate()
         watcher.communicate()
     verdict("--watch is faster than pytest", theirs.median / ours.median, 1)
 
