@@ -40,6 +40,8 @@ class Classroom:
         self.folder = write_files(home / "class", work("a") | work("b", 2) | work("c"))
         self.env = {"FAIRMARK_CACHE": str(home / "cache"), "TMPDIR": str(self.temporary)}
         self.command = ["grade", "w", self.folder, "--course", self.course, "--out", self.out]
+        # The search for causes runs a failed submission again.
+        self.command.append("--no-explain")
         self.configure("")
 
     def configure(self, toml):
