@@ -134,7 +134,7 @@ def _build(fence: list[str]) -> list[int]:
     os.close(from_us)
     os.close(to_us)
     try:
-        [placeholder] = family.children(builder) if os.read(from_it, 1) else ()
+        [placeholder] = family.children(builder) if os.read(from_it, 1) else []
         names = ("root", "ns/user", *(f"ns/{name}" for name in _JOINED))
         return [os.open(f"/proc/{placeholder}/{name}", os.O_RDONLY) for name in names]
     finally:
