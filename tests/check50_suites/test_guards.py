@@ -77,6 +77,7 @@ def test_a_path_from_the_student_does_not_lead_out_of_the_sandbox(guarded, name)
 
 def test_a_traceback_holds_no_random_folder_for_a_pattern_to_match(guarded):
     assert 'File "bad.py", line 1' in guarded[1]["traceback"]["message"]
+    assert guarded[1]["traceback"]["evidence"]["stdout"].endswith("by zero\n")
 
 
 def test_the_checks_own_work_has_a_limit(guarded):

@@ -39,8 +39,11 @@ def build(assignment: Assignment, backend: Backend, jobs: int, no_sandbox: bool)
         course |= {f"{place}/{path}": data for path, data in read_tree(folder).items()}
     # Git on Windows may have given the scripts line ends that Bash cannot read.
     scripts = {name: data.replace(b"\r\n", b"\n") for name, data in read_tree(_SCRIPTS).items()}
-    users = (*settings.packings(assignment), *kinds_in(assignment))
-    packages = " ".join(name for user in users for name in user.system_packages(assignment))
+    needed = [
+        name for packing in settings.packings(assignment) for name in packing.system_packages(assignment)
+    ]
+    needed += [name for kind in kinds_in(assignment) for name in kind.system_packages(assignment)]
+    packages = " ".join(needed)
     scripts["setup.sh"] = scripts["setup.sh"].replace(b"@PACKAGES@", packages.encode())
     scripts["setup.sh"] = scripts["setup.sh"].replace(b"@NAME@", shlex.quote(assignment.name).encode())
     chosen = {

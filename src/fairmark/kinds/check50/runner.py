@@ -187,7 +187,7 @@ def _called(check: Check, state: object, run: CheckRun) -> object:
 
 def _failed(error: BaseException, run: CheckRun, check: Check) -> Outcome:
     log = "\n".join(shortened(line, _LONGEST_LINE) for line in run.log[-check.max_log_lines :])
-    evidence = Evidence(detail=storable(log))
+    evidence = Evidence(detail="" if run.log == [f"$ {run.attempt.command}"] else storable(log))
     if run.session and (fault := run.session.narrator.fault_for(error)):
         return Outcome(fault.status, fault.reason, replace(evidence, frames=fault.frames))
     if not isinstance(error, Failure):

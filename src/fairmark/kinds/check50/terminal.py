@@ -75,6 +75,8 @@ class Terminal(Host):
 
     def dispose(self) -> None:
         self.is_at_rest, self.wants_input = True, False
+        # The carriage returns are the terminal's, and a report would blame the program for them.
+        self.stdout[:] = self.stdout.replace(b"\r\n", b"\n")
         os.close(self._near)
         super().dispose()
 
