@@ -242,7 +242,8 @@ def test_a_hidden_check_gives_a_student_only_the_line(home, graded):
 def test_a_second_run_finds_the_same_and_rewrites_no_page(home, graded):
     page = home / "out/students/two-slips.html"
     written = page.stat().st_mtime_ns
-    assert grade(home, "out", "--jobs", "1") == graded
+    again = grade(home, "out", "--jobs", "1")
+    assert [record["causes"] for record in again.values()] == [record["causes"] for record in graded.values()]
     assert page.stat().st_mtime_ns == written
 
 

@@ -14,40 +14,51 @@ _MOST_FUNCTIONS, _MOST_SHARES = 12, 4
 _FOR_A_BETTER = 45
 # An edit that passes the failed checks and breaks others shows the place, if coverage agrees this far.
 _LEAST_SUSPICION = 0.5
+_TRIED_BEFORE = 0.3
+_Tried = set[tuple[str, tuple[int, int, str]]]
 
 
 def mend_in_turn(work: Workings, editor: Editor, leads: Sequence[Lead], settled: Collection[str]) -> None:
-    """Causes that point at one function are searched once, and each function gets a share of the budget."""
-    in_vain: set[Place] = set()
+    """Causes that point at the same two functions are searched once, with one share of the budget."""
+    in_vain: set[tuple[Place, ...]] = set()
+    tried: _Tried = set()
     while work.trials.left > 0:
-        by_function: dict[Place, list[tuple[Lead, dict[Place, float]]]] = {}
+        failed = [key for key in work.failed if key not in settled]
+        targets: dict[tuple[Place, ...], list[tuple[Lead, dict[Place, float]]]] = {}
         for lead in leads:
-            if keys := tuple(key for key in lead.checks if key in work.failed and key not in settled):
-                suspicion = work.spectrum.suspicion(
-                    own := replace(lead, checks=keys), work.failed, work.passed
-                )
-                function = work.spectrum.function_at(max(suspicion, key=suspicion.__getitem__))
-                if function not in in_vain:
-                    by_function.setdefault(function, []).append((own, suspicion))
-        if not by_function:
+            if keys := tuple(key for key in lead.checks if key in failed):
+                suspicion = work.spectrum.suspicion(own := replace(lead, checks=keys), failed, work.passed)
+                if (functions := tuple(_functions(work, suspicion)[:2])) not in in_vain:
+                    targets.setdefault(functions, []).append((own, suspicion))
+        if not targets:
             return
-        function = max(by_function, key=lambda place: sum(len(lead.checks) for lead, _ in by_function[place]))
-        lead, suspicion = min(by_function[function], key=lambda entry: _steps(work, entry[0].checks))
-        share = work.trials.left * 2 // (min(len(by_function), _MOST_SHARES) + 1)
-        if not _mend(work, editor, lead, work.spectrum.with_guards(suspicion), work.trials.left - share):
-            in_vain.add(function)
+        functions = max(targets, key=lambda target: sum(len(lead.checks) for lead, _ in targets[target]))
+        lead, suspicion = min(targets[functions], key=lambda entry: _steps(work, entry[0].checks))
+        share = work.trials.left * 2 // (min(len(targets), _MOST_SHARES) + 1)
+        if not _mend(
+            work, editor, lead, work.spectrum.with_guards(suspicion), work.trials.left - share, tried
+        ):
+            in_vain.add(functions)
+
+
+def _functions(work: Workings, suspicion: Mapping[Place, float]) -> list[Place]:
+    """The most suspected first."""
+    lines = sorted(suspicion, key=lambda place: -suspicion[place])
+    return list(dict.fromkeys(map(work.spectrum.function_at, lines)))
 
 
 def _steps(work: Workings, keys: Sequence[str]) -> int:
     return min(work.trials.traces[key].steps for key in keys)
 
 
-def _mend(work: Workings, editor: Editor, lead: Lead, suspicion: Mapping[Place, float], floor: int) -> bool:
+def _mend(
+    work: Workings, editor: Editor, lead: Lead, suspicion: Mapping[Place, float], floor: int, tried: _Tried
+) -> bool:
     """Until the budget is down to `floor`."""
     trials, keys = work.trials, sorted(lead.checks, key=lambda key: _steps(work, [key]))
     best: tuple[Candidate, list[str]] | None = None
     deciding: set[Place] = set()
-    for candidate in filter(work.is_small, _likeliest(work, editor, suspicion)):
+    for candidate in filter(work.is_small, _likeliest(work, editor, suspicion, tried)):
         if trials.left <= floor:
             break
         if len(mended := work.mended_by(candidate, keys)) > len(best[1] if best else ()):
@@ -63,9 +74,10 @@ def _mend(work: Workings, editor: Editor, lead: Lead, suspicion: Mapping[Place, 
     return bool(best)
 
 
-def _likeliest(work: Workings, editor: Editor, suspicion: Mapping[Place, float]) -> Iterator[Candidate]:
-    by_suspicion = sorted(suspicion, key=lambda place: -suspicion[place])
-    functions = list(dict.fromkeys(map(work.spectrum.function_at, by_suspicion)))[:_MOST_FUNCTIONS]
+def _likeliest(
+    work: Workings, editor: Editor, suspicion: Mapping[Place, float], tried: _Tried
+) -> Iterator[Candidate]:
+    functions = _functions(work, suspicion)[:_MOST_FUNCTIONS]
     found: list[tuple[float, Candidate, Edit]] = []
     for file in dict.fromkeys(file for file, _ in functions):
         start, original = work.start(file), work.sources[file]
@@ -76,4 +88,8 @@ def _likeliest(work: Workings, editor: Editor, suspicion: Mapping[Place, float])
         found += [
             (score, start, e) for score, e in ranked(editor.all_edits, source, scopes, weights.__getitem__)
         ]
-    return (start.after(edit) for _, start, edit in sorted(found, key=lambda entry: -entry[0]))
+    # What did not mend other checks may mend these, but one fault behind both is the likelier.
+    found.sort(key=lambda entry: -entry[0] * (_TRIED_BEFORE if (entry[1].file, entry[2][:3]) in tried else 1))
+    for _, start, edit in found:
+        yield start.after(edit)
+        tried.add((start.file, edit[:3]))

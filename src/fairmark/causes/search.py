@@ -58,8 +58,10 @@ class Search:
         guessed = [lead for lead in self.leads if lead in blocks or lead.kind == "missing"][:_MOST_GUESSED]
         guesses = tuple(filter(None, (guess(lead, work, editor) for lead in guessed)))
         work.suspects += suspects.unwritten(work)
-        # A function that is misnamed or not begun leaves nothing more to try.
-        settled = {key for suspect in work.suspects for key in suspect.checks}
+        # A function that is not begun leaves nothing to try, and a guess is likelier than any other edit.
+        settled = {
+            key for one in (*work.suspects, *(mends[0].suspect for mends in guesses)) for key in one.checks
+        }
         work.suspects += suspects.endless_loops(work)
         settled |= mend_on_screen(work, editor, bench, self.examples, settled)
         mend_in_turn(work, editor, leads, settled)
