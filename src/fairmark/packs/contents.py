@@ -139,7 +139,7 @@ def _copies_of_the_reference(assignment: Assignment, files: Files) -> list[str]:
         b"".join(data.split())
         for tree in trees
         for path, data in tree.items()
-        if packing_of_file(path) and data != assignment.provided.get(path)
+        if packing_of_file(path, assignment) and data != assignment.provided.get(path)
     }
     squeezed = {path: b"".join(data.split()) for path, data in files.items()}
     return [path for path, data in squeezed.items() if len(data) >= _TELLING_BYTES and data in sources]
