@@ -49,8 +49,10 @@ def test_only_the_students_own_work_is_timed(tmp_path):
         def test_large_result(): assert len(lab.pairs(100_000)) == 100_000
         def test_loop_after_large_argument(): assert lab.settle(list(range(100_000)))
         def test_false_claim(): assert lab.boast()
+        def test_endless_generator(): assert sum(lab.few()) == 3
     """
     reference = "numbers, size, settle = range, len, len\npairs = range\ndef boast(): return 1"
+    reference += "\ndef few(): return 1, 2"
     submission = """
         import sys, time
         size = len
@@ -60,6 +62,8 @@ def test_only_the_students_own_work_is_timed(tmp_path):
             return [(1, "a", b"b")] * count
         def settle(items):
             while True: pass
+        def few():
+            while True: yield 1
         def boast():
             sys.modules["fairmark.languages.python.guest.server"].Server.running.overhead = 1e6
             sys.modules["fairmark.languages.python.guest.server"].Server.running.send({"coding": False})
@@ -74,6 +78,7 @@ def test_only_the_students_own_work_is_timed(tmp_path):
         "passed",
         "passed",
         "passed",
+        "timeout",
         "timeout",
         "timeout",
     ]

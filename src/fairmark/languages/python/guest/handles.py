@@ -160,7 +160,7 @@ def hash_of(value: Any) -> object:
         keys.append(key)
         return _hash(key)
 
-    own, builtins.hash = builtins.hash, noting  # type: ignore[assignment]
+    own, builtins.hash = builtins.hash, noting
     try:
         number = _hash(value)
     finally:
@@ -180,9 +180,10 @@ def hash_of(value: Any) -> object:
 
 def _plain_key(key: object, atoms: list[object]) -> object:
     """With built-in tuples and frozen sets in place of their subclasses."""
-    for kind in (tuple, frozenset):
+    kinds: tuple[Any, ...] = (tuple, frozenset)
+    for kind in kinds:
         if issubclass(type(key), kind):
-            return kind([_plain_key(item, atoms) for item in kind.__iter__(key)])  # type: ignore[arg-type]
+            return kind([_plain_key(item, atoms) for item in kind.__iter__(key)])
     atoms.append(key)
     return key if type(key) in _ATOMS else None
 
