@@ -24,14 +24,18 @@ class _LexedTokens(Tokens):
         ends = (";", "{", "}") if ";\n" in text else ("\n",)
         offset = block = statement = depth = 0
         for _, kind, word in _lexer(language).get_tokens_unprocessed(text):
-            if word.strip() and kind not in Comment and kind not in String.Doc:
-                is_name = kind in Name and kind not in Name.Builtin
+            if word.strip() and not _is_any(kind, Comment, String.Doc):
+                is_name = _is_any(kind, Name) and not _is_any(kind, Name.Builtin)
                 yield 0 if is_name else zlib.crc32(word.strip().encode()), offset, block, statement
             offset += len(word.encode())
-            if kind not in Literal and kind not in Comment:
+            if not _is_any(kind, Literal, Comment):
                 statement += any(end in word for end in ends)
                 depth += word.count("{") - word.count("}")
                 block += "}" in word and depth <= 0
+
+
+def _is_any(kind: tuple[str, ...], *families: tuple[str, ...]) -> bool:
+    return any(kind[: len(family)] == family for family in families)
 
 
 @cache
