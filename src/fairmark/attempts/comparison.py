@@ -1,8 +1,10 @@
 """Compares expected text with actual text, and keeps the region that differs."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from decimal import Context, Decimal
+from difflib import SequenceMatcher
 from fractions import Fraction
 from itertools import takewhile
 from operator import eq
@@ -18,6 +20,9 @@ _ESCAPES = re.compile(r"\x1b\[[0-9;:]*m")
 _CORNER = r"\x1b\[(?:[01];[01])?H"
 _CLEARING = re.compile(rf"{_CORNER}\x1b\[0?J|(?:{_CORNER})?(?:\x1b\[[23]J)+(?:{_CORNER})?|\x1bc")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]{1,400}(?:\.[0-9]{1,400})?|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)")
+# Any but one that keeps two words or numbers apart.
+_IDLE_SPACE = re.compile(r"(?<!\w) | (?![-+.]?\d|\w)")
+_MOST_LINE_PAIRS = 250_000
 _BYTE_ORDER_MARK = "\ufeff"
 _LINES_BEFORE, _LINES_KEPT = 40, 160
 _COLUMNS_BEFORE, _COLUMNS_KEPT = 200, 1000
@@ -38,18 +43,53 @@ def compare_text(expected: bytes, actual: bytes, options: Comparison) -> Differe
     """None if they match. The difference's subject is for the caller to set."""
     if expected == actual:
         return None
-    wanted, got = _lines(expected, options), _lines(actual, options)
-    accepted = []
-    if options.float_tolerance is not None:
-        if options.ignore_line_order and len(wanted) == len(got):
-            got = _in_fitting_order(wanted, got, options.float_tolerance)
-        pairs = enumerate(zip(wanted, got, strict=False))
-        accepted = [
-            n for n, (a, b) in pairs if a != b and _are_near(_parts(a), _parts(b), options.float_tolerance)
-        ]
+    wanted, got, accepted = _paired_lines(expected, actual, options)
     if len(wanted) == len(got) and sum(a != b for a, b in zip(wanted, got, strict=True)) == len(accepted):
         return None
     return focused(Difference("stdout", "\n".join(wanted), "\n".join(got), accepted_lines=tuple(accepted)))
+
+
+def right_lines(expected: bytes, actual: bytes, options: Comparison) -> tuple[int, int]:
+    """How many lines are right, of how many. An extra line counts as a wrong one."""
+    wanted, got, accepted = _paired_lines(expected, actual, options)
+    for number in accepted:
+        got[number] = wanted[number]
+    left, right = (
+        [_key(line, options) for line in lines[: -1 if lines[-1:] == [""] else None]]
+        for lines in (wanted, got)
+    )
+    if options.ignore_line_order:
+        count = (Counter(left) & Counter(right)).total()
+    else:
+        count = sum(map(eq, left, right))
+        # One missing line must not cost all that follow it.
+        if len(left) * len(right) <= _MOST_LINE_PAIRS:
+            blocks = SequenceMatcher(None, left, right, autojunk=False).get_matching_blocks()
+            count = max(count, sum(block.size for block in blocks))
+    return count, max(len(left), len(right))
+
+
+def _paired_lines(
+    expected: bytes, actual: bytes, options: Comparison
+) -> tuple[list[str], list[str], list[int]]:
+    """Both texts' lines, and the numbers of those that differ only as the options allow."""
+    wanted, got = _lines(expected, options), _lines(actual, options)
+    if options.float_tolerance is not None and options.ignore_line_order and len(wanted) == len(got):
+        got = _in_fitting_order(wanted, got, options)
+    pairs = enumerate(zip(wanted, got, strict=False))
+    return wanted, got, [n for n, (a, b) in pairs if a != b and _are_alike(a, b, options)]
+
+
+def _are_alike(wanted: str, got: str, options: Comparison) -> bool:
+    wanted, got = _key(wanted, options), _key(got, options)
+    if options.float_tolerance is None or wanted == got:
+        return wanted == got
+    return _are_near(_parts(wanted), _parts(got), options.float_tolerance)
+
+
+def _key(line: str, options: Comparison) -> str:
+    line = _IDLE_SPACE.sub("", " ".join(line.split())) if options.ignore_spacing else line
+    return line.casefold() if options.ignore_case else line
 
 
 def _lines(data: bytes, options: Comparison) -> list[str]:
@@ -63,6 +103,8 @@ def _lines(data: bytes, options: Comparison) -> list[str]:
         lines = [line.rstrip(" \t") for line in lines]
         while lines and not lines[-1]:
             lines.pop()
+    if options.ignore_spacing:
+        lines = [line for line in lines if line.strip()]
     if options.ignore_line_order:
         # Which line comes last is free, so the line end after it must be too.
         lines = sorted(lines[:-1] if lines[-1:] == [""] else lines, key=lambda line: _order(line, options))
@@ -70,11 +112,13 @@ def _lines(data: bytes, options: Comparison) -> list[str]:
 
 
 def _order(line: str, options: Comparison) -> _Parts:
+    line = _key(line, options)
     return _Parts([line], [], []) if options.float_tolerance is None else _parts(line)
 
 
-def _in_fitting_order(wanted: list[str], got: list[str], tolerance: Fraction) -> list[str]:
-    left, right = list(map(_parts, wanted)), list(map(_parts, got))
+def _in_fitting_order(wanted: list[str], got: list[str], options: Comparison) -> list[str]:
+    left, right = ([_parts(_key(line, options)) for line in lines] for lines in (wanted, got))
+    tolerance = options.float_tolerance or Fraction(0)
     order = paired(len(got), lambda a, b: _are_near(left[a], right[b], tolerance))
     return got if order is None else [got[line] for line in order]
 

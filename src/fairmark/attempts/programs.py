@@ -31,6 +31,8 @@ class Program:
     ) -> None:
         self._attempt = attempt
         self.exit_status: int | None = None
+        # What it asked with at its latest read, where the language can tell.
+        self.prompt = ""
         assignment, build = attempt.examination.assignment, attempt.examination.build
         runtime = attempt.examination.runtime
         mains = (main,) if isinstance(main, str) else tuple(main or build.mains or assignment.main)
@@ -91,6 +93,7 @@ class Program:
     def _status(self, reply: dict[str, Any]) -> int | None:
         try:
             if reply.get("op") == "read":
+                self.prompt = str(reply.get("prompt", ""))
                 return None
             if "fault" in reply:
                 raise faults.read_fault(reply, self.host.limits.memory_mb)

@@ -13,7 +13,15 @@ from fairmark.model.files import read_tree, write_whole
 from fairmark.model.spelling import suggestion
 from fairmark.toml_table import Table
 
-_FLAGS = ("ignore_trailing_space", "ignore_colour", "ignore_line_order", "strict_line_ends")
+_FLAGS = (
+    "ignore_trailing_space",
+    "ignore_colour",
+    "ignore_line_order",
+    "strict_line_ends",
+    "ignore_prompts",
+    "ignore_case",
+    "ignore_spacing",
+)
 _RUN_KEYS = ("args", "main", "driver")
 
 
@@ -54,6 +62,7 @@ def _read_case(name: str, tables: list[Table], fixtures: Path, goldens: Path) ->
 def _with_table(case: Case, table: Table) -> Case:
     options: dict[str, Any] = {key: table.flag(key) for key in _FLAGS}
     options["float_tolerance"] = table.number("float_tolerance")
+    options["partial"] = table.text("partial", ("none", "lines"))
     options["stderr"] = table.text("stderr", ("exact", "nonempty", "ignore"))
     options["exit_status"] = table.text("exit_status", ("exact", "ignore"))
     listed = table.texts("outputs")

@@ -8,7 +8,7 @@ from fairmark.kinds.base import Kind, RecordingKind
 from fairmark.model.assignment import Assignment
 
 # Reports list checks in this order.
-_NAMES = ("pytest", "generated", "junit", "check50", "golden", "own-tests")
+_NAMES = ("pytest", "generated", "junit", "check50", "golden", "own-tests", "lint")
 
 
 @cache

@@ -1,12 +1,13 @@
 """The assignment.toml of a pack. It is written anew, so no comment of the instructor's is in it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
 import tomlkit
 
+from fairmark.kinds.registry import all_kinds
 from fairmark.languages.capabilities.packing import Packing, packing_for
 from fairmark.model.assignment import Assignment, Case, Comparison
 from fairmark.toml_table import Table, plain_key
@@ -25,7 +26,7 @@ def included(assignment: Assignment) -> tuple[str, ...]:
     return tuple(pattern.replace("\\", "/").strip("/") for pattern in patterns)
 
 
-def for_students(assignment: Assignment, cases: Iterable[Case]) -> dict[str, bytes]:
+def for_students(assignment: Assignment, cases: Iterable[Case], keys: Collection[str]) -> dict[str, bytes]:
     """Files under graders/NAME. Of the tables, only those named here are kept: the plan replaces the rest."""
     written = _keys(_as_written(assignment).data)
     settings = {key: value for key, value in written.items() if not _holds_tables(value)}
@@ -36,6 +37,8 @@ def for_students(assignment: Assignment, cases: Iterable[Case]) -> dict[str, byt
         for name, table in written.get("groups", {}).items()
     }
     settings["cases"] = {case.name: _case_table(case) for case in cases}
+    for outer, inner in (table for kind in all_kinds() for table in kind.tables_for_pack(assignment, keys)):
+        settings.setdefault(outer, {})[inner] = written[outer][inner]
     return _with_carried_files(assignment, settings)
 
 

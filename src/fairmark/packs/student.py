@@ -41,7 +41,8 @@ def build(assignment: Assignment, backend: Backend, jobs: int) -> StudentPack:
         "modules": modules,
         "plans": {assignment.profile or "": packed_plan.stored(division.visible)},
     }
-    own = settings.for_students(assignment, contents.cases) | {PACK_FILE: cache.encode(record) + b"\n"}
+    keys = {check.key for check in division.visible.checks}
+    own = settings.for_students(assignment, contents.cases, keys) | {PACK_FILE: cache.encode(record) + b"\n"}
     files = contents.files | {f"graders/{assignment.name}/{path}": data for path, data in own.items()}
     folders = {path.partition("/")[0] for path in files}
     files |= {f"{folder}/{assignment.name}/.gitattributes": _KEEP_LINE_ENDS for folder in folders}

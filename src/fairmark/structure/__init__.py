@@ -3,5 +3,17 @@
 from fairmark.languages.declarations import Field, Method, Parameter
 from fairmark.structure.lookup import find, programs, types
 from fairmark.structure.requirements import Type, require_documented
+from fairmark.structure.writing_rules import forbid, require
 
-__all__ = ["Field", "Method", "Parameter", "Type", "find", "programs", "require_documented", "types"]
+__all__ = [
+    "Field",
+    "Method",
+    "Parameter",
+    "Type",
+    "find",
+    "forbid",
+    "programs",
+    "require",
+    "require_documented",
+    "types",
+]

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
-from fairmark.attempts.comparison import compare_text, first_different_line
+from fairmark.attempts.comparison import compare_text, first_different_line, right_lines
 from fairmark.attempts.context import Attempt, Examination
 from fairmark.attempts.programs import Program
+from fairmark.kinds.golden.prompts import Turn, converse, without_prompts
 from fairmark.kinds.runner import Runner, attempted
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Case, Output, Settings
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.results import Difference, Evidence
-from fairmark.model.text import Text, say
+from fairmark.model.text import Text, from_bytes, say
 from fairmark.sandbox.base import MEGABYTE
 
 
@@ -26,7 +28,7 @@ class GoldenCases(Runner):
     def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
         case = self._cases[request.key]
         assert case.expected is not None, "a survey refuses cases that are not recorded"
-        return _compared(case, case.expected, _run(case, attempt))
+        return _compared(case, case.expected, _run(case, attempt, case.expected))
 
     def record(
         self, request: CheckRequest, examination: Examination, stage: str | None
@@ -45,22 +47,51 @@ def _compared(case: Case, expected: Output, actual: Output) -> Outcome:
     if not (found := list(problems(case, expected, actual))):
         return Outcome("passed")
     differences = tuple(difference for _, difference in found if difference)
-    return Outcome("failed", tuple(reason for reason, _ in found), Evidence(differences=differences))
+    outcome = Outcome("failed", tuple(reason for reason, _ in found), Evidence(differences=differences))
+    return _with_credit(outcome, case, expected, actual) if case.comparison.partial == "lines" else outcome
 
 
-def _run(case: Case, attempt: Attempt) -> Output:
+def _with_credit(outcome: Outcome, case: Case, expected: Output, actual: Output) -> Outcome:
+    """A wrong exit status or stderr counts as one wrong line."""
+    texts = [(expected.stdout, actual.stdout)]
+    texts += [(expected.files[path], actual.files.get(path, b"")) for path in case.outputs]
+    right, lines = map(sum, zip(*(right_lines(*pair, case.comparison) for pair in texts), strict=True))
+    others = len(
+        list(problems(case, expected, replace(actual, stdout=expected.stdout, files=expected.files)))
+    )
+    # It failed, if only by its last line end.
+    total = max(lines + others, right + 1)
+    told = say("Lines that are right: {right} of {total}.", right=right, total=total)
+    return replace(outcome, reason=(*outcome.reason, told), share=Fraction(right, total))
+
+
+def _run(case: Case, attempt: Attempt, expected: Output | None = None) -> Output:
     scratch = attempt.examination.runtime.sandbox.scratch
     # A copy of an output file that came with the submission is not the program's work.
     outputs = set(case.outputs) - attempt.examination.assignment.provided.keys()
     if stale := {attempt.examination.build.start + path for path in outputs} & attempt.files.keys():
         scratch.reset({path: data for path, data in attempt.files.items() if path not in stale})
     scratch.add(case.inputs, given=True)
-    program = Program(attempt, case.args, case.stdin, case.main, case.driver)
+    by_turns = case.comparison.ignore_prompts
+    program = Program(attempt, case.args, None if by_turns else case.stdin, case.main, case.driver)
+    if by_turns:
+        attempt.stdin = from_bytes(case.stdin[:4000])
+        stdout = _answers(converse(program, case.stdin), expected, case)
+    else:
+        stdout = bytes(program.host.stdout)
     if program.exit_status is None:
         raise faults.garbled()
     written = {path: scratch.read(path, int(attempt.limits.disk_mb * MEGABYTE)) for path in case.outputs}
     files = {path: data for path, data in written.items() if data is not None}
-    return Output(bytes(program.host.stdout), bytes(program.host.stderr), program.exit_status, files)
+    return Output(stdout, bytes(program.host.stderr), program.exit_status, files)
+
+
+def _answers(turns: list[Turn], expected: Output | None, case: Case) -> bytes:
+    printed = without_prompts(turns)
+    if expected and compare_text(expected.stdout, printed, case.comparison):
+        fewer = without_prompts(turns, expected.stdout)
+        return printed if compare_text(expected.stdout, fewer, case.comparison) else fewer
+    return printed
 
 
 def problems(case: Case, expected: Output, actual: Output) -> Iterator[tuple[Text, Difference | None]]:

@@ -1,0 +1,108 @@
+"""Runs a linter in a sandbox of its own, which holds the student's sources and none of their settings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from fairmark.attempts.context import Attempt, Examination
+from fairmark.kinds.lint.config import LintCheck, LintChecks
+from fairmark.kinds.lint.programs import linter_for, own_files, program_of
+from fairmark.kinds.runner import Runner, Submission
+from fairmark.languages import registry
+from fairmark.languages.capabilities.linting import Linter, LintFinding
+from fairmark.languages.programs.host import RESIDENT, Command, ProgramHost
+from fairmark.model.assignment import Assignment, Limits, Settings
+from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
+from fairmark.model.errors import MachineError
+from fairmark.model.faults import Fault
+from fairmark.model.files import Files
+from fairmark.model.results import Evidence, Frame
+from fairmark.model.text import from_bytes, say, shortened, storable
+
+_LIMITS = Limits(60, memory_mb=2048, output_kb=32 * 1024)
+_MOST_SHOWN = 30
+_SUPPRESSION = re.compile(
+    rb"noqa|nolint|nosonar|nopmd|nosec|SuppressWarnings|checkstyle[:.] *off|cs(?=off)|cppcheck-suppress"
+    rb"|eslint(?=-disable)|(?:ruff|flake8|pylint|isort|pyright|mypy|fmt|yapf)(?= *:)|ignore(?<=type: ignore)",
+    re.IGNORECASE,
+)
+
+
+class Linters(Runner):
+    def __init__(self, assignment: Assignment, kind: str) -> None:
+        self._assignment, self._kind = assignment, kind
+        self._checks = {check.id: check for check in assignment.extension(LintChecks).all}
+
+    def build(self, submission: Submission, requests: Sequence[CheckRequest] | None) -> None:
+        self._backend = submission.backend
+
+    def list_checks(self, examination: Examination) -> list[ListedCheck]:
+        return [ListedCheck(key, self._kind, key, Settings(title=c.name)) for key, c in self._checks.items()]
+
+    def run(self, request: CheckRequest, attempt: Attempt) -> Outcome:
+        check, examination = self._checks[request.key], attempt.examination
+        if (linter := linter_for(check, attempt.language, self._assignment)) is None:
+            return Outcome("pending", (say("A person will mark this."),))
+        language, provided = registry.known(self._assignment)[attempt.language], self._assignment.provided
+        work = examination.build.work.items()
+        sources = {
+            path: data for path, data in work if language.reads(path) and data not in provided.values()
+        }
+        if not any(data.strip() for data in sources.values()):
+            return Outcome("blocked", (say("Your submission has no code to examine."),))
+        # A linter gives up at a syntax error, so broken code would have few findings.
+        for error in examination.runtime.compile_errors():
+            if error.frames and error.frames[0].file in sources:
+                raise error
+        return _outcome(check, self._findings(check, linter, sources), sources)
+
+    def _findings(self, check: LintCheck, linter: Linter, sources: Files) -> list[LintFinding]:
+        own = own_files(linter, self._assignment)
+        name, *words = linter.command
+        tool = None if name.removeprefix("./") in own else program_of(linter)
+        if not tool and name.removeprefix("./") not in own:
+            advice = f" Install it with: {linter.install}" if linter.install else ""
+            raise MachineError(f"{check.id} needs {name}, which is not on the PATH.{advice}")
+        laid = {
+            path: _SUPPRESSION.sub(lambda word: b"x" * len(word[0]), data) for path, data in sources.items()
+        }
+        # A linter that is a script must not import a student's file that lies beside it.
+        files = [f"work/{path}" for path in sorted(laid)]
+        words = [part for word in words for part in (files if word == "{files}" else [word])]
+        argv = (name, *words, *([] if "{files}" in linter.command else files))
+        visible = (*(tool.folders if tool else ()), *linter.folders())
+        with self._backend.open(visible, RESIDENT) as sandbox:
+            sandbox.scratch.reset({f"work/{path}": data for path, data in laid.items()} | own)
+            path = str(tool.path) if tool else f"./{name}"
+            host = ProgramHost(sandbox, _LIMITS, Command(argv, path, linter.environment))
+            try:
+                host.run()
+                reports = [file.name for file in sandbox.scratch.work.glob("*.sarif")]
+                written = sandbox.scratch.read(reports[0], 1 << 25) if reports else None
+                return linter.read(written or bytes(host.stdout))
+            except (Fault, ValueError, LookupError, TypeError, AttributeError) as error:
+                said = error if isinstance(error, Fault) else from_bytes(bytes(host.stderr or host.stdout))
+                raise MachineError(
+                    f"{name} gave no report for {check.id}: {shortened(str(said), 400)}"
+                ) from None
+
+
+def _outcome(check: LintCheck, findings: list[LintFinding], sources: Files) -> Outcome:
+    if not findings:
+        return Outcome("passed")
+
+    def file_of(finding: LintFinding) -> str:
+        path = "/" + finding.path.replace("\\", "/")
+        return max((file for file in sources if path.endswith(f"/work/{file}")), key=len, default="")
+
+    placed = sorted((replace(f, path=file_of(f)) for f in findings), key=lambda f: (f.path, f.line, f.rule))
+    lines = [shortened(f"{f.path}:{f.line}: {f.rule} {f.message}", 300) for f in placed[:_MOST_SHOWN]]
+    first = placed[0]
+    reason = say(
+        "Style findings: {count}. The first: {message}",
+        count=len(placed),
+        message=shortened(first.message, 200),
+    )
+    evidence = Evidence(frames=(Frame(first.path, first.line),), detail=storable("\n".join(lines)))
+    return Outcome("failed", (reason,), evidence, share=max(1 - check.cost * len(placed), Fraction(0)))

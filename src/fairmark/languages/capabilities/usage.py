@@ -1,0 +1,65 @@
+"""What a source file imports, calls and is built of, for rules on how the work is written."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+CONSTRUCTS = (
+    "for",
+    "while",
+    "loop",
+    "recursion",
+    "comprehension",
+    "lambda",
+    "global",
+    "try",
+    "break",
+    "goto",
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """An import, a construct, or a name that is used."""
+
+    name: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Invocation:
+    name: str
+    line: int
+    # The dotted name before it, with any alias undone. "" if there is none, and "?" for any other expression.
+    receiver: str = ""
+    # None where the function is only passed on.
+    arguments: int | None = None
+
+
+@dataclass(eq=False)
+class Body:
+    """A function or a method; or, with no name, the rest of a file."""
+
+    file: str
+    name: str = ""
+    line: int = 1
+    owner: str = ""
+    # Whether it is called on an object.
+    is_method: bool = False
+    # Where overloads are told apart by their number.
+    parameters: int | None = None
+    # The first line of it that could not be read.
+    error_line: int | None = None
+    nested: list["Body"] = field(default_factory=list)
+    imports: list[Mention] = field(default_factory=list)
+    # Imports whose names the code may use with nothing to show where they come from.
+    headers: list[Mention] = field(default_factory=list)
+    invocations: list[Invocation] = field(default_factory=list)
+    constructs: list[Mention] = field(default_factory=list)
+    # The libraries behind the imported names that it uses.
+    libraries: list[Mention] = field(default_factory=list)
+
+
+class Usage(ABC):
+    @abstractmethod
+    def bodies(self, file: str, text: str) -> list[Body]:
+        """The file's own comes first. There is none if it holds only comments. It need not be valid code."""

@@ -1,0 +1,3 @@
+from fairmark.languages.c.usage import CUsage
+
+CAPABILITY = CUsage("cpp")

@@ -1,0 +1,147 @@
+"""Reads imports, calls and constructs from a tree-sitter syntax tree. A language names its nodes."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
+
+from fairmark.languages.capabilities.usage import Body, Invocation, Mention, Usage
+from fairmark.languages.parsing import syntax_tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_DOTTED = re.compile(r"\w+(?:\.\w+)*")
+_LONGEST_NAME = 300
+
+
+@dataclass(frozen=True)
+class Import:
+    name: str
+    # What the code calls it: "*" for all that it holds, and "" for nothing.
+    alias: str = ""
+    is_header: bool = False
+
+
+@dataclass
+class _Names:
+    aliases: dict[str, str] = field(default_factory=dict)
+    wildcards: list[str] = field(default_factory=list)
+    globals: set[str] = field(default_factory=set)
+    # Of the parameters and variables.
+    bound: dict[Body, set[str]] = field(default_factory=dict)
+    bound_anywhere: set[str] = field(default_factory=set)
+    # The nodes that name a member, a keyword or what is being defined.
+    labels: set[int] = field(default_factory=set)
+
+
+def text_of(node: "Node | None") -> str:
+    if node is None or node.end_byte - node.start_byte > _LONGEST_NAME:
+        return ""
+    return (node.text or b"").decode(errors="replace")
+
+
+def line_of(node: "Node") -> int:
+    return node.start_point[0] + 1
+
+
+class TreeUsage(Usage):
+    grammar: str
+    # By the node's type.
+    constructs: ClassVar[Mapping[str, str]]
+    classes: ClassVar[frozenset[str]]
+    # The nodes that hold a name which may be a library's or a function's.
+    names: ClassVar[frozenset[str]] = frozenset(("identifier",))
+
+    @abstractmethod
+    def function(self, node: "Node", file: str, owner: str) -> Body | None:
+        """If the node defines one."""
+
+    @abstractmethod
+    def imports(self, node: "Node") -> Iterable[Import]: ...
+
+    @abstractmethod
+    def call(self, node: "Node") -> "tuple[Node | None, Node, int | None] | None":
+        """If the node is one: the receiver, the name, and the number of arguments."""
+
+    @abstractmethod
+    def variables(self, node: "Node") -> Iterable[str]:
+        """Those that the node declares or assigns."""
+
+    def globals(self, node: "Node") -> Iterable[str]:
+        """Outside functions: the variables that the node declares and that any function may change."""
+        return ()
+
+    def bodies(self, file: str, text: str) -> list[Body]:
+        root = syntax_tree(text.encode(errors="replace"), self.grammar).root_node
+        if all(child.type.endswith("comment") for child in root.named_children):
+            return []
+        found, names = [Body(file)], _Names()
+        nodes = list(self._walk(root, found, names))
+        names.bound_anywhere.update(*names.bound.values())
+        called: set[int] = set()
+        for node, body in nodes:
+            if construct := self.constructs.get(node.type):
+                body.constructs.append(Mention(construct, line_of(node)))
+            if call := self.call(node):
+                called.add(call[1].id)
+                self._note_call(body, names, *call)
+            elif node.type in self.names:
+                self._note_name(node, body, names, is_called=node.id in called)
+        return found
+
+    def _walk(self, root: "Node", found: list[Body], names: _Names) -> Iterator[tuple["Node", Body]]:
+        """Each node outside the imports, in its body. It gathers the bodies and the names on its way."""
+        waiting = [(root, found[0], "")]
+        while waiting:
+            node, body, owner = waiting.pop()
+            if function := self.function(node, body.file, owner):
+                body.nested += [function] * bool(body.name)
+                found.append(body := function)
+                owner = ""
+            elif node.type in self.classes:
+                owner = text_of(node.child_by_field_name("name"))
+            if node.is_error or node.is_missing:
+                body.error_line = body.error_line or line_of(node)
+            imports = list(self.imports(node))
+            for one in imports:
+                body.imports.append(Mention(one.name, line_of(node)))
+                body.headers += body.imports[-1:] * one.is_header
+                names.wildcards += [one.name] * (one.alias == "*")
+                names.aliases[one.alias] = one.name
+            if not body.name and (declared := set(self.globals(node))):
+                names.globals |= declared
+                body.constructs.append(Mention("global", line_of(node)))
+            names.bound.setdefault(body, set()).update(self.variables(node))
+            labels = map(node.child_by_field_name, ("attribute", "field", "name", "declarator"))
+            names.labels.update(label.id for label in labels if label)
+            if not imports or self.call(node):
+                yield node, body
+                waiting += [(child, body, owner) for child in reversed(node.children)]
+
+    def _note_call(
+        self, body: Body, names: _Names, receiver: "Node | None", name: "Node", arguments: int | None
+    ) -> None:
+        written = re.sub(r"\s+", "", text_of(receiver)).replace("::", ".")
+        if receiver and not _DOTTED.fullmatch(written):
+            written = "super" if written.startswith("super(") else "?"
+        head, dot, rest = ".".join(filter(None, (written, text_of(name)))).partition(".")
+        before, _, last = (names.aliases.get(head, head) + dot + rest).rpartition(".")
+        body.invocations.append(Invocation(last, line_of(name), before, arguments))
+        is_variable = head in names.bound_anywhere or head == "?"
+        if receiver and not is_variable and (head in names.aliases or "." in written):
+            body.libraries.append(Mention(f"{before}.{last}", line_of(name)))
+
+    def _note_name(self, node: "Node", body: Body, names: _Names, is_called: bool) -> None:
+        name = text_of(node)
+        if (node.id in names.labels and not is_called) or (body.name and name in names.bound.get(body, ())):
+            return
+        if body.name and name in names.globals:
+            body.constructs.append(Mention("global", line_of(node)))
+        origins = [names.aliases[name]] if name in names.aliases else [f"{w}.{name}" for w in names.wildcards]
+        known = name in names.aliases or name[:1].isupper()
+        body.libraries += [Mention(origin, line_of(node)) for origin in origins if known]
+        if not is_called and name not in names.bound_anywhere:
+            before, _, last = names.aliases.get(name, name).rpartition(".")
+            body.invocations.append(Invocation(last, line_of(node), before))

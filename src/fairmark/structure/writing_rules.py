@@ -1,0 +1,140 @@
+"""Rules on how the work is written: what it must not use, and what it must."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NoReturn
+
+from fairmark.attempts import context, verdict
+from fairmark.languages import registry
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.usage import CONSTRUCTS, Body, Usage
+from fairmark.languages.parsing import source_texts
+from fairmark.model import faults
+from fairmark.model.errors import CourseError
+from fairmark.model.results import Frame
+from fairmark.model.spelling import closest, folded, suggestion
+from fairmark.model.text import Text, say
+from fairmark.structure.call_graph import CallGraph
+
+Names = str | Sequence[str]
+_Place = tuple[Body, int]
+
+
+def forbid(imports: Names = (), calls: Names = (), constructs: Names = (), within: str | None = None) -> None:
+    """Fail the check at the first of these that the work uses."""
+    scope = _Scope(within, _listed(constructs))
+    found = [
+        *((name, place) for name in _listed(imports) for place in scope.imports(name)),
+        *((name, place) for name in _listed(calls) for place in scope.calls(name)),
+        *((name, place) for name in _listed(constructs) for place in scope.constructs(name, surely=True)),
+    ]
+    if found:
+        name, (body, line) = min(found, key=lambda entry: (entry[1][0].file, entry[1][1]))
+        _fail(say("This exercise does not allow {name}.", name=f"`{name}`"), body, line)
+
+
+def require(
+    imports: Names = (), calls: Names = (), constructs: Names = (), within: str | None = None
+) -> None:
+    """Fail the check unless the work uses all of these."""
+    scope = _Scope(within, _listed(constructs))
+    lacking = [
+        *(name for name in _listed(imports) if not any(scope.imports(name))),
+        *(name for name in _listed(calls) if not any(scope.calls(name)) and not scope.calls_its_own(name)),
+        *(name for name in _listed(constructs) if not any(scope.constructs(name, surely=False))),
+    ]
+    if lacking:
+        first, name = scope.bodies[0], f"`{lacking[0]}`"
+        if within:
+            _fail(say("{function} must use {name}.", function=first.name, name=name), first, first.line)
+        verdict.fail(say("Your code must use {name}.", name=name))
+
+
+class _Scope:
+    """The whole work, or one function with those of the student's that it calls."""
+
+    def __init__(self, within: str | None, constructs: Iterable[str]) -> None:
+        self._attempt = context.current()
+        examination = self._attempt.examination
+        for name in set(constructs) - set(CONSTRUCTS):
+            advice = suggestion(name, CONSTRUCTS)
+            raise CourseError(f"{examination.assignment.graders}: there is no construct '{name}'. {advice}")
+        provided = examination.assignment.provided.values()
+        own = {path: data for path, data in examination.build.work.items() if data not in provided}
+        self._all = _read(tuple(own.items()), examination.language)
+        if not self._all:
+            verdict.fail(say("Your submission has no code to examine."), status="blocked")
+        self._graph = CallGraph(self._all)
+        self.bodies = self._all if within is None else self._graph.reached_from(self._named(within))
+        if within:
+            self._require_compiling({body.file for body in self.bodies if body.error_line})
+
+    def imports(self, name: str) -> Iterator[_Place]:
+        """Inside a function, using what the file imports counts too. A header counts for its whole file."""
+        files = {body.file for body in self.bodies}
+        mentions = [(body, one) for body in self.bodies for one in (*body.imports, *body.libraries)]
+        mentions += [(body, one) for body in self._all if body.file in files for one in body.headers]
+        return ((body, one.line) for body, one in mentions if f"{one.name}.".startswith(f"{name}."))
+
+    def calls(self, name: str) -> Iterator[_Place]:
+        wanted = "." + name.replace("::", ".")
+        for body in self.bodies:
+            for call in body.invocations:
+                if f".{call.receiver}.{call.name}".endswith(wanted) and not self._graph.targets(call, body):
+                    yield body, call.line
+
+    def calls_its_own(self, name: str) -> bool:
+        """That counts only for a function which the reference defines too."""
+        calls = (call for body in self.bodies for call in body.invocations)
+        return any(folded(call.name) == folded(name) for call in calls) and self._attempt.allows(
+            f"own {name}"
+        )
+
+    def constructs(self, name: str, *, surely: bool) -> Iterator[_Place]:
+        if name == "recursion":
+            yield from filter(None, [self._graph.recursion(self.bodies, surely=surely)])
+        wanted = ("for", "while") if name == "loop" else (name,)
+        yield from ((body, one.line) for body in self.bodies for one in body.constructs if one.name in wanted)
+
+    def _named(self, within: str) -> list[Body]:
+        owner, _, name = within.replace("::", ".").rpartition(".")
+        found = [
+            body
+            for body in self._all
+            if body.name and folded(body.name) == folded(name)
+            if not owner or folded(owner) == folded(body.owner) or folded(owner) in folded(body.file)
+        ] or [body for body in self._all if body.owner == within]
+        if not found:
+            self._require_compiling({body.file for body in self._all})
+            reason = [say("{name} is missing from your submission.", name=within)]
+            if near := closest(name, {body.name for body in self._all}):
+                reason.append(say("Did you mean {found}? If so, rename it to {name}.", found=near, name=name))
+            verdict.fail(*reason, status="blocked")
+        return found
+
+    def _require_compiling(self, files: set[str]) -> None:
+        """The compiler, not our grammar, says what is a syntax error."""
+        for error in self._attempt.examination.runtime.compile_errors() if files else ():
+            if error.frames and error.frames[0].file in files:
+                raise self._attempt.keep(error)
+
+
+def _listed(names: Names) -> Sequence[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _fail(reason: Text, body: Body, line: int) -> NoReturn:
+    frames = (Frame(body.file, line, body.name),)
+    verdict.fail(reason, *faults.where(frames), frames=frames)
+
+
+@lru_cache(maxsize=1)
+def _read(files: tuple[tuple[str, bytes], ...], language: str) -> list[Body]:
+    if (usage := capability(language, Usage) if language in registry.built_in() else None) is None:
+        verdict.pending(f"fairmark cannot read {language}.")
+    texts, too_large = source_texts(dict(files), registry.built_in()[language])
+    for file in too_large:
+        verdict.fail(
+            say("{file} is too large or too deeply nested to be examined.", file=file), status="pending"
+        )
+    return [body for file, text in texts.items() for body in usage.bodies(file, text)]

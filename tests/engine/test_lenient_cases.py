@@ -1,0 +1,56 @@
+"""The keys that let a golden case forgive wording, case and spacing, or give part of its points."""
+
+import pytest
+
+from fairmark.attempts.comparison import compare_text, right_lines
+from fairmark.model.assignment import Comparison
+from harness import fairmark, grade_files, make_course
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "passes"),
+    [
+        ("Total: 5 kg", "total:5  KG \n\n", True),
+        ("[1, 2]", "[ 1,2 ]", True),
+        ("1 2", "12", False),
+        ("1 -2", "1-2", False),
+        ("a b", "a\nb", False),
+    ],
+)
+def test_case_and_spacing(expected, actual, passes):
+    options = Comparison(ignore_case=True, ignore_spacing=True)
+    assert (compare_text(expected.encode(), actual.encode(), options) is None) == passes
+    assert compare_text(expected.encode(), actual.encode(), Comparison()) is not None
+
+
+@pytest.mark.parametrize(
+    ("actual", "counts"),
+    [("a\nx\nc\nd\n", (3, 4)), ("b\nc\nd\n", (3, 4)), ("a\nb\nx\nc\nd\n", (4, 5)), ("", (0, 4))],
+)
+def test_lines_that_are_right(actual, counts):
+    assert right_lines(b"a\nb\nc\nd\n", actual.encode(), Comparison()) == counts
+
+
+def test_prompts_and_partial_points(tmp_path):
+    def program(asking, area="w * h"):
+        return {"main.py": f"w = int({asking})\nh = int({asking})\nprint('Area', {area})\nprint('Done')\n"}
+
+    files = {
+        "graders/box/assignment.toml": 'title = "Box"\n[cases."*"]\nignore_prompts = true\npartial = "lines"',
+        "fixtures/box/small.in": "2\n3\n",
+        "reference/box/main.py": program("input('Side: ')")["main.py"],
+    }
+    course = make_course(tmp_path, files)
+    assert fairmark("record", "box", "--course", course).returncode == 0
+    students = {
+        "silent": program("input()"),
+        "menu": program(r"input('A side\nin metres\n')"),
+        "printed": program("print('A side, please') or input()"),
+        "unfinished": program("print('side', end=' ') or input()"),
+        "wrong": program("input('Side: ')", "w + h"),
+        "in-the-prompt": {"main.py": "input()\ninput('Area 6\\n')\n"},
+    }
+    scores = {
+        name: record["score"] for name, record in grade_files(course, "box", students, tmp_path).items()
+    }
+    assert scores == {"silent": 1, "menu": 1, "printed": 1, "unfinished": 1, "wrong": 0.5, "in-the-prompt": 0}
