@@ -8,6 +8,7 @@ from typing import Any
 import tomlkit
 
 from fairmark.kinds.registry import all_kinds
+from fairmark.languages import registry
 from fairmark.languages.capabilities.packing import Packing, packing_for
 from fairmark.model.assignment import Assignment, Case, Comparison
 from fairmark.toml_table import Table, plain_key
@@ -30,7 +31,9 @@ def for_students(assignment: Assignment, cases: Iterable[Case], keys: Collection
     """Files under graders/NAME. Of the tables, only those named here are kept: the plan replaces the rest."""
     written = _keys(_as_written(assignment).data)
     settings = {key: value for key, value in written.items() if not _holds_tables(value)}
-    settings |= {"limits": written.get("limits"), "profiles": list(assignment.profiles[:1])}
+    # A language's own table says how a hand-in is built.
+    kept = ("limits", "salvage", "feedback", "toolchains", *registry.built_in())
+    settings |= {**{key: written.get(key) for key in kept}, "profiles": list(assignment.profiles[:1])}
     settings["stages"] = [{"name": stage.name, "title": stage.title} for stage in assignment.stages]
     settings["groups"] = {
         name: {key: value for key, value in _keys(table).items() if key != "checks"}
