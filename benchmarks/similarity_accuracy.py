@@ -1,7 +1,8 @@
 """AUROC on IR-Plag: python benchmarks/similarity_accuracy.py IR-Plag-Dataset
 
 Each task is one class, without starter code. Its original is scored against each plagiarised and each
-independent file, and the scores of all tasks are pooled.
+independent file, and the scores of all tasks are pooled. Most files of a task are copies, as in no real
+class, so the same is measured with one copy at a time among the independent files.
 """
 
 import sys
@@ -16,13 +17,15 @@ from fairmark.intake import Contents, Handin
 from fairmark.similarity.cohort import rank
 
 
-def scores_against_originals(tasks: list[Path]) -> dict[str, float]:
-    """By each file's path within the data set, with all of `tasks` taken as one class."""
-    handins = [
+def read(task: Path) -> list[Handin]:
+    return [
         Handin(path.relative_to(task.parent).as_posix(), partial(Contents, {path.name: path.read_bytes()}))
-        for task in tasks
         for path in task.rglob("*.java")
     ]
+
+
+def scores_against_originals(handins: list[Handin]) -> dict[str, float]:
+    """By each file's path within the data set."""
     ranking = rank(handins)
     scores = {}
     for first, second, score in ranking.pairs(len(ranking.scores)):
@@ -38,14 +41,34 @@ def auroc(scores: dict[str, float], copied: str = "/plagiarized/") -> float:
     return float(np.mean(np.sign(copies[:, None] - honest) + 1) / 2)
 
 
+def one_copy_at_a_time(tasks: list[list[Handin]]) -> dict[str, float]:
+    return {
+        f"{path} in class {number}": score
+        for task in tasks
+        for number, copy in enumerate(each for each in task if "/plagiarized/" in each.id)
+        for path, score in scores_against_originals(
+            [copy, *(each for each in task if "/plagiarized/" not in each.id)]
+        ).items()
+    }
+
+
+def show(title: str, scores: dict[str, float]) -> None:
+    levels = (f"L{n} {auroc(scores, f'/plagiarized/L{n}/'):.2f}" for n in range(1, 7))
+    copies, honest = (
+        np.mean([score >= 0.5 for path, score in scores.items() if kind in path])
+        for kind in ("/plagiarized/", "/non-plagiarized/")
+    )
+    print(f"{title}: AUROC {auroc(scores):.3f};", *levels)
+    print(f"  From 0.5: {copies:.1%} of the copies, and {honest:.1%} of the independent files")
+
+
 def main(folder: Path) -> None:
-    tasks = sorted(folder.glob("case-*"))
+    tasks = [read(task) for task in sorted(folder.glob("case-*"))]
     if not tasks:
         sys.exit(f"{folder} has no case-* folders.")
-    scores = {path: score for task in tasks for path, score in scores_against_originals([task]).items()}
-    print(f"{len(scores)} pairs, AUROC {auroc(scores):.3f}")
-    print("By level:", *(f"L{n} {auroc(scores, f'/plagiarized/L{n}/'):.2f}" for n in range(1, 7)))
-    print(f"All tasks as one class: {auroc(scores_against_originals(tasks)):.3f}")
+    show("One copy at a time", one_copy_at_a_time(tasks))
+    show("Each task whole", {k: v for task in tasks for k, v in scores_against_originals(task).items()})
+    show("All tasks as one class", scores_against_originals([each for task in tasks for each in task]))
 
 
 if __name__ == "__main__":

@@ -58,7 +58,8 @@ def test_a_disguised_python_copy_scores_in_full():
     }
     found = scores({"copy": copy, "original": functions(1), "other": functions(2), "third": functions(3)})
     assert found.pop(("copy", "original")) == 1
-    assert max(found.values()) < 0.1
+    # Thirty functions of padding hold some of anybody's numbers.
+    assert max(found.values()) < 0.2
 
 
 def test_a_disguised_java_copy_scores_in_full():
@@ -135,3 +136,21 @@ def test_a_copy_in_a_file_named_like_a_test_counts_if_the_work_imports_it():
     hiding = {"main.py": b"from test_helpers import *", "test_helpers.py": work}
     found = scores({"a": functions(1), "b": hiding, "c": functions(2), "d": hiding | {"main.py": b"N = 1"}})
     assert found["a", "b"] > 0.9 > 0.1 > found["a", "d"]
+
+
+def test_unused_templates_around_a_copy_do_not_hide_it():
+    def program(work, template):
+        unused = [text.replace("def f", "def spare") for text in functions(template, 25)]
+        return [*unused, *functions(work), "print(f0(1, 2), f1(1, 2), f2(1, 2), f3(1, 2))\n"]
+
+    found = scores({"a": program(1, 10), "copy": program(1, 11), "b": program(2, 12), "c": program(3, 13)})
+    assert found.pop(("a", "copy")) == 1
+    assert max(found.values()) < 0.3
+
+
+def test_a_half_copied_work_scores_alike_in_a_small_class_and_a_large_one():
+    pair = {"a": functions(1, 8) + functions(2, 8), "b": functions(1, 8) + functions(3, 8)}
+    small, large = (
+        scores(pair | {f"s{n}": functions(10 + n, 16) for n in range(others)})["a", "b"] for others in (6, 100)
+    )
+    assert 0.4 < small < 0.6 and abs(small - large) < 0.1

@@ -5,12 +5,19 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from fairmark.languages.capabilities.tokens import Token, Tokens
 from fairmark.languages.info import LanguageInfo
 from fairmark.languages.parsing import grammar, syntax_tree
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 _CALL = re.compile(rb"\s*\(")
+# Symbols that a copier can exchange without thought, or add and remove.
+_ALIKE = {"while": "for", "do": "for", "long": "int", "float": "double", ">": "<", ">=": "<="}
+_PUNCTUATION = "( ) { } ; : , else"
 
 
 @dataclass(frozen=True)
@@ -18,7 +25,7 @@ class TreeTokens(Tokens):
     """Each field but the first is a list of words: the grammar's types of node, or names."""
 
     grammar: str
-    # What a copier can add or remove without changing the program, and punctuation that says nothing.
+    # What a copier can add or remove without changing the program.
     ignored: str
     names: str
     literals: str
@@ -28,14 +35,16 @@ class TreeTokens(Tokens):
     # no added file can change how another is read. It leaves out names that students often give to their
     # own, such as `get`, `add` and `size`.
     library: str
+    # Functions that run although no code names them.
+    entries: str = "main"
     # What a statement that only documents starts with.
     docstring: str = ""
 
     def tokens(self, source: bytes, language: LanguageInfo) -> Iterator[Token]:
         roles, library = self._roles, frozenset(self.library.encode().split())
         cursor = syntax_tree(source, self.grammar).walk()
-        enclosing: list[tuple[int, int]] = []
-        block = statement = count = 0
+        enclosing: list[tuple[int, int, int]] = []
+        block = statement = count = owner = 0
         while node := cursor.node:
             kind = node.kind_id
             role = roles.get(kind)
@@ -44,27 +53,46 @@ class TreeTokens(Tokens):
             if role == "name":
                 start, end = node.byte_range
                 is_library_call = source[start:end] in library and _CALL.match(source, end)
-                yield zlib.crc32(source[start:end]) if is_library_call else 0, start, block, statement
+                name = zlib.crc32(source[start:end])
+                yield name if is_library_call else 0, start, block, statement, name, owner
             elif role == "literal":
-                yield zlib.crc32(source[node.start_byte : node.end_byte]), node.start_byte, block, statement
+                start, end = node.byte_range
+                yield zlib.crc32(source[start:end]), start, block, statement, 0, owner
             elif role == "ignored":
                 pass
             elif cursor.goto_first_child():
-                enclosing.append((block, statement))
+                enclosing.append((block, statement, owner))
                 if role:
                     statement = count = count + 1
-                    block = count if role == "block" else block
+                if role == "block":
+                    block, owner = count, self._name_of(node, source)
                 continue
             else:
-                yield kind, node.start_byte, block, statement
+                yield self._alike.get(kind, kind), node.start_byte, block, statement, 0, owner
             while not cursor.goto_next_sibling():
                 if not cursor.goto_parent():
                     return
-                block, statement = enclosing.pop()
+                block, statement, owner = enclosing.pop()
+
+    def _name_of(self, block: "Node", source: bytes) -> int:
+        while inner := block.child_by_field_name("name") or block.child_by_field_name("declarator"):
+            block = inner
+        name = source[block.start_byte : block.end_byte]
+        is_called_by_name = name.decode(errors="replace").isidentifier() and not name.startswith(b"__")
+        return zlib.crc32(name) if is_called_by_name and name not in self.entries.encode().split() else 0
+
+    @cached_property
+    def _alike(self) -> dict[int, int]:
+        known = grammar(self.grammar)
+        ids = {known.node_kind_for_id(kind): kind for kind in range(known.node_kind_count)}
+        names = ((kind, known.node_kind_for_id(kind) or "") for kind in range(known.node_kind_count))
+        plain = {name: _ALIKE.get(name, name) for name in (*_ALIKE, *_ALIKE.values())}
+        return {kind: ids[plain[name]] for kind, name in names if name in plain and plain[name] in ids}
 
     @cached_property
     def _roles(self) -> dict[int, str]:
-        listed = {"ignored": self.ignored, "name": self.names, "literal": self.literals, "block": self.blocks}
+        ignored = f"{self.ignored} {_PUNCTUATION}"
+        listed = {"ignored": ignored, "name": self.names, "literal": self.literals, "block": self.blocks}
         roles = {name: role for role, names in listed.items() for name in names.split()}
         roles["expression_statement"] = "expression"
         known = grammar(self.grammar)

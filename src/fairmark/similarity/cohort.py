@@ -11,7 +11,7 @@ from fairmark.languages.info import LanguageInfo
 from fairmark.languages.parsing import source_texts
 from fairmark.model.files import Files, fingerprint
 from fairmark.model.text import storable
-from fairmark.similarity.fingerprints import Hashes, Indexes, fingerprints
+from fairmark.similarity.fingerprints import Fingerprints, Indexes, fingerprints
 from fairmark.similarity.scores import Numbers, Rarity, score_pairs
 
 # Shown as 1, and listed before the other pairs that score 1.
@@ -51,7 +51,7 @@ def rank(
     # Apart, because what the only five students in one language share is common, not rare.
     for language, written in programs.items():
         if len(written) > 1:
-            scores, rarity[language] = score_pairs(list(written.values()))
+            scores, rarity[language] = _score_pairs(list(written.values()))
             cells = np.ix_(list(written), list(written))
             table[cells] = np.maximum(table[cells], scores, out=scores)
     # Rarity discounts what a class has in common, but nobody writes the same file as another by chance.
@@ -83,17 +83,25 @@ def clusters(ranking: Ranking, threshold: float) -> list[list[str]]:
     return sorted((group for group in groups if len(group) > 2), key=len, reverse=True)
 
 
+def _score_pairs(programs: Sequence[Fingerprints]) -> tuple[Numbers, Rarity]:
+    """Code that never runs may be what was copied, or may hide it: the higher of the two scores stands."""
+    scores, rarity = score_pairs([each.whole for each in programs])
+    if any(len(each.reached) < len(each.whole) for each in programs):
+        np.maximum(scores, score_pairs([each.reached for each in programs])[0], out=scores)
+    return scores, rarity
+
+
 def _programs(
     handins: Sequence[Handin], starters: Sequence[Files], languages: Sequence[LanguageInfo]
-) -> tuple[dict[LanguageInfo, dict[int, Hashes]], list[list[int]], list[str]]:
+) -> tuple[dict[LanguageInfo, dict[int, Fingerprints]], list[list[int]], list[str]]:
     """In each language, the fingerprints of each hand-in that has any of its own; and identical hand-ins."""
     given = {
         language: fingerprints(
             (t for files in starters for t in source_texts(files, language)[0].values()), language
-        )
+        ).whole
         for language in languages
     }
-    programs: dict[LanguageInfo, dict[int, Hashes]] = {language: {} for language in languages}
+    programs: dict[LanguageInfo, dict[int, Fingerprints]] = {language: {} for language in languages}
     same: dict[tuple[LanguageInfo, str], list[int]] = {}
     warnings = []
     for index, handin in enumerate(handins):
@@ -105,8 +113,8 @@ def _programs(
             texts, too_large = source_texts(contents.files, language)
             if too_large:
                 warnings.append(f"{handin.id}: {min(too_large)} is too large; only its start was compared.")
-            own = fingerprints(texts.values(), language)
-            if len(own := own[~np.isin(own, given[language], assume_unique=True)]):
+            own = fingerprints(texts.values(), language).without(given[language])
+            if len(own.whole):
                 written[index] = own
                 digest = fingerprint(
                     {str(n): storable(t).encode() for n, t in enumerate(sorted(texts.values()))}

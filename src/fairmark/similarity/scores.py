@@ -45,8 +45,9 @@ def score_pairs(programs: Sequence[Hashes]) -> tuple[Numbers, Rarity]:
 
 
 def _weight(held_by: Indexes, count: int) -> Numbers:
-    # Whole numbers add up exactly, so that no score depends on the order of the programs.
-    weights: Numbers = np.round(1000 * np.log((count + 1) / held_by) ** 2)
+    # What only a pair holds weighs as much as what one holds alone: else copying would make code look common,
+    # and the more so in a small class. Whole numbers add up exactly, whatever the order of the programs.
+    weights: Numbers = np.round(1000 * np.log((count + 1) / np.maximum(held_by, 2)) ** 2)
     return weights
 
 

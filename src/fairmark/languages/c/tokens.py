@@ -2,7 +2,7 @@ from fairmark.languages.tree_tokens import TreeTokens
 
 CAPABILITY = TreeTokens(
     grammar="c",
-    ignored="comment preproc_include type_qualifier storage_class_specifier { } : ,",
+    ignored="comment preproc_include type_qualifier storage_class_specifier",
     names="identifier type_identifier field_identifier statement_identifier",
     literals="string_literal char_literal number_literal",
     blocks="function_definition",

@@ -3,7 +3,7 @@ from fairmark.languages.tree_tokens import TreeTokens
 CAPABILITY = TreeTokens(
     grammar="python",
     ignored="""comment line_continuation import_statement import_from_statement future_import_statement
-    type string_start string_end { } : , ->""",
+    type string_start string_end ->""",
     names="identifier",
     literals="string_content integer float",
     blocks="function_definition class_definition",
