@@ -69,7 +69,7 @@ def translated(assignment: Assignment) -> Assignment:
             raise CourseError(f'{file}: \'{phrase}\' has no translation. Write "Your words" = "Translation".')
         if unknown := set(_PLACEHOLDER.findall(translation)) - set(_PLACEHOLDER.findall(phrase)):
             raise CourseError(f"{file}: '{phrase}' has no {{{min(unknown)}}}, which its translation uses.")
-    words = Translations({phrase: translation for phrase, translation in phrases.items() if translation})
+    words = Translations({phrase: str(text) for phrase, text in phrases.items() if text})
     return replace(
         assignment,
         title=words.of(assignment.title),
