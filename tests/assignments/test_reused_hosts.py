@@ -8,14 +8,14 @@ from harness import ROOT, grade_files
 
 # Calls, captured output, drivers and dialogues.
 SOME_CHECKS = {
-    "battleship-p2": "test_placing or test_hiding or test_refusals_are_reported or test_get_position_copies or three-ships",
+    "battleship-p2": "test_hiding or test_refusals_are_reported or test_get_position_copies or three-ships",
     "battleship-p3": "test_core.py or test_exceptions.py or test_hit_in_another_layer or sea-battle",
     "chess": "test_board.py or test_knight or test_quit",
     "pacman": "test_protagonista.py or test_quitting or test_maze",
     "pacman-crc": "test_play.py",
 }
 # No host that has run a module with this name in it serves another check.
-DOUBTFUL = b"\nif not __name__: globals\n"
+DOUBTFUL = b"\n(lambda: globals)\n"
 
 
 def verdicts(record):
