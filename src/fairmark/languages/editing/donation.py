@@ -115,7 +115,7 @@ def _in_place(donation: Donation, text: str, weight: float, places: list[_Place]
         is_alike = place.kind == donation.kind
         if is_alike or (donation.kind in _STATEMENTS and place.kind in ("statement", "leaving")):
             likeness = len(words & place.words) / len(words | place.words)
-            likelihood = 0.04 + 0.5 * likeness**2 + 0.3 * (place.line_before == donation.after)
+            likelihood = 0.04 + 0.5 * likeness**2 + 0.6 * (place.line_before == donation.after)
             if (likelihood := likelihood * weight * (1 if is_alike else 0.4)) > _LEAST_LIKELY:
                 indented = text.replace("\n", "\n" + place.margin)
                 yield Edit(place.start, place.end, indented, likelihood, slip, donation.origin)
@@ -187,7 +187,12 @@ def _has_a_loop(source: Source, node: Node) -> bool:
 def _fitted(donation: Donation, scope: Scope) -> Iterator[tuple[str, float]]:
     """The text under each likely choice of this function's variables, with how well they fit."""
     theirs = dict(zip(donation.names, donation.variables, strict=True))
-    options = [_counterparts(name, variable, scope) for name, variable in theirs.items()]
+    # A comprehension brings its own variables.
+    is_bound_here = any("for" in piece.split() for piece in donation.pieces)
+    options = [
+        [(name, 1.0)] if is_bound_here and variable.role == "loop" else _counterparts(name, variable, scope)
+        for name, variable in theirs.items()
+    ]
     choices = (c for c in islice(product(*options), 64) if len({name for name, _ in c}) == len(c))
     for choice in sorted(choices, key=lambda c: -math.prod(fit for _, fit in c))[:_MOST_FITS]:
         renaming = {old: new for old, (new, _) in zip(theirs, choice, strict=True)}

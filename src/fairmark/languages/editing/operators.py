@@ -126,7 +126,7 @@ def _names(source: Source, scope: Scope, node: Node) -> Iterator[Edit]:
     if source.is_member(node):
         yield from _members(source, scope, node)
         return
-    if node.parent and part(node.parent, "name") == node:
+    if node.parent and (part(node.parent, "name") == node or "parameter" in node.parent.type):
         return
     plain = [other for other in scope.variables if other != name]
     if own := scope.variables.get(name):

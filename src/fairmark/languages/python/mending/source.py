@@ -50,10 +50,10 @@ class PythonSource(Source):
         names = [
             name for one in (parameters.named_children if parameters else ()) for name in _names_in(one)[:1]
         ]
-        found = {name: Variable(str(position)) for position, name in enumerate(names)}
+        found = {name: Variable(str(at), name * (name == "self")) for at, name in enumerate(names)}
         for name, role in _bound(scope.nodes):
             found.setdefault(name, Variable(role))
-        # Their type keeps them from being tried in place of a plain name.
+        # A type keeps `self` and the fields from being tried in place of a plain name.
         return dict.fromkeys(self._fields.get(scope.owner, ()), Variable("field", "field")) | found
 
     @cached_property
