@@ -96,5 +96,6 @@ def test_markup_in_a_name_or_in_output_stays_text(tmp_path):
     files = read_files(out)
     for page in (text for path, text in files.items() if path.endswith(".html")):
         assert "<img" not in page and set(page).isdisjoint("\x1b\x07\u202e")
-    assert all("&lt;img src=x&gt;" in text for path, text in files.items() if "/" in path)
+    pages = [text for path, text in files.items() if path.startswith(("students/", "details/"))]
+    assert ["&lt;img src=x&gt;" in page for page in pages] == [True, True]
     assert next(csv.DictReader(files["grades.csv"].splitlines()))["id"].startswith("'=1+1<img")

@@ -52,7 +52,7 @@ def test_a_pack_speaks_one_language_and_holds_no_hidden_words(tmp_path):
         "pack", "shop", "--for", "student", "--course", make_course(tmp_path, COURSE), "--out", pack
     )
     assert made.returncode == 0, made.stderr
-    assert not any(b"reembolso" in data for data in read_files(pack).values())
+    assert not any("reembolso" in text for text in read_files(pack).values())
     work = write_files(tmp_path / "work", {"shop.py": "def total(prices):\n    return sum(prices, 1)\n"})
     said = fairmark("check", "shop", work, "--course", pack, "-k", "precios", "--no-explain").stdout
     for words in ("Una tienda", "Suma los precios [3]", "Empieza en cero.", "Debería ser 3, y es 4."):
