@@ -46,8 +46,6 @@ class Beam:
         self._further = [(script, right) for script, right in screen.further if script.calls[0][0] in called]
         self._wrong: set[tuple[str, Behaviour]] = set()
         self._start: Scored | None = None
-        # The best single edit that mends some checks and harms nothing.
-        self.partial: Scored | None = None
         # What would mend it by operators alone, in more lines than a mend may have.
         self.too_large: Candidate | None = None
         # False if the checks mind something that their calls do not show.
@@ -76,10 +74,6 @@ class Beam:
             )
             yield from filter(fits, (one.candidate for one in nearly))
             found.sort(key=lambda one: -self._promise(one))
-            if parents == [self._start]:
-                self.partial = next(
-                    (one for one in found if self._is_progress(one) and fits(one.candidate)), None
-                )
             distinct: dict[tuple[Behaviour, ...], Scored] = {}
             for one in found:
                 if len(distinct) < width and one.behaviours not in distinct and fits(one.candidate):
@@ -167,10 +161,6 @@ class Beam:
         before = self._start.unlike
         is_general = one.unlike <= before and len(one.unlike) <= _TOLERATED * len(self._further)
         return one.mended == len(self._failed) and not one.broken and is_general
-
-    def _is_progress(self, one: Scored) -> bool:
-        assert self._start
-        return bool(one.mended) and not one.broken and one.unlike <= self._start.unlike
 
     def _promise(self, one: Scored) -> float:
         further = len(one.unlike) / max(1, len(self._further))

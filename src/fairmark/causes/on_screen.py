@@ -63,8 +63,9 @@ def _mend(
         if mended := work.mended_by(candidate, keys):
             work.take(candidate, mended)
             return True
-    if near := beam.too_large or (beam.partial and beam.partial.candidate):
-        slip = near.edits[0].slip if near is beam.too_large and len(near.edits) == 1 else None
+    # An edit that mends only some of the checks is seldom at the faulty line.
+    if near := beam.too_large:
+        slip = near.edits[0].slip if len(near.edits) == 1 else None
         work.suspects.append(work.suspect(keys, work.place_of(near), slip))
     return beam.sees_the_failures
 
