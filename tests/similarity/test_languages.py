@@ -20,7 +20,7 @@ RUST = "fn add(all: &[i32]) -> i32 {\n let mut sum = 0;\n for n in all { sum += 
     ],
 )
 def test_a_disguise_changes_no_fingerprint(language, source, comment):
-    original = fingerprints([source], language).tolist()
+    original = fingerprints([source], language).whole.tolist()
     disguised = comment + source.replace("sum", "total").replace(" = ", "=").replace("\n ", "\n\n\t")
-    assert len(original) > 10 and fingerprints([disguised], language).tolist() == original
-    assert fingerprints([source.replace("+=", "-=")], language).tolist() != original
+    assert len(original) > 10 and fingerprints([disguised], language).whole.tolist() == original
+    assert fingerprints([source.replace("+=", "-=")], language).whole.tolist() != original

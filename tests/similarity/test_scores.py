@@ -150,7 +150,6 @@ def test_unused_templates_around_a_copy_do_not_hide_it():
 
 def test_a_half_copied_work_scores_alike_in_a_small_class_and_a_large_one():
     pair = {"a": functions(1, 8) + functions(2, 8), "b": functions(1, 8) + functions(3, 8)}
-    small, large = (
-        scores(pair | {f"s{n}": functions(10 + n, 16) for n in range(others)})["a", "b"] for others in (6, 100)
-    )
+    classes = ({f"s{n}": functions(10 + n, 16) for n in range(size)} for size in (6, 100))
+    small, large = (scores(pair | others)["a", "b"] for others in classes)
     assert 0.4 < small < 0.6 and abs(small - large) < 0.1

@@ -75,6 +75,8 @@ class TreeTokens(Tokens):
                 block, statement, owner = enclosing.pop()
 
     def _name_of(self, block: "Node", source: bytes) -> int:
+        if not (block.child_by_field_name("parameters") or block.child_by_field_name("declarator")):
+            return 0
         while inner := block.child_by_field_name("name") or block.child_by_field_name("declarator"):
             block = inner
         name = source[block.start_byte : block.end_byte]
