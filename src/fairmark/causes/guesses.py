@@ -57,8 +57,13 @@ def _renamings(lead: Lead, written: str, wanted: str, work: Workings) -> Iterato
 def _definitions(name: str, work: Workings) -> Iterator[Candidate]:
     """What would have defined a missing name may never run, so coverage cannot point at it."""
     for file, source in work.sources.items():
-        lone = [member for member, count in Counter(source.members).items() if count == 1 and member != name]
-        for misspelt in get_close_matches(name, lone, 2, _LEAST_ALIKE):
+        fields = {
+            n for scope in source.scopes for n, found in scope.variables.items() if found.role == "field"
+        }
+        lone = [
+            member for member, count in Counter(source.members).items() if count == 1 and member in fields
+        ]
+        for misspelt in get_close_matches(name, [one for one in lone if one != name], 2, _LEAST_ALIKE):
             uses = [
                 node
                 for node in descendants(source.root)

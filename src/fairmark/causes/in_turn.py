@@ -1,5 +1,6 @@
 """Gives each likely edit a real run, for the checks that the screen cannot replay."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -58,7 +59,7 @@ def _mend(
     trials, keys = work.trials, sorted(lead.checks, key=lambda key: _steps(work, [key]))
     best: tuple[Candidate, list[str]] | None = None
     deciding: set[Place] = set()
-    for candidate in filter(work.is_small, _likeliest(work, editor, suspicion, tried)):
+    for candidate in filter(work.is_small, _likeliest(work, editor, suspicion, tried, lead.missing)):
         if trials.left <= floor:
             break
         if len(mended := work.mended_by(candidate, keys)) > len(best[1] if best else ()):
@@ -75,7 +76,7 @@ def _mend(
 
 
 def _likeliest(
-    work: Workings, editor: Editor, suspicion: Mapping[Place, float], tried: _Tried
+    work: Workings, editor: Editor, suspicion: Mapping[Place, float], tried: _Tried, missing: str
 ) -> Iterator[Candidate]:
     functions = _functions(work, suspicion)[:_MOST_FUNCTIONS]
     found: list[tuple[float, Candidate, Edit]] = []
@@ -90,6 +91,9 @@ def _likeliest(
         ]
     # What did not mend other checks may mend these, but one fault behind both is the likelier.
     found.sort(key=lambda entry: -entry[0] * (_TRIED_BEFORE if (entry[1].file, entry[2][:3]) in tried else 1))
+    if missing:
+        # What sets a missing name may lie on a line that every check runs.
+        found.sort(key=lambda entry: not re.match(rf"\s*\w+\.{re.escape(missing)}\b.*=", entry[2].text))
     for _, start, edit in found:
         yield start.after(edit)
         tried.add((start.file, edit[:3]))

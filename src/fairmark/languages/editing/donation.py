@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import Literal, NamedTuple
@@ -97,7 +97,7 @@ def grafts(source: Source, scope: Scope, offered: Sequence[Donation]) -> Iterato
         # A whole function in one line would mend anything, and show nothing.
         if (donation.is_whole and len(scope.statements) > 1) or not all(map(source.is_known, donation.needs)):
             continue
-        for text, fit in _fitted(donation, scope):
+        for text, fit in _fitted(donation, scope, source.members):
             weight = donation.weight * fit * (0.15 if "".join(text.split()) in present else 1)
             yield from _in_place(donation, text, weight, places)
             # A second copy of one of the student's branches would only leave theirs dead.
@@ -184,13 +184,15 @@ def _has_a_loop(source: Source, node: Node) -> bool:
     return any(inner.type in source.loop_types for inner in (node, *descendants(node)))
 
 
-def _fitted(donation: Donation, scope: Scope) -> Iterator[tuple[str, float]]:
+def _fitted(donation: Donation, scope: Scope, members: Collection[str]) -> Iterator[tuple[str, float]]:
     """The text under each likely choice of this function's variables, with how well they fit."""
     theirs = dict(zip(donation.names, donation.variables, strict=True))
-    # A comprehension brings its own variables.
-    is_bound_here = any("for" in piece.split() for piece in donation.pieces)
+    # A comprehension brings its own variables, and a field may be read and never set.
+    has_a_loop = any("for" in piece.split() for piece in donation.pieces)
     options = [
-        [(name, 1.0)] if is_bound_here and variable.role == "loop" else _counterparts(name, variable, scope)
+        [(name, 1.0)]
+        if (variable.role == "loop" and has_a_loop) or (variable.role == "field" and name in members)
+        else _counterparts(name, variable, scope)
         for name, variable in theirs.items()
     ]
     choices = (c for c in islice(product(*options), 64) if len({name for name, _ in c}) == len(c))
