@@ -139,3 +139,10 @@ def test_traced_java_still_parses_and_keeps_its_lines():
 def test_code_too_deep_to_read_in_good_time_is_left_alone():
     deep = "x = (\n" + "1 +\n" * 30_000 + "1)\n"
     assert not PYTHON.read(deep.encode()).is_tractable and donors.offered_by([deep], PYTHON) == []
+
+
+def test_a_forgotten_assignment_is_given_back_under_the_name_that_is_read():
+    right = "def area(r):\n    twice = 2 * r\n    half = r / 2\n    return twice * half\n"
+    offered = donors.offered_by([right], PYTHON)
+    own = right.replace("    half = r / 2\n", "")
+    assert right in results(PYTHON, own, lambda *place: grafts(*place, offered))

@@ -93,7 +93,7 @@ def _likeliest(
     found.sort(key=lambda entry: -entry[0] * (_TRIED_BEFORE if (entry[1].file, entry[2][:3]) in tried else 1))
     if missing:
         # What sets a missing name may lie on a line that every check runs.
-        found.sort(key=lambda entry: not re.match(rf"\s*\w+\.{re.escape(missing)}\b.*=", entry[2].text))
+        found.sort(key=lambda entry: not re.match(rf"\s*(\w+\.)?{re.escape(missing)}\b.*=", entry[2].text))
     for _, start, edit in found:
         yield start.after(edit)
         tried.add((start.file, edit[:3]))

@@ -92,12 +92,17 @@ def grafts(source: Source, scope: Scope, offered: Sequence[Donation]) -> Iterato
     named = [one for one in offered if one.function == function]
     places, gaps = _replaceable(source, scope), _gaps(source, scope)
     present = {b"".join(source.data[place.start : place.end].split()).decode() for place in places}
+    used = {text_of(node) for node in scope.nodes if node.type == "identifier" and not source.is_member(node)}
+    undefined = {
+        *source.members,
+        *(name for name in used if not source.is_known(name)),
+    } - scope.variables.keys()
     heads = {_head(text_of(statement)) for statement in scope.statements}
     for donation in [one for one in named if one.owner == owner] or named:
         # A whole function in one line would mend anything, and show nothing.
         if (donation.is_whole and len(scope.statements) > 1) or not all(map(source.is_known, donation.needs)):
             continue
-        for text, fit in _fitted(donation, scope, source.members):
+        for text, fit in _fitted(donation, scope, undefined):
             weight = donation.weight * fit * (0.15 if "".join(text.split()) in present else 1)
             yield from _in_place(donation, text, weight, places)
             # A second copy of one of the student's branches would only leave theirs dead.
@@ -184,14 +189,15 @@ def _has_a_loop(source: Source, node: Node) -> bool:
     return any(inner.type in source.loop_types for inner in (node, *descendants(node)))
 
 
-def _fitted(donation: Donation, scope: Scope, members: Collection[str]) -> Iterator[tuple[str, float]]:
+def _fitted(donation: Donation, scope: Scope, undefined: Collection[str]) -> Iterator[tuple[str, float]]:
     """The text under each likely choice of this function's variables, with how well they fit."""
     theirs = dict(zip(donation.names, donation.variables, strict=True))
-    # A comprehension brings its own variables, and a field may be read and never set.
+    # A comprehension brings its own variables, and the student may read one that is never set.
     has_a_loop = any("for" in piece.split() for piece in donation.pieces)
     options = [
         [(name, 1.0)]
-        if (variable.role == "loop" and has_a_loop) or (variable.role == "field" and name in members)
+        if (variable.role == "loop" and has_a_loop)
+        or (variable.role in ("field", "local") and name in undefined)
         else _counterparts(name, variable, scope)
         for name, variable in theirs.items()
     ]
