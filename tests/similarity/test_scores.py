@@ -58,7 +58,7 @@ def test_a_disguised_python_copy_scores_in_full():
     }
     found = scores({"copy": copy, "original": functions(1), "other": functions(2), "third": functions(3)})
     assert found.pop(("copy", "original")) == 1
-    # Thirty functions of padding hold some of anybody's numbers.
+    # Thirty functions of padding hold some of anybody's short runs.
     assert max(found.values()) < 0.2
 
 

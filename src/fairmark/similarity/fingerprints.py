@@ -15,7 +15,7 @@ Hashes = NDArray[np.uint64]
 Indexes = NDArray[np.intp]
 
 # An edit breaks the long runs through it, and leaves the short ones beside it.
-_RUN_LENGTHS = (1, 3, 5)
+_RUN_LENGTHS = (2, 5)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
