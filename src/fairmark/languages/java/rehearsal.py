@@ -31,6 +31,7 @@ def for_host(compilers_reply: bytes, frameworks: Sequence[str]) -> bytes:
         ("reset",),
         ("run", "rehearsal.Rehearsal", nothing, ["bytes", b"3 0.5\nhearts x\n".hex()], None),
         ("reset",),
+        *(("run_test", f"{adapter}$Rehearsal", "fails", "") for adapter in frameworks),
     ]
     submission = {
         "code": code,

@@ -59,10 +59,11 @@ public final class Guard {
         return owner.equals("java/lang/Class") && WATCHED.contains(member);
     }
 
-    boolean bars(String owner, String member) {
+    /** Whether the member is barred, unless a check {@link #allows} its class. */
+    static boolean leadsRound(String owner, String member) {
         // A student's own package may be called `sun`.
-        boolean leadsRound = isWayRound(owner) && ClassLoader.getSystemResource(owner + ".class") != null;
-        return (leadsRound || MEMBERS_ROUND.contains(owner + "." + member)) && !allows(owner.replace('/', '.'));
+        return isWayRound(owner) && ClassLoader.getSystemResource(owner + ".class") != null
+                || MEMBERS_ROUND.contains(owner + "." + member);
     }
 
     /** The check has failed, whatever the code then catches. */
@@ -72,7 +73,7 @@ public final class Guard {
         return new Refusal(fault);
     }
 
-    private boolean allows(String name) {
+    boolean allows(String name) {
         if (isFree) {
             reached.add(name);
         }

@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
@@ -41,13 +43,23 @@ final class JvmState {
 
     /** A thread that would keep a JVM alive after main has returned, or null. */
     static Thread otherUserThread() {
-        Thread[] threads = new Thread[GROUP.activeCount() + 1];
-        for (int i = GROUP.enumerate(threads) - 1; i >= 0; i--) {
-            if (threads[i] != Thread.currentThread() && !threads[i].isDaemon()) {
-                return threads[i];
+        for (Thread thread : otherThreads()) {
+            if (!thread.isDaemon()) {
+                return thread;
             }
         }
         return null;
+    }
+
+    static List<Thread> otherThreads() {
+        Thread[] threads = new Thread[GROUP.activeCount() + 1];
+        List<Thread> others = new ArrayList<>();
+        for (int i = GROUP.enumerate(threads) - 1; i >= 0; i--) {
+            if (threads[i] != Thread.currentThread()) {
+                others.add(threads[i]);
+            }
+        }
+        return others;
     }
 
     private boolean holdsScratchFile() {

@@ -64,6 +64,7 @@ final class Tests {
         for (Framework framework : frameworks) {
             framework.run(type, method, tally);
         }
+        TimeoutThreads.awaitEnd(tally.failure());
         Mocks.forgetUnfinishedStubbing();
         if (tally.failure() != null) {
             return new Verbatim(describe(check, tally.failure()));

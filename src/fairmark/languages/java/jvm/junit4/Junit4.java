@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import junit.framework.TestCase;
 import org.junit.Assert;
+import org.junit.Before;
 import org.junit.ComparisonFailure;
 import org.junit.Test;
 import org.junit.internal.runners.ErrorReportingRunner;
@@ -148,6 +149,18 @@ public final class Junit4 implements Framework {
         @Test
         public void passes() {
             Assert.assertEquals("", "");
+        }
+    }
+
+    /** Does what tests usually do. It is run only to fill the start-up archive. */
+    public static final class Rehearsal {
+        @Before
+        public void prepare() {}
+
+        @Test(timeout = 60_000, expected = NumberFormatException.class)
+        public void fails() {
+            Assert.assertArrayEquals(new int[0], new int[0]);
+            Assert.assertEquals("expected", "actual");
         }
     }
 }

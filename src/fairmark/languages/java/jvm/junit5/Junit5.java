@@ -1,9 +1,12 @@
 package fairmark.junit;
 
 import fairmark.host.Framework;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.engine.JupiterTestEngine;
 import org.junit.platform.engine.FilterResult;
@@ -103,6 +106,21 @@ public final class Junit5 implements Framework {
         @Test
         void passes() {
             Assertions.assertEquals("", "");
+        }
+    }
+
+    /** Does what tests usually do. It is run only to fill the start-up archive. */
+    static final class Rehearsal {
+        @BeforeEach
+        void prepare() {}
+
+        @Test
+        @DisplayName("fails")
+        void fails() {
+            Assertions.assertThrows(NumberFormatException.class, () -> Integer.parseInt(""));
+            Assertions.assertTimeoutPreemptively(Duration.ofMinutes(1), () -> Assertions.assertTrue(true));
+            Assertions.assertArrayEquals(new int[0], new int[0]);
+            Assertions.assertEquals("expected", "actual");
         }
     }
 }
