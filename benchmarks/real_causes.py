@@ -2,8 +2,8 @@
 
     python -m benchmarks.real_causes DATA [--every 10] [--first 7] [--keep FOLDER] [--list]
 
-DATA is as for benchmarks.real_attempts. Each class has the chosen wrong attempts and 60 right ones. Every proof is
-checked by plain pytest on the mended file, outside any sandbox. POSIX only.
+DATA is as for benchmarks.real_attempts. Each class has the chosen wrong attempts and 60 right ones. Every
+proof is checked by plain pytest on the mended file, outside any sandbox. POSIX only.
 """
 
 import argparse

@@ -101,9 +101,11 @@ def _placed(part: Cause, suspect: Suspect) -> Cause:
     if suspect.is_endless_loop and suspect.line:
         loop = endless_loop(Frame(suspect.file, suspect.line, suspect.function))
         return replace(_titled(part, loop.sentence), key=loop.key)
-    if part.kind in ("wrong", "rule") and suspect.function:
+    if part.kind not in ("wrong", "rule"):
+        return part
+    if suspect.function:
         return _titled(part, say("{function} does not do what it should.", function=f"{suspect.function}()"))
-    return part
+    return _titled(part, say("Your program does not do what it should."))
 
 
 def _titled(cause: Cause, sentence: Text) -> Cause:
