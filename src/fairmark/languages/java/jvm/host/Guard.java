@@ -59,11 +59,10 @@ public final class Guard {
         return owner.equals("java/lang/Class") && WATCHED.contains(member);
     }
 
-    /** Whether the member is barred, unless a check {@link #allows} its class. */
-    static boolean leadsRound(String owner, String member) {
+    boolean bars(String owner, String member) {
         // A student's own package may be called `sun`.
-        return isWayRound(owner) && ClassLoader.getSystemResource(owner + ".class") != null
-                || MEMBERS_ROUND.contains(owner + "." + member);
+        boolean leadsRound = isWayRound(owner) && ClassLoader.getSystemResource(owner + ".class") != null;
+        return (leadsRound || MEMBERS_ROUND.contains(owner + "." + member)) && !allows(owner.replace('/', '.'));
     }
 
     /** The check has failed, whatever the code then catches. */
@@ -73,7 +72,7 @@ public final class Guard {
         return new Refusal(fault);
     }
 
-    boolean allows(String name) {
+    private boolean allows(String name) {
         if (isFree) {
             reached.add(name);
         }

@@ -13,8 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Defines the student's classes afresh for one check, so that every static field starts anew. */
 final class Loader extends ClassLoader {
-    /** Asking the parent is slow, and its answer never changes. */
-    private static final Map<String, Class<?>> FROM_PARENT = new ConcurrentHashMap<>();
+    /** Asking the parent in vain is slow, and its answer never changes. */
     private static final Set<String> UNKNOWN_TO_PARENT = ConcurrentHashMap.newKeySet();
 
     volatile boolean reachesFar;
@@ -53,11 +52,7 @@ final class Loader extends ClassLoader {
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
         if (!UNKNOWN_TO_PARENT.contains(name)) {
-            Class<?> found = FROM_PARENT.get(name);
-            if (found == null && (found = super.loadClass(name, resolve)).getClassLoader() != this) {
-                FROM_PARENT.put(name, found);
-            }
-            return found;
+            return super.loadClass(name, resolve);
         }
         Class<?> loaded = findLoadedClass(name);
         return loaded == null ? findClass(name) : loaded;
@@ -76,24 +71,8 @@ final class Loader extends ClassLoader {
             reachesFar = true;
             Host.instance().renounce();
         }
-        byte[] bytes = rewritten(name);
+        byte[] bytes = new Rewriter(code.get(name), isInstructors(name) ? null : check.guard).rewritten();
         return defineClass(name, bytes, 0, bytes.length);
-    }
-
-    /** Only the student's own classes are kept for the next check, which must not hold this one's test. */
-    private byte[] rewritten(String name) {
-        byte[] original = code.get(name);
-        Guard guard = isInstructors(name) ? null : check.guard;
-        Map<byte[], byte[]> kept = guard == null ? submission.unguarded : submission.guarded;
-        byte[] bytes = kept.get(original);
-        if (bytes == null) {
-            Rewriter rewriter = new Rewriter(original, guard);
-            bytes = rewriter.rewritten();
-            if (original == submission.code.get(name) && !rewriter.askedTheGuard) {
-                kept.put(original, bytes);
-            }
-        }
-        return bytes;
     }
 
     @Override

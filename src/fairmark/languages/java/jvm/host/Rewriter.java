@@ -31,8 +31,6 @@ final class Rewriter {
     private static final Map<String, String> REPLACED =
             Map.of("java/io/Console", HERE + "Terminal", "java/util/concurrent/ThreadLocalRandom", HERE + "Chance$Seeded");
 
-    /** If so, the result holds for this check alone. */
-    boolean askedTheGuard;
     private final ClassFile file;
     private final Guard guard;
     private final Map<String, String> renamed = new HashMap<>(REPLACED);
@@ -64,11 +62,8 @@ final class Rewriter {
         String owner = file.owner(index);
         String name = file.name(index);
         String descriptor = file.descriptor(index);
-        if (guard != null && Guard.leadsRound(owner, name)) {
-            askedTheGuard = true;
-            if (!guard.allows(owner.replace('/', '.'))) {
-                renamed.put(owner, Guard.BARRED + owner);
-            }
+        if (guard != null && guard.bars(owner, name)) {
+            renamed.put(owner, Guard.BARRED + owner);
         }
         if (!owner.startsWith("java/")) {
             return;

@@ -7,13 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Compiled classes and what did not compile, as the judge sends them. */
 final class Submission {
     final Map<String, byte[]> code = new HashMap<>();
-    /** What {@link Rewriter} made of the arrays in {@code code}, for checks with a guard and for those without. */
-    final Map<byte[], byte[]> guarded = new ConcurrentHashMap<>(), unguarded = new ConcurrentHashMap<>();
     /** Each class's source file. The instructor's classes have none. */
     final Map<String, Object> paths;
     /** The problem that removed each {@code pkg.Type} or {@code pkg.Type#member}. */
