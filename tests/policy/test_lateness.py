@@ -255,7 +255,7 @@ def test_mistakes_name_the_file_and_the_key(tmp_path, toml, message):
 
 
 def test_the_manuals_examples(tmp_path):
-    page = manual("marks.md")
+    page = manual("marks.md").partition("## The term")[0]
     [toml], [roster, marks] = (
         re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL) for kind in ("toml", "csv")
     )

@@ -14,6 +14,7 @@ from fairmark.course.sandboxing import backend_for
 from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import LocalJudges
 from fairmark.intake import find_handins
+from fairmark.languages import registry
 from fairmark.model.errors import CourseError, MachineError
 from fairmark.policy import load_policy
 from fairmark.reports import terminal
@@ -43,7 +44,7 @@ def command(out: Path, course: Path | None, jobs: int | None) -> int:
         terminal.print_line(f"To mark PacMan's class by hand, open the desk: {line}")
     # A machine without a JDK still has a demo to show.
     failed = [row for graded in classes for row in graded.summary.rows if row.state == "not_graded"]
-    return MachineError.exit_status if any(row.language != "java" for row in failed) else 0
+    return MachineError.exit_status if any(row.language in (None, registry.DEFAULT) for row in failed) else 0
 
 
 def _grade(course: Path, name: str, out: Path, backend: Backend, jobs: int) -> Graded:
