@@ -159,7 +159,7 @@ def test_canvas(download):
         "team_2_1003": ["01_intro.py"],
     }
     assert [handin.id for handin in found.handins.values() if handin.late] == ["anon_Ab3xZ", "astudent_1001"]
-    assert found.handins["team_2_1003"].lms_ids == {"canvas": "1003"}
+    assert found.handins["team_2_1003"].lms_ids == {"canvas": "1003", "canvas_upload": "1003_50006"}
     assert found.files["dstudent_1005"] == MAIN
     assert found.versions["dstudent_1005"] == {"50009_main-2.py": MAIN, "50008_main-1.py": {"main.py": OTHER}}
     assert "Only files are graded" in str(found.contents["C-Student_1004"].problem)
