@@ -37,7 +37,8 @@ class Entry:
 
 
 def is_final(result: SubmissionResult) -> bool:
-    return result.state in ("graded", "missing") and result.score is not None and not result.doubts
+    is_zero_by_policy = result.state == "missing" and result.score == 0
+    return (result.state == "graded" or is_zero_by_policy) and result.score is not None and not result.doubts
 
 
 def people_of(sheet: Sheet, results: list[SubmissionResult], warnings: list[str]) -> dict[str, list[Person]]:

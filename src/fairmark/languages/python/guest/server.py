@@ -344,8 +344,9 @@ def serve(setup: dict[str, Any]) -> None:
     server = Server(Sources(preparation), incoming, outgoing)
     streams.close_input()
     server.connect()
-    DirectImports(server.sources)
+    # A later preparation, such as salvage, has a finder of its own that must see the imports.
     if len(setup["prepared"]) == 1:
+        DirectImports(server.sources)
         server.allow_reuse()
     server.serve()
 
