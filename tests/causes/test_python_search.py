@@ -256,3 +256,23 @@ def test_a_pack_works_from_operators_alone(home):
     [record] = json.loads((home / "packed/results.json").read_bytes())["submissions"]
     assert [cause["proven"] for cause in record["causes"]] == [True, True]
     assert mended(STUDENTS["two-slips"], *record["causes"]) == RIGHT
+
+
+@pytest.mark.parametrize("command", ["grade", "check"])
+def test_a_mend_may_give_another_answer_that_a_passed_check_also_takes(tmp_path, command):
+    right = "def mean(numbers):\n    return sum(numbers) / len(numbers)\n"
+    tests = """from stats import mean
+def test_whole(): assert mean([1, 2, 6]) == 3
+def test_half(): assert mean([1, 2]) == 1.5
+"""
+    course = make_course(tmp_path, {"graders/lab/test_stats.py": tests, "reference/lab/stats.py": right})
+    work = write_files(tmp_path / "class", {"a/stats.py": right.replace("/", "//")})
+    if command == "check":
+        assert (
+            fairmark("pack", "lab", "--for", "student", "--out", tmp_path / "pack", cwd=course).returncode
+            == 0
+        )
+        course, work = tmp_path / "pack", work / "a"
+    fairmark(command, "lab", work, "--course", course, "--out", tmp_path / "out")
+    [record] = records(tmp_path / "out").values()
+    assert [(cause["line"], cause["proven"]) for cause in record["causes"]] == [(2, True)]

@@ -105,7 +105,8 @@ def test_languages_that_are_not_allowed(course, tmp_path):
     assert "Java, which this assignment does not allow" in graded["java"]["checks"][0]["message"]
     assert "no source files" in graded["none"]["checks"][0]["message"]
     assert (graded["java"]["score"], graded["both"]["score"]) == (0, 5)
-    assert "both Python and Java" in str(graded["both"]["notes"])
+    [note] = graded["both"]["notes"]
+    assert "both Python and Java" in note["template"].format(**note["values"])
 
 
 def test_the_record_has_the_fields_of_the_contract(course, tmp_path):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairmark.causes.candidates import Candidate
 from fairmark.causes.screen import UNCHANGED, Replayer, Screen, returns_alike
@@ -73,6 +73,10 @@ class Beam:
                 (one for one in found if self._is_mend(one) and one.unlike), key=lambda one: len(one.unlike)
             )
             yield from filter(fits, (one.candidate for one in nearly))
+            # A check may take another answer than the one that passed it, such as 3.0 for 3.
+            bold = [one.candidate for one in found if one.broken and self._is_mend(replace(one, broken=0))]
+            if single := [candidate for candidate in bold if len(candidate.edits) == 1 and fits(candidate)]:
+                yield max(single, key=_plausibility)
             found.sort(key=lambda one: -self._promise(one))
             distinct: dict[tuple[Behaviour, ...], Scored] = {}
             for one in found:

@@ -52,7 +52,8 @@ class Screen:
     def __init__(self, examples: Examples, traces: dict[str, Trace]) -> None:
         self.further = examples.further
         self.scripts: dict[str, Script] = {}
-        self.right = {key: behaviour for key, (_, behaviour) in examples.by_check.items()}
+        self._of_reference = {key: behaviour for key, (_, behaviour) in examples.by_check.items()}
+        self.right = dict(self._of_reference)
         # The checks that fail though every call returns what it should.
         self._minds_effects: set[str] = set()
         for key, trace in traces.items():
@@ -70,7 +71,7 @@ class Screen:
 
     def is_right(self, key: str, behaviour: Behaviour) -> bool:
         right = self.right.get(key)
-        return behaviour == right or bool(
+        return behaviour in (right, self._of_reference.get(key)) or bool(
             right and key not in self._minds_effects and returns_alike(right, behaviour)
         )
 
