@@ -45,6 +45,7 @@ def test_only_the_students_own_work_is_timed(tmp_path):
     tests = """
         import lab
         def test_many_items(): assert sum(lab.numbers(8_000)) == 4_000 * 7_999
+        def test_more_items_than_calls_of_the_reference(): assert max(lab.numbers(20_000)) == 19_999
         def test_large_argument(): assert lab.size([(n, "") for n in range(100_000)]) == 100_000
         def test_large_result(): assert len(lab.pairs(100_000)) == 100_000
         def test_loop_after_large_argument(): assert lab.settle(list(range(100_000)))
@@ -75,6 +76,7 @@ def test_only_the_students_own_work_is_timed(tmp_path):
     course = make_course(tmp_path, {**files, "reference/lab/lab.py": reference})
     record = grade_files(course, "lab", {"ada": {"lab.py": submission}}, tmp_path)["ada"]
     assert [check["status"] for check in checks(record).values()] == [
+        "passed",
         "passed",
         "passed",
         "passed",

@@ -15,15 +15,11 @@ from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.surroundings.tracking import UNCHANGED, Snapshot
 from fairmark.languages.capabilities import capability
 from fairmark.languages.capabilities.mirroring import Mirroring
-from fairmark.languages.host import Overworked
 from fairmark.model import faults
 from fairmark.model.faults import Fault
-from fairmark.model.text import say
 
 # A name that may be missing, and what Python raises for that.
 Absent = tuple[str, type[Exception]]
-# A check is given up at so many requests, if that is so many times what the reference needs.
-_MANY_REQUESTS, _TIMES_THE_REFERENCES = 1 << 14, 1 << 5
 
 
 class Connection:
@@ -36,7 +32,6 @@ class Connection:
         self.channel: Channel | None = None
         # A missing name that a library asked for, such as the target of a patch.
         self.last_miss: tuple[BaseException, Fault] | None = None
-        self._requests = 0
         self._graders = attempt.examination.assignment.graders
         self.surroundings.shares_random = self.surroundings.needs.random and self.mentions(b"random")
 
@@ -53,23 +48,9 @@ class Connection:
     ) -> Any:
         if self.attempt.fault and not self.attempt.importing:
             raise self.attempt.fault
-        if not self.attempt.importing and not (self.channel and self.channel.depth):
-            self._requests += 1
-            if self._requests.bit_count() == 1:
-                self._refuse_a_runaway()
         return self._open_channel().request(
             action, *args, quiet=quiet or self.attempt.importing, snapshot=snapshot
         )
-
-    def _refuse_a_runaway(self) -> None:
-        """Such as the items of an endless generator. The second opinion decides that far sooner."""
-        count, allows = self._requests, self.attempt.allows
-        if count == 1 or count >= _MANY_REQUESTS // _TIMES_THE_REFERENCES:
-            allows(f"requests {count}")
-        is_measured = self.mirrors and count >= _MANY_REQUESTS and allows("requests 1")
-        if is_measured and not allows(f"requests {count // _TIMES_THE_REFERENCES}"):
-            sentence = say("The test makes more calls, or moves more data, than can cross into the sandbox.")
-            raise Overworked("not_graded", sentence)
 
     def _open_channel(self) -> Channel:
         if self.channel and self.channel.host.closed and not self.attempt.importing:
