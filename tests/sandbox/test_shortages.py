@@ -87,7 +87,7 @@ def test_a_program_that_the_machine_kills_is_tried_again_and_then_not_graded(tmp
         for pid in processes_in(folder):
             # The judge works in that folder too.
             with open(f"/proc/{pid}/cmdline") as command:
-                if "checks.judge" not in command.read():
+                if "judge.server" not in command.read():
                     os.kill(pid, signal.SIGKILL)
     assert "memory runs out" in " ".join(run.communicate()[0].split())
     assert records(room.out)["a"]["state"] == "not_graded"
