@@ -39,7 +39,7 @@ def best_lines(
 ) -> tuple[list[Line], str | None]:
     """The lines at the declared stage, or else at the earliest of the best.
 
-    A few checks chosen by `-k` cannot tell the stage, so then it is the latest, which hides no failure.
+    Checks chosen by `-k` that skip a stage cannot tell it, so then it is the latest, which hides no failure.
     """
     lines = [_line(check, findings, marked.get(check.id), reasons.get(check.id)) for check in checks]
     stages = assignment.stages
@@ -47,9 +47,10 @@ def best_lines(
         return _with_groups(lines, assignment.groups), None
     names = [stage.name for stage in stages]
     declared = [stage for stage in stages if stage.name == findings.declared_stage]
+    skips_a_stage = is_selection and {check.stage or names[0] for check in checks} < set(names)
     tried = [
         (_with_groups(_at_stage(lines, names, stage, is_selection), assignment.groups), stage.name)
-        for stage in declared or (stages[::-1] if is_selection else stages)
+        for stage in declared or (stages[::-1] if skips_a_stage else stages)
     ]
     return max(tried, key=lambda entry: sum(line.earned + line.waiting for line in entry[0]))
 
