@@ -74,7 +74,7 @@ def test_a_students_push(course, temp, tmp_path):
     assert "forged" in done.stdout
     commands = commands_in(done.stdout)
     assert [(kind, about.get("file"), about.get("line")) for kind, about, _ in commands] == [
-        ("error", None, None),
+        ("error", "src/stats.py", "2"),
         ("error", "src/stats.py", "4"),
         ("notice", None, None),
     ]

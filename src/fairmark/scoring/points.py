@@ -80,6 +80,13 @@ def _line(check: PlannedCheck, findings: Findings, mark: Fraction | None, reason
 def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: bool) -> list[Line]:
     reached = names.index(stage.name)
     scored: dict[str, Line] = {}
+    # What stops this stage or the next, such as a syntax error, is the true reason for later ones too.
+    obstacles = [
+        line.outcome.reason
+        for line in lines
+        if line.outcome.status in ("blocked", "crashed")
+        and (line.check.stage or names[0]) in names[: reached + 2]
+    ]
     # Latest first, so that a replacement is settled before the check that it replaces.
     for line in sorted(lines, key=lambda line: -names.index(line.check.stage or names[0])):
         check = line.check
@@ -87,7 +94,8 @@ def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: b
         if line.marked_by_a_person or check.void is not None or check.credit is not None:
             pass
         elif ahead > 0:
-            line = _not_reached(line, stage.title, is_next=ahead == 1 or is_selection)
+            is_shown = ahead == 1 or is_selection or line.outcome.reason in obstacles
+            line = _not_reached(line, stage.title, is_shown)
         elif check.until and names.index(check.until) <= reached and line.share < 1:
             heirs = [scored[key] for key in check.replacements if key in scored]
             heirs = [heir for heir in heirs if names.index(heir.check.stage or names[0]) <= reached]
@@ -99,9 +107,9 @@ def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: b
     return [scored[line.check.key] for line in lines]
 
 
-def _not_reached(line: Line, stage: str, is_next: bool) -> Line:
+def _not_reached(line: Line, stage: str, is_shown: bool) -> Line:
     """The next stage's failures say what to do next. Those of stages beyond it would only be noise."""
-    if is_next and line.outcome.status not in ("passed", "pending"):
+    if is_shown and line.outcome.status not in ("passed", "pending"):
         return replace(line, earned=NOTHING)
     sentence = say("This belongs to a later stage than the one that was graded ({stage}).", stage=stage)
     return Line(line.check, Outcome("blocked", (sentence,)), NOTHING, (sentence,))
