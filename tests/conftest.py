@@ -1,10 +1,15 @@
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 import pytest
 
 _SKIPS_FORBIDDEN = "FAIRMARK_NO_SKIPS"
+
+# These grade many whole classes. They run in CI, and when they are named.
+if not os.environ.get("FAIRMARK_TEST_ALL"):
+    collect_ignore = Path(__file__).with_name("long_files.txt").read_text().split()
 
 
 def pytest_configure(config):
