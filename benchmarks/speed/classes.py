@@ -41,7 +41,7 @@ def samples(folder: Path, setting: Setting) -> None:
     # A machine compiles Java's host once, whatever the number of classes that it grades.
     java = next(path for path in sorted(grader.handins.iterdir()) if "java" in path.name)
     for checkout in setting.checkouts:
-        checkout.run("check", name, java, "--course", folder / "course", "-k", "test_core", statuses=(0, 1))
+        checkout.run("check", name, java, "--course", folder / "course", statuses=(0, 1))
     ours, before = against_before(grader, setting, setting.runs)
     if setting.before:
         verdict("faster than before", before / ours, 3)
