@@ -96,6 +96,13 @@ def test_java_with_a_new_scanner_each_turn_and_java_with_its_own_names(tmp_path)
 
 
 @needs_java
+def test_work_that_runs_under_its_own_names_is_not_called_absent(tmp_path):
+    [doubt] = grade_files(ROOT, "chess", {"names": sample(3)}, tmp_path)["names"]["doubts"]
+    assert "names that they expect" in doubt["question"]
+    assert [answer["answer"] for answer in doubt["answers"]] == ["ignore"]
+
+
+@needs_java
 def test_a_misnamed_game_loses_only_its_name(tmp_path):
     python = {path.replace("ChessBoardApp", "chess_game"): text for path, text in sample(1).items()}
     app = re.compile("ChessBoar?dApp")

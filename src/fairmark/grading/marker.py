@@ -167,7 +167,8 @@ class Marker:
             if doubts.is_answered(doubts.MISSING, marks.use):
                 return unscored("missing")
             is_settled = doubts.is_answered(doubts.ZERO, marks.use)
-            return result if is_settled else doubts.held(result, doubts.no_work_found(unread, result.score))
+            ask = doubts.other_names if reading and not earns_nothing else doubts.no_work_found
+            return result if is_settled else doubts.held(result, ask(unread, result.score))
         has_lost = any(c.score + c.pending_points < c.max_score for c in result.checks if not c.optional)
         if contents.passed_over and has_lost:
             return doubts.held(result, doubts.unread_files(contents.passed_over, result.score))

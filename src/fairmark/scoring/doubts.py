@@ -56,6 +56,11 @@ def no_work_found(paths: Collection[str], score: float | None) -> Doubt:
     return Doubt(question, (Answer(ZERO, score), Answer(MISSING)))
 
 
+def other_names(paths: Collection[str], score: float | None) -> Doubt:
+    question = f"Some checks found nothing under the names that they expect: {_some(paths)}."
+    return Doubt(f"{question} Does the mark stand?", (Answer(IGNORE, score),))
+
+
 def unread_files(paths: Collection[str], score: float | None) -> Doubt:
     question = f"Points were lost, and this could not be read: {_some(paths)}. Does the mark stand?"
     return Doubt(question, (Answer(IGNORE, score),))
