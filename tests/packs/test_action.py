@@ -75,7 +75,7 @@ def test_a_students_push(course, temp, tmp_path):
     commands = commands_in(done.stdout)
     assert [(kind, about.get("file"), about.get("line")) for kind, about, _ in commands] == [
         ("error", "src/stats.py", "2"),
-        ("error", "src/stats.py", "4"),
+        ("error", None, None),
         ("notice", None, None),
     ]
     assert "below the minimum of 3.2" in commands[-1][2]
