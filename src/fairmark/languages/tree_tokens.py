@@ -84,12 +84,15 @@ class TreeTokens(Tokens):
         return zlib.crc32(name) if is_called_by_name and name not in self.entries.encode().split() else 0
 
     @cached_property
-    def _alike(self) -> dict[int, int]:
+    def _kinds(self) -> dict[int, str]:
         known = grammar(self.grammar)
-        ids = {known.node_kind_for_id(kind): kind for kind in range(known.node_kind_count)}
-        names = ((kind, known.node_kind_for_id(kind) or "") for kind in range(known.node_kind_count))
-        plain = {name: _ALIKE.get(name, name) for name in (*_ALIKE, *_ALIKE.values())}
-        return {kind: ids[plain[name]] for kind, name in names if name in plain and plain[name] in ids}
+        return {kind: known.node_kind_for_id(kind) or "" for kind in range(known.node_kind_count)}
+
+    @cached_property
+    def _alike(self) -> dict[int, int]:
+        ids = {name: kind for kind, name in self._kinds.items() if name in _ALIKE.values()}
+        plain = {kind: _ALIKE.get(name, name) for kind, name in self._kinds.items()}
+        return {kind: ids[name] for kind, name in plain.items() if name in ids}
 
     @cached_property
     def _roles(self) -> dict[int, str]:
@@ -97,10 +100,8 @@ class TreeTokens(Tokens):
         listed = {"ignored": ignored, "name": self.names, "literal": self.literals, "block": self.blocks}
         roles = {name: role for role, names in listed.items() for name in names.split()}
         roles["expression_statement"] = "expression"
-        known = grammar(self.grammar)
-        names = {kind: known.node_kind_for_id(kind) or "" for kind in range(known.node_kind_count)}
         return {
             kind: roles.get(name, "statement")
-            for kind, name in names.items()
+            for kind, name in self._kinds.items()
             if name in roles or name.endswith(("_statement", "declaration"))
         }
