@@ -49,14 +49,19 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        COMMAND: ${{ inputs.command }}
         PACKAGES: ${{ inputs.packages }}
       # With -I, a pip.py or venv.py in the repository is never imported.
       run: |
         read -rd '' -a packages <<<"$PACKAGES" || true
+        # A pack's tests may import Hypothesis, and nobody is here to type a line.
+        packages+=(hypothesis)
+        extra=""
+        [ "$COMMAND" != verify ] || extra="[instructor]"
         "$PYTHON" -I -m venv --without-pip "$RUNNER_TEMP/fairmark"
         "$PYTHON" -I -m pip --python "$RUNNER_TEMP/fairmark/bin/python" install --quiet \
           --disable-pip-version-check --no-compile --constraint "$GITHUB_ACTION_PATH/requirements.lock" \
-          "$GITHUB_ACTION_PATH" "${packages[@]}"
+          "$GITHUB_ACTION_PATH$extra" "${packages[@]}"
 
     - id: run
       name: Run fairmark

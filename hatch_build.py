@@ -1,5 +1,7 @@
-"""Puts the bundled course into the wheel."""
+"""Puts the bundled course into the wheel, as one archive. Its loose files would take ten times the room."""
 
+import tempfile
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +15,11 @@ class BundledCourse(BuildHookInterface):  # type: ignore[type-arg]
         # An editable install uses the checkout. A copy of the answers beside it would be readable.
         if version == "editable":
             return
-        root = Path(self.root)
-        for path in (path for folder in _COURSE for path in (root / folder).rglob("*")):
-            if path.is_file() and "__pycache__" not in path.parts:
-                build_data["force_include"][str(path)] = (
-                    f"fairmark/bundled/{path.relative_to(root).as_posix()}"
-                )
+        self._scratch = tempfile.TemporaryDirectory()
+        root, packed = Path(self.root), Path(self._scratch.name, "course.zip")
+        with zipfile.ZipFile(packed, "w") as archive:
+            for path in sorted(path for folder in _COURSE for path in (root / folder).rglob("*")):
+                if path.is_file() and "__pycache__" not in path.parts:
+                    entry = zipfile.ZipInfo(path.relative_to(root).as_posix())
+                    archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+        build_data["force_include"][str(packed)] = "fairmark/bundled/course.zip"

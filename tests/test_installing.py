@@ -1,9 +1,12 @@
 """Installed outside the checkout, from a wheel or a git URL, fairmark has its course and runs its demo."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -46,21 +49,25 @@ def run(installed, origin, *words, **variables):
     return subprocess.run(command, cwd=installed, env=env, capture_output=True, encoding="utf-8")
 
 
+def bundled_in(installed, origin):
+    return Path(re.match(r"Course: (.*) \(bundled\)", run(installed, origin, "list").stdout)[1])
+
+
 def test_one_package_whose_goldens_survive_line_end_conversion(installed):
     for origin in ("wheel", "git"):
         assert [
             p.name for p in (installed / origin).glob("*/") if p.name[0] != "b" and "-" not in p.name
         ] == ["fairmark"]
         for folder in ("expected_output", "fixtures"):
-            assert files_in(installed / origin / "fairmark/bundled" / folder) == files_in(ROOT / folder)
+            assert files_in(bundled_in(installed, origin) / folder) == files_in(ROOT / folder)
     assert files_in(installed / "wheel/fairmark").keys() == files_in(installed / "git/fairmark").keys()
 
 
 def test_from_a_git_url(installed):
-    reference = installed / "git/fairmark/bundled/reference/pacman-crc"
-    done = run(installed, "git", "check", "pacman-crc", reference)
+    bundled = bundled_in(installed, "git")
+    done = run(installed, "git", "check", "pacman-crc", bundled / "reference/pacman-crc")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert f"Course: {installed / 'git/fairmark/bundled'} (bundled)" in done.stdout
+    assert f"Course: {bundled} (bundled)" in done.stdout
 
 
 def test_the_demo_from_a_wheel_on_a_machine_without_a_jdk(installed):
@@ -77,16 +84,49 @@ def test_the_demo_from_a_wheel_on_a_machine_without_a_jdk(installed):
         assert {(r["language"], r["score"] is None) for r in graded} == {("python", False), ("java", True)}
 
 
-def test_a_plain_install_checks_and_names_what_it_lacks(installed):
-    extra = ("libcst", "mutmut", "numpy", "openpyxl", "tomlkit", "flask", "waitress", "PIL", "pypdfium2")
+@pytest.fixture(scope="module")
+def plain(installed):
+    """Runs a command as if the extra were not installed."""
+    extra = ["libcst", "mutmut", "numpy", "openpyxl", "tomlkit", "flask", "waitress", "PIL", "pypdfium2"]
+    extra += ["hypothesis", "dateutil", "tzdata"]
     absent = f"import sys\nsys.modules.update(dict.fromkeys({extra}))"
     folders = [write_files(installed / "plain", {"sitecustomize.py": absent}), installed / "wheel"]
-    plain = {"PYTHONPATH": os.pathsep.join(map(str, folders))}
-    bundled = installed / "wheel/fairmark/bundled"
-    assert run(installed, "wheel", "--help", **plain).returncode == 0
-    assert run(installed, "wheel", "check", "chess", bundled / "reference/chess", **plain).returncode == 0
-    done = run(
-        installed, "wheel", "similarity", "chess", bundled / "submissions/chess", "--out", "o", **plain
-    )
+    return partial(run, installed, "wheel", PYTHONPATH=os.pathsep.join(map(str, folders)))
+
+
+def test_a_plain_install_checks_and_names_what_it_lacks(installed, plain):
+    bundled = bundled_in(installed, "wheel")
+    assert plain("--help").returncode == 0
+    assert plain("check", "chess", bundled / "reference/chess").returncode == 0
+    done = plain("similarity", "chess", bundled / "submissions/chess", "--out", "o")
     assert done.returncode == 2
     assert "[instructor]" in done.stderr and '-m pip install "flask' in done.stderr
+
+
+def course_with(folder, test, module="calc", settings=""):
+    files = {
+        "graders/lab/assignment.toml": f'title = "Lab"\n{settings}',
+        "graders/lab/test_lab.py": f"import pytest, {module}\ndef test_one():\n    {test}\n",
+        f"reference/lab/{module}.py": "ONE = 1",
+    }
+    return write_files(folder, files)
+
+
+@pytest.mark.parametrize("test", ["from hypothesis import given", "pytest.importorskip('hypothesis')"])
+def test_a_suite_that_imports_hypothesis_gets_the_line_to_type_and_no_mark(plain, tmp_path, test):
+    done = plain("check", "lab", tmp_path / "reference/lab", "--course", course_with(tmp_path, test))
+    assert (done.returncode, '-m pip install "hypothesis' in done.stderr) == (2, True)
+
+
+def test_the_work_may_be_called_hypothesis(plain, tmp_path):
+    course = course_with(tmp_path, "assert hypothesis.ONE == 1", "hypothesis")
+    assert "Lab (python)" in plain("list", "--course", course).stdout
+
+
+@pytest.mark.parametrize(
+    ("key", "library"), [('timezone = "Europe/Madrid"', "tzdata"), ('deadline = "1 March 2026"', "dateutil")]
+)
+def test_a_deadline_gets_the_line_to_type(plain, tmp_path, key, library):
+    course = course_with(tmp_path, "assert calc.ONE", settings=f"[policy]\n{key}")
+    done = plain("verify", "lab", "--course", course, PYTHONTZPATH="")
+    assert (done.returncode, f"This needs {library}" in done.stderr) == (2, True)

@@ -109,7 +109,7 @@ def test_the_zip_has_its_scripts_at_the_root_and_no_students_name(archive):
             assert opened.read(script).startswith(b"#!/usr/bin/env bash\n")
             assert opened.getinfo(script).external_attr >> 16 & 0o111 == 0o111
         assert [name for name in opened.namelist() if b"ROSTER-NAME" in opened.read(name)] == []
-        assert b"pytest>=" in opened.read("requirements.txt")
+        assert all(name in opened.read("requirements.txt") for name in (b"pytest>=", b"hypothesis>="))
 
 
 def test_the_scripts_pass_shellcheck(root):

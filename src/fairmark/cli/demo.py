@@ -9,7 +9,7 @@ import click
 from fairmark.cli import options
 from fairmark.cli.class_run import show
 from fairmark.course.loading import load_assignment
-from fairmark.course.location import assignment_names, bundled_course
+from fairmark.course.location import assignment_names, bundled_course, unpacked_bundled_course
 from fairmark.course.sandboxing import backend_for
 from fairmark.grading.classroom import Graded, Request, grade_class
 from fairmark.grading.judges import LocalJudges
@@ -31,7 +31,7 @@ from fairmark.sandbox.backends import Backend
 @options.jobs_option
 def command(out: Path, course: Path | None, jobs: int | None) -> int:
     """Grade the bundled sample classes, which are made up."""
-    course = options.open_course(course or bundled_course())
+    course = options.open_course(course or unpacked_bundled_course())
     backend, _ = backend_for(course, [out])
     names = [name for name in assignment_names(course) if (course / "submissions" / name).is_dir()]
     if not names:

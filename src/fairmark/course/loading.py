@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from fairmark.course.cases import read_cases
+from fairmark.course.libraries import require_test_libraries
 from fairmark.course.location import assignment_names, bundled_course
 from fairmark.course.rubric_items import read_items
 from fairmark.course.settings import TOP_LEVEL_KEYS, inside_path, read_limits, read_settings
@@ -43,6 +44,7 @@ def load_assignment(course: Path, name: str, profile: str | None = None) -> Assi
         raise CourseError(f"The course in {course} has no assignment '{name}'. {advice}")
     try:
         assignment = _load(course, name)
+        require_test_libraries(assignment)
     except OSError as error:
         raise CourseError(f"{error.filename}: it cannot be read: {error.strerror}.") from None
     return assignment if profile is None else with_profile(assignment, profile)

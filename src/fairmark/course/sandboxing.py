@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fairmark.cache_folder import cache_folder
-from fairmark.course.location import bundled_course
+from fairmark.course.location import bundled_source
 from fairmark.sandbox.backends import Backend, choose
 
 
@@ -13,5 +13,5 @@ def backend_for(
 ) -> tuple[Backend, list[str]]:
     """The best sandbox, hiding the courses, the cache and `secret`; and why no better one works."""
     chosen, problems = (name, []) if name else choose()
-    hidden = (course, bundled_course(), cache_folder(), *filter(None, secret))
+    hidden = (course, bundled_source(), cache_folder(), *filter(None, secret))
     return Backend(chosen, tuple(path.resolve() for path in hidden)), problems

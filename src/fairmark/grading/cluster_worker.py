@@ -14,7 +14,7 @@ import distributed
 
 import fairmark
 from fairmark.cache_folder import cache_folder
-from fairmark.course.location import bundled_course
+from fairmark.course.location import bundled_source
 from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.packages import installed_digest
@@ -104,7 +104,7 @@ class _Bench(distributed.WorkerPlugin):
         write_tree(self._copy, parcel.files)
         assignment = replace(parcel.assignment, course=self._copy)
         # All of Dask's folder, where other workers keep copies too; and the course, if a disk is shared.
-        secret = [scratch.parent, bundled_course(), cache_folder(), *filter(Path.is_dir, [Path(self._home)])]
+        secret = [scratch.parent, bundled_source(), cache_folder(), *filter(Path.is_dir, [Path(self._home)])]
         backend = Backend(sandbox, tuple(path.resolve() for path in secret))
         self._judges = LocalJudges(assignment, backend, threads)
         languages = {*assignment.languages, assignment.reference_language}

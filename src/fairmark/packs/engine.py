@@ -4,6 +4,7 @@ import base64
 import hashlib
 import importlib.metadata
 import io
+import re
 import tomllib
 import zipfile
 from collections.abc import Collection
@@ -14,6 +15,8 @@ from fairmark.model.files import Files, read_tree
 
 WHEEL = f"fairmark-{fairmark.__version__}-py3-none-any.whl"
 _PACKAGE = Path(fairmark.__file__).resolve().parent
+# Of the extra. An autograder verifies and shrinks generated cases, on an image that may have no time zones.
+_FOR_AUTOGRADERS = ("hypothesis", "tzdata")
 _NO_EXAMPLES = b"This copy of fairmark has no example assignments: they hold answers and hidden tests.\n"
 
 
@@ -25,17 +28,30 @@ def package_files() -> dict[str, bytes]:
 
 
 def requirements() -> list[str]:
-    project = _PACKAGE.parent.parent / "pyproject.toml"
-    if _PACKAGE.parent.name == "src" and project.is_file():
-        return list(tomllib.loads(project.read_text("utf-8"))["project"]["dependencies"])
-    return [line for line in importlib.metadata.requires("fairmark") or () if "extra ==" not in line]
+    """Those of an autograder."""
+    plain, extra = _dependencies()
+    return plain + [line.partition(";")[0] for line in extra if line.startswith(_FOR_AUTOGRADERS)]
+
+
+def _dependencies() -> tuple[list[str], list[str]]:
+    """Those of a plain install, and those of the instructors' extra."""
+    file = _PACKAGE.parent.parent / "pyproject.toml"
+    if _PACKAGE.parent.name == "src" and file.is_file():
+        project = tomllib.loads(file.read_text("utf-8"))["project"]
+        return project["dependencies"], project["optional-dependencies"]["instructor"]
+    lines = importlib.metadata.requires("fairmark") or []
+    extra = [line for line in lines if re.search("extra == .instructor", line)]
+    return [line for line in lines if "extra ==" not in line], extra
 
 
 def wheel() -> bytes:
     """Written directly, since an installed fairmark has neither its build settings nor a build tool."""
     info = f"fairmark-{fairmark.__version__}.dist-info"
     metadata = ["Metadata-Version: 2.1", "Name: fairmark", f"Version: {fairmark.__version__}"]
-    metadata += ["License: MIT", "Requires-Python: >=3.11", *(f"Requires-Dist: {r}" for r in requirements())]
+    plain, extra = _dependencies()
+    needed = plain + [f"{line.partition(';')[0]}; extra == 'instructor'" for line in extra]
+    metadata += ["License: MIT", "Requires-Python: >=3.11", "Provides-Extra: instructor"]
+    metadata += [f"Requires-Dist: {line}" for line in needed]
     texts = {
         "METADATA": metadata,
         "WHEEL": ["Wheel-Version: 1.0", "Generator: fairmark", "Root-Is-Purelib: true", "Tag: py3-none-any"],

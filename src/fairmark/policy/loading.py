@@ -128,6 +128,8 @@ def _zone(config: Table) -> tzinfo | None:
             return zoneinfo.ZoneInfo(name)
         except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
             pass
+    if not zoneinfo.available_timezones():
+        raise ModuleNotFoundError("This system has no time zones.", name="tzdata")
     zones = {zone.lower(): zone for zone in zoneinfo.available_timezones() if "/" in zone or zone == "UTC"}
     if zone := zones.get(name.strip().lower().replace(" ", "_")):
         return zoneinfo.ZoneInfo(zone)

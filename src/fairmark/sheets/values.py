@@ -3,10 +3,11 @@
 import re
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from fractions import Fraction
-from functools import partial
-from typing import Literal
+from functools import cache, partial
+from typing import TYPE_CHECKING, Literal
 
-from dateutil import parser
+if TYPE_CHECKING:
+    from dateutil.parser import parser
 
 DateOrder = Literal["day-first", "month-first"]
 Moment = datetime | date
@@ -49,15 +50,17 @@ _RESPELLINGS: tuple[tuple[str, str], ...] = (
 )
 
 
-class _Words(parser.parserinfo):
-    """English, Spanish and Catalan."""
+@cache
+def _date_parser() -> "parser":
+    """For English, Spanish and Catalan. A plain install lacks the library, and reads no dates."""
+    from dateutil.parser import parser, parserinfo
 
-    MONTHS = [tuple(names.split()) for names in _MONTHS]  # type: ignore[misc]  # noqa: RUF012
-    WEEKDAYS = [tuple(names.split()) for names in _WEEKDAYS]  # type: ignore[misc]  # noqa: RUF012
-    JUMP = [*parser.parserinfo.JUMP, "de", "del", "d", "’", "el", "the", "@"]  # noqa: RUF012
+    class Words(parserinfo):
+        MONTHS = [tuple(names.split()) for names in _MONTHS]  # type: ignore[misc]  # noqa: RUF012
+        WEEKDAYS = [tuple(names.split()) for names in _WEEKDAYS]  # type: ignore[misc]  # noqa: RUF012
+        JUMP = [*parserinfo.JUMP, "de", "del", "d", "’", "el", "the", "@"]  # noqa: RUF012
 
-
-_PARSER = parser.parser(_Words())
+    return parser(Words())
 
 
 def parse_number(text: str) -> Fraction:
@@ -82,10 +85,11 @@ def parse_moment(text: str, order: DateOrder | None, zone: tzinfo | None = None)
     spelled = _IN_FIGURES.sub(lambda found: _year_first(found, order), " ".join(text.split()), count=1)
     for pattern, replacement in _RESPELLINGS:
         spelled = re.sub(pattern, replacement, spelled, flags=re.IGNORECASE)
+    parse = partial(_date_parser().parse, spelled, tzinfos=partial(_zone, zone))
     try:
         # What the text leaves out comes from the default, so two defaults show it.
         one, other = (
-            _PARSER.parse(spelled, default=default, tzinfos=partial(_zone, zone)).replace(microsecond=0)
+            parse(default=default).replace(microsecond=0)
             for default in (datetime(2004, 1, 1, 0), datetime(2008, 3, 2, 1))
         )
         one.utcoffset()
