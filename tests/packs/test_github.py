@@ -72,6 +72,7 @@ def test_githubs_limits_are_kept_and_what_is_cut_is_counted(published):
         ("board1.get_size()", ("lab/model/Board.java", 3)),
         ("ship1.size()", ("lab/ship.py", 2)),
         ("ship2 = Ship(3)", ("lab/ship.py", 1)),
+        ("area(2)", ("lab/shape.c", 2)),
         ("other.size()", None),
         ("1 + 2", None),
     ],
@@ -81,6 +82,7 @@ def test_a_wrong_answer_points_at_the_function_that_gave_it(tmp_path, call, plac
         "model/Board.java": "class Board {\n int a() { return getSize(); }\n public int getSize() {\n }\n}",
         "ship.py": "class Ship:\n    def size(self): pass",
         "fleet.py": "def size(): pass",
+        "shape.c": "int area(int side);\nint area(int side) { return side; }",
     }
     files = {f"lab/{name}": text.encode() for name, text in sources.items()} | {"ship.py": b"# an old copy"}
     places = Places(sources, files, write_files(tmp_path, files), tmp_path)

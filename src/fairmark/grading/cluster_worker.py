@@ -1,6 +1,7 @@
 """What runs on a Dask worker: it keeps a copy of the course for one run, and local judges for it."""
 
 import asyncio
+import glob
 import os
 import pickle
 import tempfile
@@ -18,8 +19,9 @@ from fairmark.course.location import bundled_source
 from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.packages import installed_digest
+from fairmark.languages.capabilities.packing import packing_for
 from fairmark.languages.planted_bugs import has_planted_bugs
-from fairmark.languages.registry import built_in
+from fairmark.languages.registry import built_in, in_use
 from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError, FairmarkError, MachineError
 from fairmark.model.files import Files, fingerprint, read_tree, write_tree
@@ -69,7 +71,7 @@ def edition() -> str:
 
 
 def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
-    """One assignment's folders and jars. Its roster and other sheets stay at home."""
+    """One assignment's folders and libraries. Its roster and other sheets stay at home."""
     sheets = {(assignment.graders / name).resolve() for name in assignment.sheets}
     folders = [assignment.course / folder / assignment.name for folder in _FOLDERS]
     folders += load_planted_bugs(assignment).solutions.values() if has_planted_bugs(assignment) else ()
@@ -79,14 +81,16 @@ def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
         for path, data in read_tree(folder).items()
         if (folder / path).resolve() not in sheets
     }
-    classpath = list(assignment.classpath)
-    for index, entry in enumerate(classpath):
-        if not os.path.isabs(os.path.expanduser(entry)):
-            from fairmark.languages.java.jars import declared
-
-            jars = declared(replace(assignment, classpath=(entry,)))
-            files |= {f".jars/{index}/{n:04}-{jar.name}": jar.read_bytes() for n, jar in enumerate(jars)}
-            classpath[index] = f".jars/{index}/*"
+    classpath: list[str] = []
+    for entry in assignment.classpath:
+        if os.path.isabs(os.path.expanduser(entry)):
+            classpath.append(entry)
+            continue
+        for language in in_use(assignment):
+            carried = packing_for(language.name).carried(replace(assignment, classpath=(entry,)))
+            for path, data in carried.get("classpath", {}).items():
+                files[copy := f".carried/{len(classpath)}/{path}"] = data
+                classpath.append(glob.escape(copy))
     # As text, since a Windows path cannot be unpickled on Linux.
     home: Any = str(assignment.course)
     return Parcel(replace(assignment, course=home, classpath=tuple(classpath), policy={}), files, no_sandbox)

@@ -1,12 +1,11 @@
 """The checks that a mutant faces, each with a signature that changes only when its verdict could."""
 
-import ast
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.judge.jobs import TrialJob
+from fairmark.kinds.pytest.splitting import split_by_test, standalone_tests
 from fairmark.kinds.registry import kind_named
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import CheckRequest, Plan, PlannedCheck
@@ -66,15 +65,9 @@ class _Signer:
     """A new or changed test leaves the signatures of the other tests as they were, even in its file."""
 
     def __init__(self, assignment: Assignment, plan: Plan, judges: Judges) -> None:
-        files = read_tree(assignment.graders)
-        python = {path: data for path, data in files.items() if path.endswith(".py")}
         named = {check.key.partition("::")[0] for check in plan.checks}
-        tests = {
-            path: data
-            for path, data in python.items()
-            if (path in named or path.rpartition("/")[2].startswith("test_")) and not _imported(path, python)
-        }
-        self._files = {path: _parts(tests[path]) for path in tests.keys() & named}
+        tests = standalone_tests(read_tree(assignment.graders), named)
+        self._files = {path: split_by_test(tests[path]) for path in tests.keys() & named}
         self._all_tests = fingerprint(tests)
         toolchain = judges.toolchain(assignment.reference_language)
         grader = cache.grader_digest(assignment, without=tests)
@@ -87,32 +80,3 @@ class _Signer:
             shared, functions = self._files[file]
             code = shared, functions.get(test)
         return Trial(stage, request, cache.digest(self._shared, stage, cache.signature(request), code)[:16])
-
-
-def _imported(path: str, python: dict[str, bytes]) -> bool:
-    name = path.rpartition("/")[2].removesuffix(".py").encode()
-    return any(b"import" in line and name in line for data in python.values() for line in data.splitlines())
-
-
-def _parts(source: bytes) -> tuple[str, dict[str, str]]:
-    """A digest of what a file's tests share, and the code of each test by its name."""
-    tree = ast.parse(source)
-    used = {getattr(node, "id", getattr(node, "attr", None)) for node in ast.walk(tree)}
-    functions: dict[str, str] = {}
-    for scope in _scopes(tree):
-        for node in list(scope.body):
-            if isinstance(node, ast.FunctionDef) and _is_test(node) and node.name not in used:
-                functions[node.name] = functions.get(node.name, "") + ast.dump(node)
-                scope.body.remove(node)
-    return cache.digest(ast.dump(tree)), functions
-
-
-def _is_test(node: ast.FunctionDef) -> bool:
-    return node.name.startswith("test") and "fixture" not in " ".join(map(ast.dump, node.decorator_list))
-
-
-def _scopes(scope: ast.Module | ast.ClassDef) -> Iterator[ast.Module | ast.ClassDef]:
-    yield scope
-    for node in scope.body:
-        if isinstance(node, ast.ClassDef):
-            yield from _scopes(node)

@@ -1,27 +1,26 @@
 """What a beginner's program takes for granted on any computer: a user with a name, and a few commands."""
 
 import os
-import shlex
 from pathlib import Path
 
-from fairmark.sandbox.view import interpreter, library_folders
+from fairmark.plugins import modules_named
 
 USER = "student"
 # They arrange a terminal or wait for a key, mostly on Windows. Here they print nothing and read nothing.
 _SILENT = ("clear", "cls", "pause", "color", "title", "mode", "chcp")
+# A language adds its own with `scripts()`, in its folder's module `commands`.
+_OF_LANGUAGES = modules_named("commands", "languages").values()
 
 
 def furnish(folder: Path, uid: int, home: Path) -> None:
     """Fill `folder` with the commands, and with the files that a namespace shows under /etc."""
-    libraries = shlex.quote(os.pathsep.join(library_folders()))
-    python = f'PYTHONPATH=${{PYTHONPATH:+$PYTHONPATH:}}{libraries} exec {shlex.quote(interpreter())} -B "$@"'
     scripts = {
         _SILENT: "",
         ("whoami",): f"echo {USER}",
         ("cmd", "cmd.exe"): 'shift; exec sh -c "$*"',
-        # A `#!` line that was saved on Windows ends in a carriage return.
-        ("python", "python3", "python\r", "python3\r"): python,
     }
+    for module in _OF_LANGUAGES:
+        scripts |= module.scripts()
     for name in ("bin", "etc"):
         (folder / name).mkdir()
         (folder / name).chmod(0o755)

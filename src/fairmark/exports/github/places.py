@@ -5,16 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from fairmark.attempts.evidence import source_text
+from fairmark.languages import registry
+from fairmark.languages.capabilities import capability
+from fairmark.languages.capabilities.structure import Structure
+from fairmark.languages.capabilities.usage import Usage
 from fairmark.model.files import Files
 from fairmark.model.results import Cause, Evidence
 from fairmark.model.spelling import folded
 
 _CALL = re.compile(r"(?:\w+ = )?(?:new )?(?:(\w+)\.)*(\w+)\(")
-_PYTHON_DEFINITION = re.compile(r"[ \t]*(?:def|class) +(\w+)")
-_JAVA_DEFINITION = re.compile(
-    r"[ \t]*(?!return\b|new\b|else\b|throw\b)(?:[\w.<>\[\],?]+[ \t]+){1,8}(\w+)[ \t]*\([^;]*?(?:\{|$)"
-)
-_LONGEST_LINE = 300
 
 
 class Places:
@@ -53,8 +52,7 @@ class Places:
         found = [
             (path, number)
             for source, path in self._paths.items()
-            for number, line in enumerate(self._sources[source].split("\n"), 1)
-            if folded(_defined_in(line, source)) == folded(name)
+            for number in _lines_defining(folded(name), source, self._sources[source])
         ]
         if len({path for path, _ in found}) > 1:
             # In a report, an object is named after its class: board1.
@@ -64,7 +62,14 @@ class Places:
         return found[0] if len(found) == 1 else None
 
 
-def _defined_in(line: str, source: str) -> str:
-    pattern = _JAVA_DEFINITION if source.endswith(".java") else _PYTHON_DEFINITION
-    match = pattern.match(line[:_LONGEST_LINE])
-    return match[1] if match else ""
+def _lines_defining(name: str, file: str, text: str) -> list[int]:
+    """Those of the functions with this folded name, or else of the classes."""
+    language = next((info.name for info in registry.built_in().values() if info.reads(file)), None)
+    if language is None:
+        return []
+    usage, structure = capability(language, Usage), capability(language, Structure)
+    bodies = usage.bodies(file, text) if usage else []
+    if lines := [body.line for body in bodies if body.name and folded(body.name) == name]:
+        return lines
+    classes = structure.read(file, text).declarations if structure else ()
+    return [each.line for each in classes if folded(each.name) == name]
