@@ -22,13 +22,8 @@ _ENTRY = re.compile(
 
 def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
     sorting = Sorting("Brightspace download", expected_files)
-    by_user: dict[str, list[tuple[re.Match[str], Node]]] = defaultdict(list)
-    for node in nodes:
-        if node.kind != "unsafe" and (entry := _ENTRY.fullmatch(node.name)):
-            by_user[entry["user"]].append((entry, node))
-        elif node.name != "index.html":
-            sorting.unplaced.append(node)
-    for entries in by_user.values():
+    uploads = [node for node in nodes if node.name != "index.html"]
+    for entries in sorting.grouped(uploads, _ENTRY, lambda entry: entry["user"]):
         _add(sorting, entries)
     return sorting
 

@@ -1,7 +1,6 @@
 """Moodle: `Student A_1001_assignsubmission_file`, as a folder or as the start of each file's name."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from fairmark.intake.layouts.sorting import Sorting, opened
@@ -18,13 +17,7 @@ _ENTRY = re.compile(
 
 def sort(nodes: Sequence[Node], expected_files: Collection[str]) -> Sorting:
     sorting = Sorting("Moodle download", expected_files)
-    by_participant: dict[str, list[tuple[re.Match[str], Node]]] = defaultdict(list)
-    for node in nodes:
-        if node.kind != "unsafe" and (entry := _ENTRY.fullmatch(node.name)):
-            by_participant[entry["number"] or entry["name"]].append((entry, node))
-        else:
-            sorting.unplaced.append(node)
-    for entries in by_participant.values():
+    for entries in sorting.grouped(nodes, _ENTRY, lambda entry: entry["number"] or entry["name"]):
         _add(sorting, entries)
     return sorting
 

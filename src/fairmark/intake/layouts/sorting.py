@@ -1,5 +1,7 @@
 """What every layout produces: whose each file is, and what belongs to nobody."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -26,6 +28,18 @@ class Sorting:
         if has_text and not nodes:
             return refused(TEXT_LEFT_OUT)
         return partial(unpack, nodes, self.expected_files, [TEXT_LEFT_OUT] * has_text)
+
+    def grouped(
+        self, nodes: Sequence[Node], pattern: re.Pattern[str], student_of: Callable[[re.Match[str]], str]
+    ) -> list[list[tuple[re.Match[str], Node]]]:
+        """For each student, the nodes whose names fit `pattern`. The others are left unplaced."""
+        by_student = defaultdict(list)
+        for node in nodes:
+            if node.kind != "unsafe" and (entry := pattern.fullmatch(node.name)):
+                by_student[student_of(entry)].append((entry, node))
+            else:
+                self.unplaced.append(node)
+        return list(by_student.values())
 
     def add_whole(self, student: str, node: Node) -> None:
         """A folder or archive that is all of a student's hand-in."""
