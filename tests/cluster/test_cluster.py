@@ -11,7 +11,7 @@ import pytest
 from cluster.waiting import wait_for
 from fairmark.course.loading import load_assignment
 from fairmark.course.planted_bugs import load_planted_bugs
-from fairmark.grading.cluster_worker import parcel_of
+from fairmark.grading.cluster_worker import copy_for_workers
 from fairmark.languages.java.jars import declared
 from fairmark.model.files import write_tree
 from harness import ROOT, fairmark, lost, make_course, records, write_files
@@ -172,9 +172,9 @@ def test_a_jar_and_a_solution_elsewhere_in_the_course_go_with_it(lab, tmp_path):
     write_files(lab.course, {"graders/lab/faulty/faults.toml": faults, "solutions/java/Main.java": "n * 2"})
     assignment = load_assignment(lab.course, "lab")
     assignment = replace(assignment, classpath=("lib/*.jar",), languages=("python", "java"))
-    parcel = parcel_of(assignment, no_sandbox=False)
-    write_tree(tmp_path / "copy", parcel.files)
-    copied = replace(parcel.assignment, course=tmp_path / "copy")
+    sent = copy_for_workers(assignment, no_sandbox=False)
+    write_tree(tmp_path / "copy", sent.files)
+    copied = replace(sent.assignment, course=tmp_path / "copy")
     assert load_planted_bugs(copied).correct("java") == {"Main.java": b"n * 2"}
     (found,) = declared(copied)
     assert found.is_relative_to(tmp_path / "copy")

@@ -6,7 +6,7 @@ from fairmark.course.sandboxing import backend_for
 from fairmark.grading.judges import LocalJudges
 from fairmark.grading.survey import Survey
 from fairmark.judge.jobs import SurveyJob
-from fairmark.packs.contents import Chooser
+from fairmark.packs.contents import ContentsChooser
 from fairmark.packs.division import divide
 from harness import ROOT
 
@@ -18,7 +18,7 @@ def test_a_bundled_assignment_divides_into_whole_files(name):
         # With no stage to run, the reference only lists the checks.
         listed = judges.examine(SurveyJob(assignment.reference, frozenset())).listed
         division = divide(assignment, Survey(listed, {}, frozenset()))
-        files = Chooser(assignment, division, assignment.modules).choose(judges).files
+        files = ContentsChooser(assignment, division, assignment.modules).choose(judges).files
     for check in division.visible.checks:
         if check.request and check.request.kind == "pytest":
             assert f"graders/{name}/{check.id.partition('::')[0]}" in files

@@ -1,11 +1,11 @@
-"""Searches for up to three edits that together mend a function, by what the screen predicts."""
+"""Searches for up to three edits that together mend a function, by what the predictor predicts."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fairmark.causes.candidates import Candidate
-from fairmark.causes.screen import UNCHANGED, Replayer, Screen, returns_alike
+from fairmark.causes.prediction import UNCHANGED, Predictor, Replayer, returns_alike
 from fairmark.languages.capabilities.replaying import Behaviour
 from fairmark.languages.editing.source import Edit
 
@@ -34,16 +34,18 @@ class Scored:
 class Beam:
     def __init__(
         self,
-        screen: Screen,
+        predictor: Predictor,
         replayer: Replayer,
         failed: Sequence[str],
         passed: Sequence[str],
         really_passes: Callable[[Candidate, str], bool],
     ) -> None:
-        self._screen, self._replayer, self._really_passes = screen, replayer, really_passes
+        self._predictor, self._replayer, self._really_passes = predictor, replayer, really_passes
         self._failed, self._passed = spread(failed, _MOST_TARGETS), spread(passed, _MOST_GUARDS)
-        called = {name for key in failed for name, _ in screen.scripts[key].calls}
-        self._further = [(script, right) for script, right in screen.further if script.calls[0][0] in called]
+        called = {name for key in failed for name, _ in predictor.scripts[key].calls}
+        self._further = [
+            (script, right) for script, right in predictor.further if script.calls[0][0] in called
+        ]
         self._wrong: set[tuple[str, Behaviour]] = set()
         self._start: Scored | None = None
         # What would mend it by operators alone, in more lines than a mend may have.
@@ -94,13 +96,13 @@ class Beam:
                         yield self._scored(parent, edits[:count][first : first + _BATCH])
 
     def _begin(self, start: Candidate) -> Scored:
-        screen, wrong = self._screen, []
+        predictor, wrong = self._predictor, []
         for key in (*self._failed, *self._passed):
             behaviour = self._alone(start, key)
             if key in self._passed:
-                screen.learn(key, behaviour, None)
-            elif key in screen.right:
-                screen.learn(key, screen.right[key], behaviour)
+                predictor.learn(key, behaviour, None)
+            elif key in predictor.right:
+                predictor.learn(key, predictor.right[key], behaviour)
             self._wrong |= {(key, behaviour)} if key in self._failed else set()
             wrong.append(behaviour)
         further = self._replayer.replay(start.data, [UNCHANGED], [script for script, _ in self._further])[0]
@@ -108,19 +110,23 @@ class Beam:
 
     def _alone(self, candidate: Candidate, key: str) -> Behaviour:
         return next(
-            iter(self._replayer.replay(candidate.data, [UNCHANGED], [self._screen.scripts[key]])[0]), _ENDLESS
+            iter(self._replayer.replay(candidate.data, [UNCHANGED], [self._predictor.scripts[key]])[0]),
+            _ENDLESS,
         )
 
     def _scored(self, parent: Scored, edits: list[Edit]) -> list[Scored]:
         """The failed checks are replayed for all, and the rest only for the edits that do best on those."""
-        screen, data, count = self._screen, parent.candidate.data, len(self._failed)
-        answers = self._replayer.replay(data, edits, [screen.scripts[key] for key in self._failed])
+        predictor, data, count = self._predictor, parent.candidate.data, len(self._failed)
+        answers = self._replayer.replay(data, edits, [predictor.scripts[key] for key in self._failed])
         before = list(parent.behaviours[:count])
         changed = [(edit, one) for edit, one in zip(edits, answers, strict=True) if one and one != before]
         self._learn(parent, changed)
         changed.sort(key=lambda entry: -self._nearness(entry[1]) - 0.3 * entry[0].likelihood)
         changed = changed[:_MOST_FOLLOWED_UP]
-        scripts = [*(screen.scripts[key] for key in self._passed), *(script for script, _ in self._further)]
+        scripts = [
+            *(predictor.scripts[key] for key in self._passed),
+            *(script for script, _ in self._further),
+        ]
         rest = self._replayer.replay(data, [edit for edit, _ in changed], scripts)
         return [
             self._score(parent.candidate.after(edit), parent.likelihood * edit.likelihood, first + more)
@@ -134,16 +140,16 @@ class Beam:
             alike = {one[position]: edit for edit, one in reversed(changed) if not one[position].error}
             untried = [(edit, one) for one, edit in alike.items() if (key, one) not in self._wrong]
             for edit, behaviour in sorted(untried, key=lambda entry: -entry[0].likelihood)[:_MOST_LEARNT]:
-                if key in self._screen.right:
+                if key in self._predictor.right:
                     break
                 if self._really_passes(parent.candidate.after(edit), key):
-                    self._screen.learn(
+                    self._predictor.learn(
                         key, behaviour, self._start.behaviours[position] if self._start else None
                     )
                 self._wrong.add((key, behaviour))
 
     def _nearness(self, behaviours: Sequence[Behaviour]) -> float:
-        return sum(map(self._screen.nearness, self._failed, behaviours)) / len(self._failed)
+        return sum(map(self._predictor.nearness, self._failed, behaviours)) / len(self._failed)
 
     def _score(self, candidate: Candidate, likelihood: float, behaviours: list[Behaviour]) -> Scored:
         guards, further = behaviours[len(self._failed) :], behaviours[len(self._failed) + len(self._passed) :]
@@ -152,8 +158,8 @@ class Beam:
             likelihood,
             tuple(behaviours),
             self._nearness(behaviours),
-            mended=sum(map(self._screen.is_right, self._failed, behaviours)),
-            broken=len(self._passed) - sum(map(self._screen.is_right, self._passed, guards)),
+            mended=sum(map(self._predictor.is_right, self._failed, behaviours)),
+            broken=len(self._passed) - sum(map(self._predictor.is_right, self._passed, guards)),
             unlike=frozenset(
                 n for n, one in enumerate(further) if not returns_alike(one, self._further[n][1])
             ),

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from fairmark.causes.own_sources import OwnSources
+from fairmark.causes.prediction import UNCHANGED, Replayer, script_of
 from fairmark.causes.records import Examples
-from fairmark.causes.screen import UNCHANGED, Replayer, script_of
 from fairmark.causes.trials import Trials
 from fairmark.judge.experiments import Bench
 from fairmark.languages.capabilities import capability
@@ -20,7 +20,7 @@ _PATIENCE = 12
 
 
 @dataclass(frozen=True)
-class Demonstration:
+class RecordExamples:
     """Conducted on the reference."""
 
     sources: OwnSources

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache as memoised
 
 from fairmark.causes import donors
-from fairmark.causes.examples import Demonstration
+from fairmark.causes.examples import RecordExamples
 from fairmark.causes.leads import leads_of
 from fairmark.causes.own_sources import OwnSources, own_sources
 from fairmark.causes.proving import Prover
@@ -174,7 +174,7 @@ class Explainer:
             return Examples()
         key, plan = self._key(language, "examples"), self._plan
         if (examples := self._store.get(key, Examples)) is None:
-            conduct = Demonstration(sources, self._requests)
+            conduct = RecordExamples(sources, self._requests)
             job = ExperimentJob(self._assignment.reference, plan.requests, plan.import_allowances, conduct)
             self._store.put(key, examples := self._judges.examine(job))
         return examples

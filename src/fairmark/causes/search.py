@@ -7,13 +7,13 @@ from fairmark.causes import suspects
 from fairmark.causes.beam import spread
 from fairmark.causes.candidates import Editor
 from fairmark.causes.guesses import guess
-from fairmark.causes.in_turn import mend_in_turn
-from fairmark.causes.on_screen import mend_on_screen
+from fairmark.causes.mending_by_prediction import mend_by_prediction
+from fairmark.causes.mending_by_runs import mend_by_runs
 from fairmark.causes.own_sources import OwnSources
 from fairmark.causes.records import Discoveries, Examples, Lead
+from fairmark.causes.search_state import SearchState
 from fairmark.causes.spectrum import Spectrum
 from fairmark.causes.trials import Trials
-from fairmark.causes.workings import Workings
 from fairmark.judge.experiments import Bench
 from fairmark.languages.capabilities import capability
 from fairmark.languages.capabilities.mending import Mending
@@ -53,21 +53,21 @@ class Search:
         sources = {path: editor.read(data) for path, data in own.texts.items()}
         trials = Trials(bench, tracing, own, self.requests, RUNS, mending.cost_of_a_copy)
         failed, passed = self._trace(leads, trials)
-        work = Workings(sources, trials, Spectrum(trials.traces, sources), failed, passed)
+        state = SearchState(sources, trials, Spectrum(trials.traces, sources), failed, passed)
 
         guessed = [lead for lead in self.leads if lead in blocks or lead.kind == "missing"][:_MOST_GUESSED]
-        guesses = tuple(filter(None, (guess(lead, work, editor) for lead in guessed)))
-        work.suspects += suspects.unwritten(work)
+        guesses = tuple(filter(None, (guess(lead, state, editor) for lead in guessed)))
+        state.suspects += suspects.unwritten(state)
         # A function that is not begun leaves nothing to try, and a guess is likelier than any other edit.
         settled = {
-            key for one in (*work.suspects, *(mends[0].suspect for mends in guesses)) for key in one.checks
+            key for one in (*state.suspects, *(mends[0].suspect for mends in guesses)) for key in one.checks
         }
-        work.suspects += suspects.endless_loops(work)
-        settled |= mend_on_screen(work, editor, bench, self.examples, settled)
-        mend_in_turn(work, editor, leads, settled)
-        mends = work.mends()
-        work.suspects += filter(None, (suspects.by_coverage(work, lead) for lead in leads))
-        return Discoveries(tuple(mends), guesses, tuple(work.suspects), editor.has_asked_classmates)
+        state.suspects += suspects.endless_loops(state)
+        settled |= mend_by_prediction(state, editor, bench, self.examples, settled)
+        mend_by_runs(state, editor, leads, settled)
+        mends = state.mends()
+        state.suspects += filter(None, (suspects.by_coverage(state, lead) for lead in leads))
+        return Discoveries(tuple(mends), guesses, tuple(state.suspects), editor.has_asked_classmates)
 
     def _trace(self, leads: Sequence[Lead], trials: Trials) -> tuple[list[str], list[str]]:
         """Some of each cause's checks, and the passed ones nearest to them, while the budget lasts."""

@@ -9,7 +9,7 @@ import msgspec
 
 from fairmark.desk import student_files
 from fairmark.desk.graded_class import Student, cause_handle
-from fairmark.desk.workspace import BadRequest, Overtaken, Workspace
+from fairmark.desk.workspace import BadRequest, EditConflict, Workspace
 from fairmark.markers.entries import EVERYONE, Comment, Edit, ItemPoints, Mark, Reply, Topic, exact, spelled
 from fairmark.markers.opinions import ROUNDING, RUBRIC
 from fairmark.markers.rubric import Criterion
@@ -215,11 +215,11 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
 def carry_out(desk: Workspace, request: Request) -> None:
     student, command = desk.student(request.student), request.command
     if request.edition != desk.edition:
-        raise Overtaken("The class was graded again, or a marker's file was edited. Look, and try again.")
+        raise EditConflict("The class was graded again, or a marker's file was edited. Look, and try again.")
     if isinstance(command, Undo):
         last = desk.last_action()
         if not last or last.id != command.action:
-            raise Overtaken("That is no longer your last change. Look, and try again.")
+            raise EditConflict("That is no longer your last change. Look, and try again.")
         _require_seen(desk, last.edits, request.seen)
         desk.save(why=request.why.strip(), undoes=last.id)
     elif edits := list(command.edits(desk, student)):
@@ -249,7 +249,7 @@ def _require_seen(desk: Workspace, edits: Iterable[Edit], seen: int) -> None:
         for name in student.names if student else [EVERYONE]:
             if by := touched.get((name, edit.topic)):
                 who = "You" if by == desk.marker else by
-                raise Overtaken(f"{who} changed this elsewhere a moment ago. Look, and try again.")
+                raise EditConflict(f"{who} changed this elsewhere a moment ago. Look, and try again.")
 
 
 def _criterion(desk: Workspace, check: str) -> Criterion:

@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 
 from fairmark.desk import pdf_pages
 from fairmark.desk.routes import as_json, routes
-from fairmark.desk.workspace import BadRequest, Overtaken, Workspace
+from fairmark.desk.workspace import BadRequest, EditConflict, Workspace
 from fairmark.model.errors import CourseError
 
 LOOPBACK = "127.0.0.1"
@@ -27,7 +27,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_STATUSES = {BadRequest: 400, Overtaken: 409, pdf_pages.UnreadablePdf: 422, CourseError: 422, OSError: 507}
+_STATUSES = {BadRequest: 400, EditConflict: 409, pdf_pages.UnreadablePdf: 422, CourseError: 422, OSError: 507}
 
 
 class DeskServer:

@@ -28,7 +28,7 @@ class BadRequest(Exception):
     """Its message names the value. Nothing was changed."""
 
 
-class Overtaken(Exception):
+class EditConflict(Exception):
     """What the page showed has since been changed elsewhere. Nothing was changed."""
 
 

@@ -15,7 +15,7 @@ import distributed
 from distributed.comm.core import connect
 
 from fairmark.grading import cluster_worker
-from fairmark.grading.cluster_crew import Crew, mismatch
+from fairmark.grading.cluster_pool import WorkerPool, mismatch
 from fairmark.judge.jobs import GradeJob, Job, Result
 from fairmark.languages.registry import language_of
 from fairmark.model.assignment import Assignment
@@ -40,13 +40,13 @@ class ClusterJudges:
         self._assignment = assignment
         self._address = address
         self._lost = ""
-        parcel = cluster_worker.parcel_of(assignment, no_sandbox)
+        course_copy = cluster_worker.copy_for_workers(assignment, no_sandbox)
         self._client = _connect(address)
-        self._crew = Crew(self._client, parcel, tell)
+        self._pool = WorkerPool(self._client, course_copy, tell)
         try:
             with self._on_the_cluster():
                 self._require_fairmark_on_the_scheduler()
-                self.sandbox, threads = self._crew.muster()
+                self.sandbox, threads = self._pool.wait_for_workers()
         except BaseException:
             self.close()
             raise
@@ -56,7 +56,7 @@ class ClusterJudges:
         """Each worker starts its judges when the first jobs reach it."""
 
     def toolchain(self, language: str) -> str:
-        return f"{self._crew.toolchain(language)} {self._crew.packages}"
+        return f"{self._pool.toolchain(language)} {self._pool.packages}"
 
     def examine(self, job: Job[Result]) -> Result:
         is_unrunnable = isinstance(job, GradeJob) and not job.reading
@@ -66,7 +66,7 @@ class ClusterJudges:
         sealed = pickle.dumps(replace(job, files=dict(job.files)))
         answer = None
         while answer is None:
-            with self._on_the_cluster(), self._crew.turn(language) as workers:
+            with self._on_the_cluster(), self._pool.turn(language) as workers:
                 answer = self._try_on(workers, sealed)
         result: Result | FairmarkError = pickle.loads(answer)
         if isinstance(result, FairmarkError):
@@ -76,14 +76,14 @@ class ClusterJudges:
     def _try_on(self, workers: list[str], job: bytes) -> bytes | None:
         """None if the job must be offered again. While one of `workers` lives, Dask itself retries."""
         key = f"fairmark-{uuid.uuid4().hex}"
-        future = self._client.submit(cluster_worker.examine, self._crew.run, job, key=key, workers=workers)
+        future = self._client.submit(cluster_worker.examine, self._pool.run, job, key=key, workers=workers)
         try:
-            while self._crew.has_any(workers):
+            while self._pool.has_any(workers):
                 with contextlib.suppress(TimeoutError):
                     answer: bytes = future.result(_POLL_SECONDS)
                     return answer
         except cluster_worker.NoCourse as error:
-            self._crew.forget(str(error))
+            self._pool.forget(str(error))
         except distributed.KilledWorker:
             raise MachineError("Each cluster worker that took this job died.") from None
         finally:
@@ -110,16 +110,16 @@ class ClusterJudges:
         except (Exception, CancelledError) as error:
             cause = f"{type(error).__name__}: {error}".splitlines()[0]
             self._lost = self._lost or f"Contact with the cluster at {self._address} was lost ({cause})"
-            self._crew.give_up(self._lost)
+            self._pool.give_up(self._lost)
             raise MachineError(self._lost) from None
 
     def close(self) -> None:
         is_connected, self._lost = not self._lost, self._lost or "Grading was interrupted."
-        self._crew.give_up(self._lost)
+        self._pool.give_up(self._lost)
         # What cannot be tidied now, a worker tidies by itself later.
         with contextlib.suppress(Exception):
             if is_connected:
-                self._client.run(cluster_worker.dismiss, self._crew.run, on_error="ignore")
+                self._client.run(cluster_worker.dismiss, self._pool.run, on_error="ignore")
         with contextlib.suppress(Exception):
             self._client.close(timeout=_POLL_SECONDS * 5)
 

@@ -33,14 +33,14 @@ _IDLE_SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Parcel:
+class CourseCopy:
     assignment: Assignment
     files: Files
     no_sandbox: bool
 
 
 @dataclass(frozen=True)
-class Kit:
+class WorkerSetup:
     """What a worker would grade with: for each language a toolchain, or why there is none."""
 
     sandbox: str
@@ -70,7 +70,7 @@ def edition() -> str:
     return f"{fairmark.__version__} ({fingerprint(code)[:8]})"
 
 
-def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
+def copy_for_workers(assignment: Assignment, no_sandbox: bool) -> CourseCopy:
     """One assignment's folders and libraries. Its roster and other sheets stay at home."""
     sheets = {(assignment.graders / name).resolve() for name in assignment.sheets}
     folders = [assignment.course / folder / assignment.name for folder in _FOLDERS]
@@ -93,26 +93,28 @@ def parcel_of(assignment: Assignment, no_sandbox: bool) -> Parcel:
                 classpath.append(glob.escape(copy))
     # As text, since a Windows path cannot be unpickled on Linux.
     home: Any = str(assignment.course)
-    return Parcel(replace(assignment, course=home, classpath=tuple(classpath), policy={}), files, no_sandbox)
+    return CourseCopy(
+        replace(assignment, course=home, classpath=tuple(classpath), policy={}), files, no_sandbox
+    )
 
 
-class _Bench(distributed.WorkerPlugin):
+class _CoursePlugin(distributed.WorkerPlugin):
     """As a plugin, it is torn down when its worker closes."""
 
-    def __init__(self, parcel: Parcel, scratch: Path, threads: int) -> None:
-        sandbox, problems = (NONE, []) if parcel.no_sandbox else choose()
-        if sandbox == NONE and not parcel.no_sandbox:
+    def __init__(self, course_copy: CourseCopy, scratch: Path, threads: int) -> None:
+        sandbox, problems = (NONE, []) if course_copy.no_sandbox else choose()
+        if sandbox == NONE and not course_copy.no_sandbox:
             raise MachineError(" ".join(["No sandbox works on it.", *problems]))
         self._folder = tempfile.TemporaryDirectory(prefix="fairmark-course-", dir=scratch)
-        self._home, self._copy = str(parcel.assignment.course), Path(self._folder.name).resolve()
-        write_tree(self._copy, parcel.files)
-        assignment = replace(parcel.assignment, course=self._copy)
+        self._home, self._copy = str(course_copy.assignment.course), Path(self._folder.name).resolve()
+        write_tree(self._copy, course_copy.files)
+        assignment = replace(course_copy.assignment, course=self._copy)
         # All of Dask's folder, where other workers keep copies too; and the course, if a disk is shared.
         secret = [scratch.parent, bundled_source(), cache_folder(), *filter(Path.is_dir, [Path(self._home)])]
         backend = Backend(sandbox, tuple(path.resolve() for path in secret))
         self._judges = LocalJudges(assignment, backend, threads)
         languages = {*assignment.languages, assignment.reference_language}
-        self.kit = Kit(
+        self.installed = WorkerSetup(
             sandbox,
             {language: self._toolchain(language) for language in sorted(languages)},
             installed_digest(),
@@ -157,25 +159,25 @@ class _Bench(distributed.WorkerPlugin):
         return str(error).replace(str(self._copy), self._home)
 
 
-async def equip(run: str, parcel: bytes, dask_worker: Any) -> Kit | str:
-    """The kit, or why this worker cannot grade."""
+async def equip(run: str, course_copy: bytes, dask_worker: Any) -> WorkerSetup | str:
+    """Its setup, or why this worker cannot grade."""
     if run not in dask_worker.plugins:
         scratch, threads = Path(dask_worker.local_directory), dask_worker.state.nthreads
         try:
-            bench = await asyncio.to_thread(_Bench, pickle.loads(parcel), scratch, threads)
+            plugin = await asyncio.to_thread(_CoursePlugin, pickle.loads(course_copy), scratch, threads)
         except (FairmarkError, OSError) as error:
             return str(error)
-        await dask_worker.plugin_add(plugin=bench, name=run)
-    kit: Kit = dask_worker.plugins[run].kit
-    return kit
+        await dask_worker.plugin_add(plugin=plugin, name=run)
+    setup: WorkerSetup = dask_worker.plugins[run].installed
+    return setup
 
 
 def examine(run: str, job: bytes) -> bytes:
     worker = distributed.get_worker()
-    bench: Any = worker.plugins.get(run)
-    if bench is None:
+    plugin: Any = worker.plugins.get(run)
+    if plugin is None:
         raise NoCourse(worker.address)
-    answer: bytes = bench.examine(job)
+    answer: bytes = plugin.examine(job)
     # A worker that is closing cuts its jobs short. That is no verdict, so another must take the job.
     if run not in worker.plugins or worker.status.name in ("closing", "closed"):
         raise NoCourse(worker.address)

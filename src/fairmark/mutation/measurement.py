@@ -13,9 +13,9 @@ from fairmark.model.assignment import Assignment
 from fairmark.model.errors import CourseError
 from fairmark.model.spelling import suggestion
 from fairmark.mutation.exclusions import Exclusion, load_rules
-from fairmark.mutation.hunting import Hunt
 from fairmark.mutation.model import Mutant
 from fairmark.mutation.planting import can_plant_bugs, find_mutants
+from fairmark.mutation.running import MutantRunner
 from fairmark.mutation.tally import Tally, tally, worth_running
 from fairmark.mutation.trials import trials_for
 
@@ -40,7 +40,7 @@ class Measurement:
         self._all = find_mutants(assignment, self._store)
         self._rules.require_matches(self._all)
         self._mutants = _chosen(self._all, files)
-        self._hunt = Hunt(assignment, self._store)
+        self._runner = MutantRunner(assignment, self._store)
         self._tallies: dict[str | None, Tally] = {}
         self.at_least = None if files else self._rules.at_least
 
@@ -51,8 +51,8 @@ class Measurement:
         exclusions = [each for each in self._rules.exclusions if each.applies_to(variant.profile)]
         due = worth_running(self._mutants, exclusions)
         with progress(len(due)) as advance:
-            fates = self._hunt.run(due, trials, plan, judges, advance)
-        self._tallies[variant.profile] = tally(self._mutants, fates, exclusions)
+            results = self._runner.run(due, trials, plan, judges, advance)
+        self._tallies[variant.profile] = tally(self._mutants, results, exclusions)
         return self._tallies[variant.profile]
 
     def require_exclusions_needed(self) -> None:

@@ -29,7 +29,7 @@ class Mutant:
 
 
 @dataclass(frozen=True)
-class Fate:
+class MutantResult:
     mutant: Mutant
     # The status of the first check that it failed; None if it survived.
     failure: str | None = None

@@ -20,7 +20,7 @@ def print_tally(tally: Tally, at_least: Fraction | None) -> None:
             screen.show(screen.text(line, "dim"), indent=4)
     for mutant in tally.survivors:
         _show_survivor(screen, mutant)
-    caught, hung = len(tally.caught), sum(fate.failure == "timeout" for fate in tally.caught)
+    caught, hung = len(tally.caught), sum(result.failure == "timeout" for result in tally.caught)
     line = f"The checks catch {caught} of {tally.counted} mutants: {_share(caught, tally.counted)}."
     if not tally.reaches(at_least):
         line += f" The aim is at least {float(at_least or 0):g}%."

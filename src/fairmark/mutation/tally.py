@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from fairmark.mutation.exclusions import Exclusion
-from fairmark.mutation.model import Fate, Mutant
+from fairmark.mutation.model import Mutant, MutantResult
 
 
 @dataclass(frozen=True)
 class Tally:
-    caught: list[Fate]
+    caught: list[MutantResult]
     survivors: list[Mutant]
     left_out: dict[Exclusion, list[Mutant]]
     from_cache: int
@@ -33,8 +33,10 @@ def worth_running(mutants: Sequence[Mutant], exclusions: Sequence[Exclusion]) ->
     return [mutant for mutant in mutants if not any(exclusion.covers(mutant) for exclusion in whole)]
 
 
-def tally(mutants: Sequence[Mutant], fates: Sequence[Fate], exclusions: Sequence[Exclusion]) -> Tally:
-    caught = {fate.mutant: fate for fate in fates if fate.failure}
+def tally(
+    mutants: Sequence[Mutant], results: Sequence[MutantResult], exclusions: Sequence[Exclusion]
+) -> Tally:
+    caught = {result.mutant: result for result in results if result.failure}
     survivors = []
     left_out: dict[Exclusion, list[Mutant]] = {}
     for mutant in mutants:
@@ -44,4 +46,4 @@ def tally(mutants: Sequence[Mutant], fates: Sequence[Fate], exclusions: Sequence
             left_out.setdefault(exclusion, []).append(mutant)
         else:
             survivors.append(mutant)
-    return Tally(list(caught.values()), survivors, left_out, sum(fate.from_cache for fate in fates))
+    return Tally(list(caught.values()), survivors, left_out, sum(result.from_cache for result in results))

@@ -44,7 +44,7 @@ def own_files(assignment: Assignment, folders: Collection[str] = FOLDERS) -> dic
     }
 
 
-class Chooser:
+class ContentsChooser:
     def __init__(self, assignment: Assignment, division: Division, modules: Collection[str]) -> None:
         self._assignment, self._division = assignment, division
         self._all = own_files(assignment)

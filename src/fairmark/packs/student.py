@@ -15,7 +15,7 @@ from fairmark.model.checks import Plan
 from fairmark.model.errors import CourseError
 from fairmark.model.files import Files, write_tree
 from fairmark.packs import settings
-from fairmark.packs.contents import FOLDERS, Chooser, Contents
+from fairmark.packs.contents import FOLDERS, Contents, ContentsChooser
 from fairmark.packs.division import divide
 from fairmark.packs.trial import prove
 from fairmark.sandbox.backends import Backend
@@ -34,7 +34,7 @@ def build(assignment: Assignment, backend: Backend, jobs: int) -> StudentPack:
     modules = submission_modules(assignment)
     with LocalJudges(assignment, backend, jobs) as judges:
         division = divide(assignment, survey_for(assignment, judges, cache.Cache()))
-        contents = Chooser(assignment, division, modules).choose(judges)
+        contents = ContentsChooser(assignment, division, modules).choose(judges)
     record = {
         "format": PACK_FORMAT,
         "reference_paths": assignment.reference_paths,

@@ -1,9 +1,9 @@
-"""Turns an inquiry into points and words. No word comes from the sandbox, where the solution was."""
+"""Turns an assessment into points and words. No word comes from the sandbox, where the solution was."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 
-from fairmark.kinds.own_tests.inquiry import MOST_TESTS, Inquiry
+from fairmark.kinds.own_tests.assessment import MOST_TESTS, Assessment
 from fairmark.languages.capabilities.own_tests import OwnTests, Run, StudentTest
 from fairmark.model.checks import Outcome
 from fairmark.model.text import Text, say, shortened
@@ -12,36 +12,36 @@ from fairmark.model.text import Text, say, shortened
 _MOST_NAMED = 3
 
 
-def of_passing(inquiry: Inquiry, files: Mapping[str, str], language: OwnTests) -> Outcome:
+def of_passing(assessment: Assessment, files: Mapping[str, str], language: OwnTests) -> Outcome:
     """Tests that notice nothing pass on anything, so these points need at least one catch."""
-    if not (inquiry.sound or inquiry.wrong or inquiry.erratic):
+    if not (assessment.sound or assessment.wrong or assessment.erratic):
         return Outcome("blocked", (language.none_were_run(),))
-    named = [_why_wrong(_label(test, files, language), run) for test, run in inquiry.wrong.items()]
+    named = [_why_wrong(_label(test, files, language), run) for test, run in assessment.wrong.items()]
     named += [
         say(
             "{test} passes on one run and fails on another, with the same code.",
             test=_label(test, files, language),
         )
-        for test in inquiry.erratic
+        for test in assessment.erratic
     ]
     if named:
         count = say("Tests that were set aside, and so catch nothing: {count}.", count=len(named))
         return Outcome("failed", (*named[:_MOST_NAMED], count))
-    if not inquiry.caught:
+    if not assessment.caught:
         sentence = say("Your tests pass on a correct solution, but also on every faulty one.")
         return Outcome("failed", (sentence,))
     return Outcome("passed")
 
 
-def of_catching(inquiry: Inquiry, fault: str, forgiven: int, language: OwnTests) -> Outcome:
+def of_catching(assessment: Assessment, fault: str, forgiven: int, language: OwnTests) -> Outcome:
     """Without a price on wrong tests, one could assert every possible answer and keep those that hold."""
-    wrong = len(inquiry.wrong)
-    if not inquiry.sound and fault not in inquiry.caught:
+    wrong = len(assessment.wrong)
+    if not assessment.sound and fault not in assessment.caught:
         none_sound = say("None of your tests passes on a correct solution.")
-        return Outcome("blocked", (none_sound if wrong or inquiry.erratic else language.none_were_run(),))
-    if fault not in inquiry.caught:
+        return Outcome("blocked", (none_sound if wrong or assessment.erratic else language.none_were_run(),))
+    if fault not in assessment.caught:
         reason = [say("Your tests that pass on a correct solution also pass on one with this fault.")]
-        if inquiry.too_many:
+        if assessment.too_many:
             reason.append(say("Only your first tests were run: {count} at most.", count=MOST_TESTS))
         return Outcome("failed", tuple(reason))
     if wrong <= forgiven:

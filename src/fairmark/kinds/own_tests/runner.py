@@ -7,7 +7,7 @@ from functools import cached_property
 from fairmark.attempts.context import Attempt, Examination
 from fairmark.course.planted_bugs import load_planted_bugs
 from fairmark.kinds.own_tests import KIND, outcomes
-from fairmark.kinds.own_tests.inquiry import inquire
+from fairmark.kinds.own_tests.assessment import inquire
 from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages.capabilities.own_tests import Bench, OwnTests, own_tests_in
 from fairmark.languages.planted_bugs import PlantedBugs
@@ -64,7 +64,9 @@ class OwnTestsRunner(Runner):
     def _examine(self, limits: Limits, language: OwnTests) -> dict[str, Outcome]:
         names = [fault.name for fault in self._faults.planted]
         with closing(self._open_bench(limits)) as bench:
-            inquiry = inquire(bench, names)
+            assessment = inquire(bench, names)
         forgiven = self._faults.forgiven
-        catches = {_CATCH + name: outcomes.of_catching(inquiry, name, forgiven, language) for name in names}
-        return {_PASS: outcomes.of_passing(inquiry, bench.files, language), **catches}
+        catches = {
+            _CATCH + name: outcomes.of_catching(assessment, name, forgiven, language) for name in names
+        }
+        return {_PASS: outcomes.of_passing(assessment, bench.files, language), **catches}

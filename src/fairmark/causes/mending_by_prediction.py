@@ -1,4 +1,4 @@
-"""Mends functions that checks call on plain values: the screen chooses edits, and real runs confirm them."""
+"""Mends functions that checks call on plain values: predictions choose edits, and runs confirm them."""
 
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -6,15 +6,15 @@ from itertools import islice
 
 from fairmark.causes.beam import Beam
 from fairmark.causes.candidates import Candidate, Editor, ranked
+from fairmark.causes.prediction import Predictor, Replayer
 from fairmark.causes.records import Examples
-from fairmark.causes.screen import Replayer, Screen
-from fairmark.causes.workings import Workings
+from fairmark.causes.search_state import SearchState
 from fairmark.judge.experiments import Bench
 from fairmark.languages.capabilities import capability
 from fairmark.languages.capabilities.replaying import Replaying
 from fairmark.languages.editing.source import Edit
 
-# The screen's budget for one submission: about 3,500 edits of a small function.
+# The predictor's budget for one submission: about 3,500 edits of a small function.
 STEPS = 36_000_000
 _MOST_SURVIVORS = 6
 # Any line of a function may be at fault, even one that the failed checks never reached.
@@ -23,62 +23,66 @@ _LEAST_SUSPICION = 0.3
 _OUTSIDE = 0.1
 
 
-def mend_on_screen(
-    work: Workings, editor: Editor, bench: Bench, examples: Examples, settled: Collection[str]
+def mend_by_prediction(
+    state: SearchState, editor: Editor, bench: Bench, examples: Examples, settled: Collection[str]
 ) -> set[str]:
     """Returns the checks for which nothing more is worth trying."""
     if not (replaying := capability(bench.language, Replaying)):
         return set()
-    screen, functions = Screen(examples, work.trials.traces), work.spectrum.functions
+    predictor, functions = Predictor(examples, state.trials.traces), state.spectrum.functions
     targets: dict[tuple[str, frozenset[str]], list[str]] = {}
-    for key in (key for key in work.failed if key in screen.scripts and key not in settled):
+    for key in (key for key in state.failed if key in predictor.scripts and key not in settled):
         if len(files := {file for file, _ in functions[key]}) == 1:
-            called = frozenset(name for name, _ in screen.scripts[key].calls)
+            called = frozenset(name for name, _ in predictor.scripts[key].calls)
             targets.setdefault((files.pop(), called), []).append(key)
     done, left = set(), STEPS
     # Helpers first, since their callers may need nothing else.
-    order = sorted(targets.items(), key=lambda target: len(work.spectrum.functions_of(target[1])))
+    order = sorted(targets.items(), key=lambda target: len(state.spectrum.functions_of(target[1])))
     for number, ((file, _), checks) in enumerate(order):
-        keys, share = [key for key in checks if key in work.failed], left * 2 // (len(order) - number + 1)
+        keys, share = [key for key in checks if key in state.failed], left * 2 // (len(order) - number + 1)
         replayer = Replayer(bench, replaying, share)
-        if keys and _mend(work, editor, file, keys, screen, replayer):
+        if keys and _mend(state, editor, file, keys, predictor, replayer):
             done.update(keys)
         left -= share - replayer.left
     return done
 
 
 def _mend(
-    work: Workings, editor: Editor, file: str, keys: list[str], screen: Screen, replayer: Replayer
+    state: SearchState, editor: Editor, file: str, keys: list[str], predictor: Predictor, replayer: Replayer
 ) -> bool:
     """False if the checks mind something that their calls do not show."""
 
     def really_passes(candidate: Candidate, key: str) -> bool:
-        return work.trials.left > 0 and work.trials.passes(work.files_with(candidate), key)
+        return state.trials.left > 0 and state.trials.passes(state.files_with(candidate), key)
 
-    used = work.spectrum.functions_of(keys)
-    guards = [key for key in work.passed if key in screen.scripts and used & work.spectrum.functions[key]]
-    beam = Beam(screen, replayer, keys, guards, really_passes)
-    survivors = beam.mends(work.start(file), partial(_edits, work, editor, keys), work.is_small)
+    used = state.spectrum.functions_of(keys)
+    guards = [
+        key for key in state.passed if key in predictor.scripts and used & state.spectrum.functions[key]
+    ]
+    beam = Beam(predictor, replayer, keys, guards, really_passes)
+    survivors = beam.mends(state.start(file), partial(_edits, state, editor, keys), state.is_small)
     for candidate in islice(survivors, _MOST_SURVIVORS):
-        if mended := work.mended_by(candidate, keys):
-            work.take(candidate, mended)
+        if mended := state.mended_by(candidate, keys):
+            state.take(candidate, mended)
             return True
     # An edit that mends only some of the checks is seldom at the faulty line.
     if near := beam.too_large:
         slip = near.edits[0].slip if len(near.edits) == 1 else None
-        work.suspects.append(work.suspect(keys, work.place_of(near), slip))
+        state.suspects.append(state.suspect(keys, state.place_of(near), slip))
     return beam.sees_the_failures
 
 
-def _edits(work: Workings, editor: Editor, keys: list[str], candidate: Candidate) -> Iterator[list[Edit]]:
+def _edits(state: SearchState, editor: Editor, keys: list[str], candidate: Candidate) -> Iterator[list[Edit]]:
     """Classmates are asked only when no single edit of another origin will do."""
     file, source = candidate.file, editor.read(candidate.data)
-    names = set(map(work.spectrum.name_at, work.spectrum.functions_of(keys)))
+    names = set(map(state.spectrum.name_at, state.spectrum.functions_of(keys)))
     scopes = [scope for scope in source.scopes if scope.name in names or not scope.name]
-    scores = {} if candidate.edits else work.spectrum.ochiai(keys, keys, work.passed)
+    scores = {} if candidate.edits else state.spectrum.ochiai(keys, keys, state.passed)
 
     def suspicion(line: int) -> float:
-        known = scores.get((file, work.sources[file].statement_line(work.original_line(file, line) or 0)), 0)
+        known = scores.get(
+            (file, state.sources[file].statement_line(state.original_line(file, line) or 0)), 0
+        )
         return _LEAST_SUSPICION + known if source.scope_at(line).name else _OUTSIDE
 
     for edits_of in [editor.all_edits] if candidate.edits else [editor.own_edits, editor.classmates_edits]:

@@ -15,7 +15,7 @@ _MOST_ERRATIC = 10
 
 
 @dataclass
-class Inquiry:
+class Assessment:
     sound: list[StudentTest] = field(default_factory=list)
     # They object to the correct version.
     wrong: dict[StudentTest, Run] = field(default_factory=dict)
@@ -25,44 +25,44 @@ class Inquiry:
     too_many: bool = False
 
 
-def inquire(bench: Bench, faults: Sequence[str]) -> Inquiry:
-    inquiry = Inquiry(too_many=len(bench.files) > _MOST_FILES)
+def inquire(bench: Bench, faults: Sequence[str]) -> Assessment:
+    assessment = Assessment(too_many=len(bench.files) > _MOST_FILES)
     room = MOST_TESTS
     for file in sorted(bench.files)[:_MOST_FILES]:
         tests = bench.tests_in(file)
         if isinstance(tests, Run):
-            inquiry.wrong[StudentTest(file)] = tests
+            assessment.wrong[StudentTest(file)] = tests
             continue
-        inquiry.too_many |= len(tests) > room
-        _try_on_correct(bench, tests[:room], inquiry)
+        assessment.too_many |= len(tests) > room
+        _try_on_correct(bench, tests[:room], assessment)
         room -= len(tests[:room])
     for fault in faults:
-        if _is_caught(bench, fault, inquiry):
-            inquiry.caught.add(fault)
-    return inquiry
+        if _is_caught(bench, fault, assessment):
+            assessment.caught.add(fault)
+    return assessment
 
 
-def _try_on_correct(bench: Bench, tests: list[StudentTest], inquiry: Inquiry) -> None:
+def _try_on_correct(bench: Bench, tests: list[StudentTest], assessment: Assessment) -> None:
     """A test that hangs is never run again; nor is the rest of a file in which they keep hanging."""
     hangs = 0
     for test in tests:
         run = bench.run(test, None)
         if run.objects:
-            inquiry.wrong[test] = run
+            assessment.wrong[test] = run
         elif run.ending == "passed":
-            inquiry.sound.append(test)
+            assessment.sound.append(test)
         hangs = hangs + 1 if run.ending == "limit" else 0
         if hangs == _MOST_HANGS_IN_A_FILE:
             return
 
 
-def _is_caught(bench: Bench, fault: str, inquiry: Inquiry) -> bool:
-    for test in list(inquiry.sound):
-        if len(inquiry.erratic) < _MOST_ERRATIC and bench.run(test, fault).objects:
-            if _tells_apart(bench, test, fault, _ROUNDS_WHEN_WARY if inquiry.erratic else _ROUNDS):
+def _is_caught(bench: Bench, fault: str, assessment: Assessment) -> bool:
+    for test in list(assessment.sound):
+        if len(assessment.erratic) < _MOST_ERRATIC and bench.run(test, fault).objects:
+            if _tells_apart(bench, test, fault, _ROUNDS_WHEN_WARY if assessment.erratic else _ROUNDS):
                 return True
-            inquiry.sound.remove(test)
-            inquiry.erratic.append(test)
+            assessment.sound.remove(test)
+            assessment.erratic.append(test)
     return False
 
 

@@ -46,7 +46,7 @@ class Replayer:
         return [[] for _ in edits]
 
 
-class Screen:
+class Predictor:
     """What is known of the right behaviour of one submission's checks."""
 
     def __init__(self, examples: Examples, traces: dict[str, Trace]) -> None:

@@ -13,7 +13,7 @@ import dask.config
 from dask.utils import parse_timedelta
 
 from fairmark.grading import cluster_worker
-from fairmark.grading.cluster_worker import Kit, Parcel
+from fairmark.grading.cluster_worker import CourseCopy, WorkerSetup
 from fairmark.model.errors import CourseError, MachineError
 
 _ROLL_CALL_SECONDS = 0.5
@@ -30,13 +30,13 @@ def mismatch(edition: object) -> str | None:
     return f"It has {theirs}, and this machine has {ours}. Install the same there, and restart it."
 
 
-class Crew:
-    def __init__(self, client: Any, parcel: Parcel, tell: Callable[[str], None]) -> None:
+class WorkerPool:
+    def __init__(self, client: Any, course_copy: CourseCopy, tell: Callable[[str], None]) -> None:
         self.run = f"fairmark-{uuid.uuid4().hex}"
-        self._client, self._parcel, self._tell = client, pickle.dumps(parcel), tell
+        self._client, self._course_copy, self._tell = client, pickle.dumps(course_copy), tell
         self._patience = parse_timedelta(dask.config.get(_PATIENCE_KEY, None) or _PATIENCE)
         self._threads: dict[str, int] = {}
-        self._kits: dict[str, Kit] = {}
+        self._setups: dict[str, WorkerSetup] = {}
         self._refused: dict[str, str] = {}
         # What the cache is keyed by: the sandbox, and each language's toolchain or why there is none.
         self._sandbox = ""
@@ -51,14 +51,14 @@ class Crew:
         # Keeps jobs in their order, so that few results wait for an earlier one.
         self._turnstile = threading.Lock()
 
-    def muster(self) -> tuple[str, int]:
+    def wait_for_workers(self) -> tuple[str, int]:
         """Wait for the first workers. Returns their sandbox, and how many threads they have."""
         with self._changed:
             self._wait_for(lambda: self._threads)
-            if not self._kits:
+            if not self._setups:
                 reasons = [f"{address}: {why}" for address, why in self._refused.items()]
                 raise MachineError("\n".join(["No worker of the cluster can grade.", *reasons[:5]]))
-            self.packages = " ".join(sorted({kit.packages for kit in self._kits.values()}))
+            self.packages = " ".join(sorted({setup.packages for setup in self._setups.values()}))
             return self._sandbox, sum(self._threads.values())
 
     def toolchain(self, language: str) -> str:
@@ -72,13 +72,15 @@ class Crew:
         wanted = self.toolchain(language) if language else None
 
         def able() -> list[str]:
-            return [at for at, kit in self._kits.items() if not language or kit.tools[language] == wanted]
+            return [
+                at for at, setup in self._setups.items() if not language or setup.tools[language] == wanted
+            ]
 
         with self._turnstile, self._changed:
             while True:
                 self._wait_for(able)
                 workers = able()
-                if self._running < _JOBS_PER_THREAD * sum(self._threads[at] for at in self._kits):
+                if self._running < _JOBS_PER_THREAD * sum(self._threads[at] for at in self._setups):
                     break
                 self._changed.wait(_ROLL_CALL_SECONDS)
             self._running += 1
@@ -92,12 +94,12 @@ class Crew:
     def has_any(self, workers: list[str]) -> bool:
         with self._changed:
             self._call_the_roll()
-            return any(address in self._kits for address in workers)
+            return any(address in self._setups for address in workers)
 
     def forget(self, address: str) -> None:
         """It is then taken for a newcomer."""
         with self._changed:
-            self._kits.pop(address, None)
+            self._setups.pop(address, None)
 
     def give_up(self, why: str) -> None:
         self._given_up = self._given_up or why
@@ -120,13 +122,13 @@ class Crew:
         if time.monotonic() - self._called_at < _ROLL_CALL_SECONDS:
             return
         self._threads = self._client.nthreads()
-        self._kits = {at: kit for at, kit in self._kits.items() if at in self._threads}
+        self._setups = {at: setup for at, setup in self._setups.items() if at in self._threads}
         self._refused = {at: why for at, why in self._refused.items() if at in self._threads}
-        if newcomers := sorted(self._threads.keys() - self._kits.keys() - self._refused.keys()):
+        if newcomers := sorted(self._threads.keys() - self._setups.keys() - self._refused.keys()):
             self._admit(self._equip(newcomers))
         self._called_at = time.monotonic()
 
-    def _equip(self, workers: list[str]) -> dict[str, Kit]:
+    def _equip(self, workers: list[str]) -> dict[str, WorkerSetup]:
         editions = self._client.run(cluster_worker.edition, workers=workers, on_error="return")
         for address, edition in editions.items():
             # One that could not be reached has died, or is asked again.
@@ -134,38 +136,38 @@ class Crew:
                 self._refuse(address, problem)
         if not (alike := [address for address, edition in editions.items() if not mismatch(edition)]):
             return {}
-        kits = self._client.run(
-            cluster_worker.equip, self.run, self._parcel, workers=alike, on_error="return"
+        setups = self._client.run(
+            cluster_worker.equip, self.run, self._course_copy, workers=alike, on_error="return"
         )
-        for address, kit in kits.items():
-            if not isinstance(kit, Kit | OSError):
-                self._refuse(address, str(kit))
-        return {address: kit for address, kit in kits.items() if isinstance(kit, Kit)}
+        for address, setup in setups.items():
+            if not isinstance(setup, WorkerSetup | OSError):
+                self._refuse(address, str(setup))
+        return {address: setup for address, setup in setups.items() if isinstance(setup, WorkerSetup)}
 
-    def _admit(self, kits: dict[str, Kit]) -> None:
+    def _admit(self, setups: dict[str, WorkerSetup]) -> None:
         """Most of the first workers set the standard, and it then holds for the whole run."""
         # A tie goes to the worker that has more languages.
-        kits = dict(sorted(kits.items(), key=lambda item: (-item[1].languages, item[1].sandbox)))
-        for sandbox, _ in Counter(kit.sandbox for kit in kits.values()).most_common(1):
+        setups = dict(sorted(setups.items(), key=lambda item: (-item[1].languages, item[1].sandbox)))
+        for sandbox, _ in Counter(setup.sandbox for setup in setups.values()).most_common(1):
             self._sandbox = self._sandbox or sandbox
-        for address, kit in kits.items():
-            if kit.sandbox != self._sandbox:
-                self._refuse(address, f"Its sandbox is {kit.sandbox}, and the others' is {self._sandbox}.")
-        kits = {address: kit for address, kit in kits.items() if kit.sandbox == self._sandbox}
+        for address, setup in setups.items():
+            if setup.sandbox != self._sandbox:
+                self._refuse(address, f"Its sandbox is {setup.sandbox}, and the others' is {self._sandbox}.")
+        setups = {address: setup for address, setup in setups.items() if setup.sandbox == self._sandbox}
         for (language, tools), _ in Counter(
-            i for kit in kits.values() for i in kit.tools.items()
+            i for setup in setups.values() for i in setup.tools.items()
         ).most_common():
             if isinstance(tools, str):
                 self._toolchains.setdefault(language, tools)
             else:
                 self._lacking.setdefault(language, tools)
-        for address, kit in kits.items():
+        for address, setup in setups.items():
             for language, usual in self._toolchains.items():
-                if (own := kit.tools[language]) != usual:
+                if (own := setup.tools[language]) != usual:
                     self._tell(
                         f"Worker {address} gets no {language} jobs, which need {usual}. It says: {own}"
                     )
-        self._kits |= kits
+        self._setups |= setups
 
     def _refuse(self, address: str, why: str) -> None:
         self._refused[address] = why

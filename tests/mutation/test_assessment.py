@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from fairmark.kinds.own_tests.inquiry import MOST_TESTS, inquire
+from fairmark.kinds.own_tests.assessment import MOST_TESTS, inquire
 from fairmark.languages.capabilities.own_tests import Bench, Run, StudentTest
 from fairmark.languages.python import own_test_files
 from fairmark.languages.python.disguise import disguised
@@ -64,8 +64,8 @@ def test_a_hang_costs_once_and_a_file_of_hangs_three_times():
 
 
 def test_the_number_of_tests_is_bounded():
-    inquiry = inquire(Scripted(MOST_TESTS + 1, lambda *_: "passed"), [])
-    assert (len(inquiry.sound), inquiry.too_many) == (MOST_TESTS, True)
+    assessment = inquire(Scripted(MOST_TESTS + 1, lambda *_: "passed"), [])
+    assert (len(assessment.sound), assessment.too_many) == (MOST_TESTS, True)
 
 
 def test_the_same_source_never_gives_the_same_code_twice():

@@ -11,7 +11,7 @@ from fairmark.grading.judges import Judges
 from fairmark.judge.jobs import TrialJob
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan
-from fairmark.mutation.model import Fate, Mutant
+from fairmark.mutation.model import Mutant, MutantResult
 from fairmark.mutation.planting import planted
 from fairmark.mutation.trials import Trial
 
@@ -30,7 +30,7 @@ class Record:
     catcher: str = ""
 
 
-class Hunt:
+class MutantRunner:
     """The order of the checks decides only the cost: a mutant is caught if any of them fails."""
 
     def __init__(self, assignment: Assignment, store: cache.Cache) -> None:
@@ -47,30 +47,30 @@ class Hunt:
         plan: Plan,
         judges: Judges,
         advance: Callable[[], None],
-    ) -> list[Fate]:
+    ) -> list[MutantResult]:
         for mutant in mutants:
             if mutant not in self._records:
                 self._records[mutant] = self._store.get(self._key(mutant), Record) or Record()
                 self._note_catch(mutant)
-        fates = []
+        results = []
         with ThreadPoolExecutor(judges.size) as threads:
             try:
-                for fate in threads.map(lambda mutant: self._fate(mutant, trials, plan, judges), mutants):
-                    fates.append(fate)
+                for result in threads.map(lambda mutant: self._fate(mutant, trials, plan, judges), mutants):
+                    results.append(result)
                     advance()
             except BaseException:
                 threads.shutdown(wait=False, cancel_futures=True)
                 judges.close()
                 raise
-        return fates
+        return results
 
     def _key(self, mutant: Mutant) -> str:
         return cache.digest("mutant", self._assignment.course, self._assignment.name, mutant.identity)
 
-    def _fate(self, mutant: Mutant, trials: list[Trial], plan: Plan, judges: Judges) -> Fate:
+    def _fate(self, mutant: Mutant, trials: list[Trial], plan: Plan, judges: Judges) -> MutantResult:
         record = self._records[mutant]
         if known := next((trial for trial in trials if trial.signature in record.failed), None):
-            return Fate(mutant, record.failed[known.signature], from_cache=True)
+            return MutantResult(mutant, record.failed[known.signature], from_cache=True)
         versions = {stage: planted(mutant, self._assignment, stage) for stage in {t.stage for t in trials}}
         due = [trial for trial in trials if versions[trial.stage] and trial.signature not in record.passed]
         failure = None
@@ -90,7 +90,7 @@ class Hunt:
                 break
         if due:
             self._store.put(self._key(mutant), record)
-        return Fate(mutant, failure, from_cache=not due)
+        return MutantResult(mutant, failure, from_cache=not due)
 
     def _note_catch(self, mutant: Mutant) -> None:
         if catcher := self._records[mutant].catcher:

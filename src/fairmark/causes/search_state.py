@@ -25,7 +25,7 @@ class _Step:
     is_certain: bool
 
 
-class Workings:
+class SearchState:
     def __init__(
         self,
         sources: Mapping[str, Source],
