@@ -1,6 +1,6 @@
 """What each check earns, given its outcome, its group, the stage and the marks sheet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -81,12 +81,12 @@ def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: b
     reached = names.index(stage.name)
     scored: dict[str, Line] = {}
     # What stops this stage or the next, such as a syntax error, is the true reason for later ones too.
-    obstacles = [
-        line.outcome.reason
+    obstacles = {
+        _hashable(line.outcome.reason)
         for line in lines
         if line.outcome.status in ("blocked", "crashed")
         and (line.check.stage or names[0]) in names[: reached + 2]
-    ]
+    }
     # Latest first, so that a replacement is settled before the check that it replaces.
     for line in sorted(lines, key=lambda line: -names.index(line.check.stage or names[0])):
         check = line.check
@@ -94,7 +94,7 @@ def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: b
         if line.marked_by_a_person or check.void is not None or check.credit is not None:
             pass
         elif ahead > 0:
-            is_shown = ahead == 1 or is_selection or line.outcome.reason in obstacles
+            is_shown = ahead == 1 or is_selection or _hashable(line.outcome.reason) in obstacles
             line = _not_reached(line, stage.title, is_shown)
         elif check.until and names.index(check.until) <= reached and line.share < 1:
             heirs = [scored[key] for key in check.replacements if key in scored]
@@ -105,6 +105,10 @@ def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: b
             line = _superseded(line, counted)
         scored[check.key] = line
     return [scored[line.check.key] for line in lines]
+
+
+def _hashable(reason: Sequence[Text]) -> Hashable:
+    return tuple((text.template, frozenset(text.values.items())) for text in reason)
 
 
 def _not_reached(line: Line, stage: str, is_shown: bool) -> Line:
