@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _DOTTED = re.compile(r"\w+(?:\.\w+)*")
 _LONGEST_NAME = 300
+_BASES = ("argument_list", "superclass", "super_interfaces", "extends_interfaces", "base_class_clause")
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,20 @@ class Import:
 
 @dataclass
 class _Names:
+    # The rest of the file.
+    top: Body
     aliases: dict[str, str] = field(default_factory=dict)
-    wildcards: list[str] = field(default_factory=list)
     globals: set[str] = field(default_factory=set)
-    # Of the parameters and variables.
-    bound: dict[Body, set[str]] = field(default_factory=dict)
-    bound_anywhere: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)
+    # The function around each, or else the file.
+    outer: dict[Body, Body] = field(default_factory=dict)
     # The nodes that name a member, a keyword or what is being defined.
     labels: set[int] = field(default_factory=set)
+
+    def is_variable(self, name: str, body: Body) -> bool:
+        while name not in body.variables and body in self.outer:
+            body = self.outer[body]
+        return name in body.variables
 
 
 def text_of(node: "Node | None") -> str:
@@ -53,6 +60,8 @@ class TreeUsage(Usage):
     classes: ClassVar[frozenset[str]]
     # The nodes that hold a name which may be a library's or a function's.
     names: ClassVar[frozenset[str]] = frozenset(("identifier",))
+    # They need no import.
+    built_in_classes: ClassVar[frozenset[str]] = frozenset()
 
     @abstractmethod
     def function(self, node: "Node", file: str, owner: str) -> Body | None:
@@ -66,8 +75,20 @@ class TreeUsage(Usage):
         """If the node is one: the receiver, the name, and the number of arguments."""
 
     @abstractmethod
-    def variables(self, node: "Node") -> Iterable[str]:
-        """Those that the node declares or assigns."""
+    def variables(self, node: "Node") -> Iterable[tuple[str, str]]:
+        """Those that the node declares or assigns, each with its type or "". A field's name follows a dot."""
+
+    def parts(self, node: "Node") -> list["Node"]:
+        """Its children, less those that never run."""
+        return node.children
+
+    def construct(self, node: "Node") -> str | None:
+        """A `break` that only ends a case of a switch is none."""
+        found, around = self.constructs.get(node.type), node
+        while found == "break" and not node.named_child_count and (around := around.parent or node) != node:
+            if around.type.startswith("switch") or self.constructs.get(around.type) in ("for", "while"):
+                return None if around.type.startswith("switch") else found
+        return found
 
     def globals(self, node: "Node") -> Iterable[str]:
         """Outside functions: the variables that the node declares and that any function may change."""
@@ -77,14 +98,15 @@ class TreeUsage(Usage):
         root = syntax_tree(text.encode(errors="replace"), self.grammar).root_node
         if all(child.type.endswith("comment") for child in root.named_children):
             return []
-        found, names = [Body(file)], _Names()
+        names = _Names(top=Body(file))
+        found = [names.top]
         nodes = list(self._walk(root, found, names))
-        names.bound_anywhere.update(*names.bound.values())
+        names.functions.update(body.name for body in found)
         called: set[int] = set()
         for node, body in nodes:
-            if construct := self.constructs.get(node.type):
+            if construct := self.construct(node):
                 body.constructs.append(Mention(construct, line_of(node)))
-            if call := self.call(node):
+            if (call := self.call(node)) and call[1].id not in called:
                 called.add(call[1].id)
                 self._note_call(body, names, *call)
             elif node.type in self.names:
@@ -98,50 +120,63 @@ class TreeUsage(Usage):
             node, body, owner = waiting.pop()
             if function := self.function(node, body.file, owner):
                 body.nested += [function] * bool(body.name)
+                names.outer[function] = body
                 found.append(body := function)
                 owner = ""
             elif node.type in self.classes:
                 owner = text_of(node.child_by_field_name("name"))
+                heading = (text_of(child) for child in node.children if child.type in _BASES)
+                found[0].classes.setdefault(owner, set()).update(re.findall(r"\w+", " ".join(heading)))
+            elif node.type == "namespace_definition":
+                found[0].classes.setdefault(text_of(node.child_by_field_name("name")), set())
             if node.is_error or node.is_missing:
                 body.error_line = body.error_line or line_of(node)
             imports = list(self.imports(node))
             for one in imports:
                 body.imports.append(Mention(one.name, line_of(node)))
                 body.headers += body.imports[-1:] * one.is_header
-                names.wildcards += [one.name] * (one.alias == "*")
+                found[0].wildcards += [one.name] * (one.alias == "*")
                 names.aliases[one.alias] = one.name
             if not body.name and (declared := set(self.globals(node))):
                 names.globals |= declared
                 body.constructs.append(Mention("global", line_of(node)))
-            names.bound.setdefault(body, set()).update(self.variables(node))
+            for name, kind in self.variables(node):
+                holder = found[0] if name.startswith(".") else body
+                holder.variables.setdefault(name, set()).update(filter(None, [kind]))
             labels = map(node.child_by_field_name, ("attribute", "field", "name", "declarator"))
             names.labels.update(label.id for label in labels if label)
             if not imports or self.call(node):
                 yield node, body
-                waiting += [(child, body, owner) for child in reversed(node.children)]
+                waiting += [(child, body, owner) for child in reversed(self.parts(node))]
 
     def _note_call(
         self, body: Body, names: _Names, receiver: "Node | None", name: "Node", arguments: int | None
     ) -> None:
-        written = re.sub(r"\s+", "", text_of(receiver)).replace("::", ".")
+        written = re.sub(r"\s+", "", text_of(receiver)).replace("::", ".").replace("->", ".")
         if receiver and not _DOTTED.fullmatch(written):
             written = "super" if written.startswith("super(") else "?"
         head, dot, rest = ".".join(filter(None, (written, text_of(name)))).partition(".")
         before, _, last = (names.aliases.get(head, head) + dot + rest).rpartition(".")
-        body.invocations.append(Invocation(last, line_of(name), before, arguments))
-        is_variable = head in names.bound_anywhere or head == "?"
+        is_variable = names.is_variable(head, body) or head == "?"
+        is_library = not is_variable and (head in names.aliases or head in self.library_types)
+        # Any other member that is only named may be a field.
+        if arguments is not None or not self.binds_names or is_library or last in names.functions:
+            body.invocations.append(Invocation(last, line_of(name), before, arguments))
         if receiver and not is_variable and (head in names.aliases or "." in written):
             body.libraries.append(Mention(f"{before}.{last}", line_of(name)))
 
     def _note_name(self, node: "Node", body: Body, names: _Names, is_called: bool) -> None:
         name = text_of(node)
-        if (node.id in names.labels and not is_called) or (body.name and name in names.bound.get(body, ())):
+        if (node.id in names.labels and not is_called) or (body.name and name in body.variables):
             return
         if body.name and name in names.globals:
             body.constructs.append(Mention("global", line_of(node)))
-        origins = [names.aliases[name]] if name in names.aliases else [f"{w}.{name}" for w in names.wildcards]
-        known = name in names.aliases or name[:1].isupper()
-        body.libraries += [Mention(origin, line_of(node)) for origin in origins if known]
-        if not is_called and name not in names.bound_anywhere:
+        if name in names.aliases:
+            body.libraries.append(Mention(names.aliases[name], line_of(node)))
+        elif name[:1].isupper() and not name.isupper() and name not in self.built_in_classes:
+            body.likely_libraries += [
+                Mention(f"{each}.{name}", line_of(node)) for each in names.top.wildcards
+            ]
+        if not is_called and not names.is_variable(name, body):
             before, _, last = names.aliases.get(name, name).rpartition(".")
             body.invocations.append(Invocation(last, line_of(node), before))

@@ -1,13 +1,15 @@
 """Rules on how the work is written: what it must not use, and what it must."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import NoReturn
 
 from fairmark.attempts import context, verdict
 from fairmark.languages import registry
 from fairmark.languages.capabilities import capability
-from fairmark.languages.capabilities.usage import CONSTRUCTS, Body, Usage
+from fairmark.languages.capabilities.usage import CONSTRUCTS, Body, Mention, Usage
 from fairmark.languages.parsing import source_texts
 from fairmark.model import faults
 from fairmark.model.errors import CourseError
@@ -61,26 +63,37 @@ class _Scope:
             raise CourseError(f"{examination.assignment.graders}: there is no construct '{name}'. {advice}")
         provided = examination.assignment.provided.values()
         own = {path: data for path, data in examination.build.work.items() if data not in provided}
-        self._all = _read(tuple(own.items()), examination.language)
+        usage, self._all = _read(tuple(own.items()), examination.language)
         if not self._all:
             verdict.fail(say("Your submission has no code to examine."), status="blocked")
-        self._graph = CallGraph(self._all)
+        self._graph = CallGraph(self._all, usage)
         self.bodies = self._all if within is None else self._graph.reached_from(self._named(within))
         if within:
             self._require_compiling({body.file for body in self.bodies if body.error_line})
 
     def imports(self, name: str) -> Iterator[_Place]:
         """Inside a function, using what the file imports counts too. A header counts for its whole file."""
-        files = {body.file for body in self.bodies}
+        files = {PurePosixPath(body.file).name for body in self.bodies}
+        headers: list[tuple[Body, Mention]] = []
+        while files:
+            new = [(b, one) for b in self._all if PurePosixPath(b.file).name in files for one in b.headers]
+            headers += new
+            files = {PurePosixPath(one.name).name for _, one in new}
+            files -= {PurePosixPath(body.file).name for body, _ in headers}
         mentions = [(body, one) for body in self.bodies for one in (*body.imports, *body.libraries)]
-        mentions += [(body, one) for body in self._all if body.file in files for one in body.headers]
-        return ((body, one.line) for body, one in mentions if f"{one.name}.".startswith(f"{name}."))
+        likely = ((body, one) for body in self.bodies for one in body.likely_libraries)
+        mentions += [(b, one) for b, one in likely if one.name.rpartition(".")[2] not in self._graph.classes]
+        # string.h is no part of string.
+        within = re.compile(rf"{re.escape(name)}(\.(?!h$).*)?")
+        return ((body, one.line) for body, one in (*mentions, *headers) if within.fullmatch(one.name))
 
     def calls(self, name: str) -> Iterator[_Place]:
         wanted = "." + name.replace("::", ".")
+        wildcards = ["", *(name for body in self._all for name in body.wildcards)]
         for body in self.bodies:
             for call in body.invocations:
-                if f".{call.receiver}.{call.name}".endswith(wanted) and not self._graph.targets(call, body):
+                names = (f".{home}.{call.name}" for home in ([call.receiver] if call.receiver else wildcards))
+                if any(each.endswith(wanted) for each in names) and self._graph.is_foreign(call, body):
                     yield body, call.line
 
     def calls_its_own(self, name: str) -> bool:
@@ -110,7 +123,11 @@ class _Scope:
             if near := closest(name, {body.name for body in self._all}):
                 reason.append(say("Did you mean {found}? If so, rename it to {name}.", found=near, name=name))
             verdict.fail(*reason, status="blocked")
-        return found
+        # Another spelling, or a copy in a file that the reference lacks, counts only if nothing fits better.
+        stems = {folded(PurePosixPath(p).stem) for p in self._attempt.examination.assignment.reference_paths}
+        found = [body for body in found if body.name == name] or found
+        is_class = found[0].owner == within
+        return [body for body in found if is_class or folded(PurePosixPath(body.file).stem) in stems] or found
 
     def _require_compiling(self, files: set[str]) -> None:
         """The compiler, not our grammar, says what is a syntax error."""
@@ -129,7 +146,7 @@ def _fail(reason: Text, body: Body, line: int) -> NoReturn:
 
 
 @lru_cache(maxsize=1)
-def _read(files: tuple[tuple[str, bytes], ...], language: str) -> list[Body]:
+def _read(files: tuple[tuple[str, bytes], ...], language: str) -> tuple[Usage, list[Body]]:
     if (usage := capability(language, Usage) if language in registry.built_in() else None) is None:
         verdict.pending(f"fairmark cannot read {language}.")
     texts, too_large = source_texts(dict(files), registry.built_in()[language])
@@ -137,4 +154,4 @@ def _read(files: tuple[tuple[str, bytes], ...], language: str) -> list[Body]:
         verdict.fail(
             say("{file} is too large or too deeply nested to be examined.", file=file), status="pending"
         )
-    return [body for file, text in texts.items() for body in usage.bodies(file, text)]
+    return usage, [body for file, text in texts.items() for body in usage.bodies(file, text)]

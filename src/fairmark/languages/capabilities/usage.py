@@ -1,5 +1,6 @@
 """What a source file imports, calls and is built of, for rules on how the work is written."""
 
+import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
@@ -45,8 +46,8 @@ class Body:
     owner: str = ""
     # Whether it is called on an object.
     is_method: bool = False
-    # Where overloads are told apart by their number.
-    parameters: int | None = None
+    # The numbers of arguments that it takes, where overloads are told apart by them.
+    parameters: range = range(sys.maxsize)
     # The first line of it that could not be read.
     error_line: int | None = None
     nested: list["Body"] = field(default_factory=list)
@@ -57,9 +58,21 @@ class Body:
     constructs: list[Mention] = field(default_factory=list)
     # The libraries behind the imported names that it uses.
     libraries: list[Mention] = field(default_factory=list)
+    # What it imports all the names of, and the classes that may have come that way.
+    wildcards: list[str] = field(default_factory=list)
+    likely_libraries: list[Mention] = field(default_factory=list)
+    # With those of their types that can be read off. Fields are among the file's.
+    variables: dict[str, set[str]] = field(default_factory=dict)
+    # With the names of their bases.
+    classes: dict[str, set[str]] = field(default_factory=dict)
 
 
 class Usage(ABC):
+    # Whether a function is a variable of its file or outer function, and a method needs its object.
+    binds_names = False
+    # Well-known ones, whose methods are not the student's.
+    library_types: frozenset[str] = frozenset()
+
     @abstractmethod
     def bodies(self, file: str, text: str) -> list[Body]:
         """The file's own comes first. There is none if it holds only comments. It need not be valid code."""

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
@@ -7,11 +8,19 @@ from fairmark.languages.tree_usage import Import, TreeUsage, line_of, text_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_DECLARING = ("variable_declarator", "formal_parameter", "catch_formal_parameter", "enhanced_for_statement")
+_DECLARING = ("formal_parameter", "catch_formal_parameter", "enhanced_for_statement", "resource")
+_LIBRARY = """ArrayDeque ArrayList Deque HashMap HashSet LinkedList List Map PriorityQueue Queue Set Stack
+String StringBuilder TreeMap TreeSet Vector"""
+_JAVA_LANG = """ArithmeticException Boolean Character Comparable Double Exception Float
+IllegalArgumentException IllegalStateException IndexOutOfBoundsException Integer Iterable Long Math
+NullPointerException NumberFormatException Object Override RuntimeException String StringBuilder
+SuppressWarnings System"""
 
 
 class JavaUsage(TreeUsage):
     grammar = "java"
+    library_types = frozenset(_LIBRARY.split())
+    built_in_classes = frozenset(_JAVA_LANG.split())
     classes = frozenset(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record"))
     names = frozenset(("identifier", "type_identifier"))
     constructs: ClassVar[Mapping[str, str]] = {
@@ -27,7 +36,8 @@ class JavaUsage(TreeUsage):
             return None
         listed = node.child_by_field_name("parameters")
         kinds = [child.type for child in listed.named_children] if listed else []
-        count = None if "spread_parameter" in kinds else kinds.count("formal_parameter")
+        least = kinds.count("formal_parameter")
+        count = range(least, sys.maxsize if "spread_parameter" in kinds else least + 1)
         is_method = node.type == "method_declaration" and "static" not in _modifiers(node)
         return Body(file, text_of(node.child_by_field_name("name")), line_of(node), owner, is_method, count)
 
@@ -49,8 +59,10 @@ class JavaUsage(TreeUsage):
         count = sum(not child.type.endswith("comment") for child in listed.named_children) if listed else 0
         return (node.child_by_field_name("object"), name, count) if name else None
 
-    def variables(self, node: "Node") -> list[str]:
-        return [text_of(node.child_by_field_name("name"))] if node.type in _DECLARING else []
+    def variables(self, node: "Node") -> list[tuple[str, str]]:
+        declared = [node] if node.type in _DECLARING else node.children_by_field_name("declarator")
+        kind = text_of(node.child_by_field_name("type")).partition("<")[0].rpartition(".")[2]
+        return [(text_of(each.child_by_field_name("name")), kind) for each in declared]
 
     def globals(self, node: "Node") -> list[str]:
         if node.type != "field_declaration" or _modifiers(node) & {"static", "final"} != {"static"}:
