@@ -61,6 +61,9 @@ def graded(tmp_path_factory):
             "twice.h": HEADER,
         },
         "own-test": {**RIGHT, "try.c": "int main(void) { return 1; }", "main.o": b"\x7fELF"},
+        "scraps": {**RIGHT, "tempCodeRunnerFile.c": 'printf("%d", twice(n));', "notes.c": "to do"},
+        "self-test": {**RIGHT, "twice.c": TWICE + "#ifdef TEST\nint main(void) { return 1; }\n#endif\n"},
+        "no-header": {"a.c": MAIN.replace('#include "twice.h"', HEADER), "b.c": TWICE.partition("\n")[2]},
         "included": {**RIGHT, "main.c": MAIN.replace("twice.h", "twice.c")},
         "wrong": {**RIGHT, "twice.c": TWICE.replace("2 * n", "n < 0 ? 0 : 2 * n")},
         "no-main": {"twice.c": TWICE, "twice.h": HEADER},
@@ -73,7 +76,9 @@ def graded(tmp_path_factory):
     return grade_files(course, "lab", submissions, folder)
 
 
-@pytest.mark.parametrize("student", ["one-file", "folders", "windows", "own-test", "included"])
+@pytest.mark.parametrize(
+    "student", ["one-file", "folders", "windows", "own-test", "included", "scraps", "self-test", "no-header"]
+)
 def test_a_right_solution_passes_however_it_is_laid_out(graded, student):
     assert lost(graded[student]) == set() and graded[student]["state"] == "graded", graded[student]
 
@@ -132,6 +137,17 @@ def test_makefiles(tmp_path):
             "doubler": "#!/bin/sh\nprintf 'Number: 10\\nNumber: '",
         },
         "overrun": {**right, "twice.c": overrun},
+        "own-compiler": {**RIGHT, "twice.c": overrun, "Makefile": "doubler:\n\t/usr/bin/gcc *.c -o $@"},
+        "all": {
+            **RIGHT,
+            "Makefile": "P = doubler\nclean:\n\trm $(P)\nall:\n\tgcc-99 -static *.c -o $(P)\n\t./$(P)\n",
+        },
+        "elsewhere": {
+            **RIGHT,
+            "MakeFile.txt": "doubler.exe: Main.c\n\tcc -c Twice.c -o obj/t.o\n\tcc Main.c obj/t.o -o $@\n"
+            "-include *.d\n",
+            "main.d": "doubler: /Library/stdio.h\n",
+        },
         "none": RIGHT,
         "spaces": {**RIGHT, "Makefile": MAKEFILE.replace("\t", "    ")},
         "misnamed": {**RIGHT, "Makefile": MAKEFILE.replace("-o doubler", "-o other")},
@@ -141,6 +157,8 @@ def test_makefiles(tmp_path):
     found = {student: " ".join(verdict(record, "golden::five")) for student, record in graded.items()}
     assert found["nested"].startswith("passed") and found["stale"].startswith("failed")
     assert "outside the array a. See twice.c, line 2." in found["overrun"]
+    assert found["own-compiler"] == found["overrun"]
+    assert found["all"] == found["elsewhere"] == found["nested"]
     assert found["none"] == "blocked Makefile is missing from your submission."
     assert "missing separator" in found["spaces"] and "See Makefile, line 2." in found["spaces"]
     assert found["misnamed"] == "blocked Building your code did not make doubler."

@@ -1,10 +1,11 @@
 """C's side of the language interface."""
 
-from fairmark.languages.c import sources
+from fairmark.languages.c import makefiles, sources
 from fairmark.languages.c.compiler import Compiler, find_compiler
 from fairmark.languages.c.config import CTables
 from fairmark.languages.c.info import INFO
 from fairmark.languages.c.runtime import CRuntime
+from fairmark.languages.finding.readings import likeliest
 from fairmark.languages.programs.language import ProgramLanguage
 from fairmark.languages.programs.layout import ProgramBuild, arrange
 from fairmark.languages.programs.runtime import OpenSandbox, ProgramRuntime
@@ -23,8 +24,12 @@ class C(ProgramLanguage):
         return compiler.tool.version
 
     def arrange(self, files: Files, assignment: Assignment, reading: Reading | None) -> ProgramBuild:
-        markers = sources.MAKEFILES if self._compiler(assignment).options.make else ()
-        return sources.as_on_their_computer(arrange(files, assignment, self.info, reading, *markers))
+        if not (program := self._compiler(assignment).options.make):
+            return sources.as_on_their_computer(arrange(files, assignment, self.info, reading))
+        reading = reading or likeliest(files, assignment, self.info.name)
+        build = arrange(makefiles.named_rightly(files), assignment, self.info, reading, *sources.MAKEFILES)
+        build = sources.as_on_their_computer(build)
+        return makefiles.adapted(build, program, assignment.provided, dict(reading.renamed))
 
     def runtime(
         self, build: ProgramBuild, assignment: Assignment, open_sandbox: OpenSandbox

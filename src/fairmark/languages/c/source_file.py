@@ -19,6 +19,12 @@ _PLACEHOLDER = re.compile(r"(?:return(?:\s+(?:NULL|nullptr|false|0|-1))?|)\s*")
 _MAIN = re.compile(
     r"(?:^|\b(?:int|void|auto|signed|int32_t)\s+)main\s*\([^;{]{0,300}+(?:\{|;\s*char)", re.MULTILINE
 )
+_HEADING = re.compile(r"^\w[^\n;(=]{0,200}?\b(\w++)\s*+\(", re.MULTILINE)
+# What is compiled only on request, such as a library's own test.
+_SWITCHED_OFF = re.compile(
+    r"^[ \t]*#[ \t]*if(?:def[ \t]|[ \t]+(?:0|defined)\b).*+(?:\n(?![ \t]*#[ \t]*(?:if|el|endif)).*+)*+",
+    re.MULTILINE,
+)
 _FRAMEWORKS = frozenset(("unity", "cunit", "criterion", "cmocka", "gtest", "doctest", "catch"))
 
 
@@ -41,6 +47,15 @@ class CFile(PlainFile):
         return frozenset(name for name, _ in self.functions) - {"main"}
 
     @cached_property
+    def offered(self) -> frozenset[str]:
+        """With whatever else looks like the start of a function."""
+        return self.declared.union(map(folded, _HEADING.findall(self.code))) - {"main"}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(map(folded, set(re.findall(r"\w+", self.code))))
+
+    @cached_property
     def functions(self) -> Sequence[tuple[str, bool]]:
         found = [(name, body) for name, body in _FUNCTION.findall(self.code) if name not in _NO_FUNCTION]
         return [(folded(name), not _PLACEHOLDER.fullmatch(body)) for name, body in found]
@@ -56,7 +71,7 @@ class CFile(PlainFile):
 
     @cached_property
     def is_program(self) -> bool:
-        return bool(_MAIN.search(self.code))
+        return bool(_MAIN.search(_SWITCHED_OFF.sub("", self.code)))
 
     def looks_like_a_test(self, in_test_folder: bool) -> bool:
         return in_test_folder or not _FRAMEWORKS.isdisjoint(self.uses)

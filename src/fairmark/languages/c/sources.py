@@ -17,7 +17,7 @@ MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
 
 def as_on_their_computer(build: ProgramBuild) -> ProgramBuild:
-    """On Windows and macOS, `#include "List.h"` finds list.h, and a Makefile's lines may end otherwise."""
+    """On Windows and macOS, `#include "List.h"` finds list.h."""
     files = dict(build.files)
     spellings = {path.lower(): path for path in build.work}
     for source in _read(build):
@@ -28,9 +28,6 @@ def as_on_their_computer(build: ProgramBuild) -> ProgramBuild:
                 files[source.path] = files[source.path].replace(
                     f'"{written}"'.encode(), f'"{right}"'.encode()
                 )
-    for path in (build.start + name for name in MAKEFILES):
-        if path in files:
-            files[path] = files[path].removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     return replace(build, files=files)
 
 
@@ -60,9 +57,9 @@ class Sources:
             free = [unit for unit in programs if folded(unit.stem) not in taken]
             if len(likely := [unit for unit in free if folded(unit.stem) in asked] or free) == 1:
                 return likely[0].path
-        if not programs and len(self._units) == 1 and b"main" in self._units[0].data:
+        if not programs and len(likely := [unit for unit in self._units if "main" in unit.words]) == 1:
             # The compiler will say what is wrong with it.
-            return self._units[0].path
+            return likely[0].path
         if not programs:
             raise Fault("blocked", say("None of your files has a main function."))
         wanted = without_suffix(mains[0], self._assignment) + self._build.language.suffixes[0]
@@ -83,7 +80,34 @@ class Sources:
         included = {
             posixpath.basename(name) for user in (*users, CFile("", driver)) for name in user.includes
         }
-        return [unit.path for unit in units if posixpath.basename(unit.path) not in included]
+        units = [unit for unit in units if posixpath.basename(unit.path) not in included]
+        starts = [*(unit for unit in self._units if unit.path == entry), CFile("", driver)]
+        strays = self._strays([unit for unit in units if unit.path not in given], starts, units)
+        return [unit.path for unit in units if unit not in strays]
+
+    def _strays(self, suspects: list[CFile], starts: list[CFile], units: list[CFile]) -> list[CFile]:
+        """Notes, an editor's scraps and other exercises: nothing that is built shows a need for them."""
+        headers = {posixpath.basename(source.path) for source in self._all if source not in self._units}
+        asked, needed = asked_stems(self._assignment), [*starts, *(u for u in units if u not in suspects)]
+        needed += [source for source in self._all if source not in self._units]
+        while suspects:
+            words = {word for source in needed for word in source.words}
+            defined = {name for source in needed for name in source.declared}
+            included = {posixpath.basename(name) for source in needed for name in source.includes}
+            if "extern" in words or any(map(self._build.language.owns, included)):
+                return []
+            found = [
+                unit
+                for unit in suspects
+                if (unit.offered - defined) & words
+                or (included & headers and not headers.isdisjoint(map(posixpath.basename, unit.includes)))
+                or (folded(unit.stem) in asked and not unit.declared & defined)
+            ]
+            if not found:
+                break
+            needed += found
+            suspects = [unit for unit in suspects if unit not in found]
+        return suspects
 
     @property
     def header_folders(self) -> list[str]:
