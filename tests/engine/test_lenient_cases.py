@@ -3,6 +3,7 @@
 import pytest
 
 from fairmark.attempts.comparison import compare_text, right_lines
+from fairmark.kinds.golden.prompts import Turn, without_prompts
 from fairmark.model.assignment import Comparison
 from harness import fairmark, grade_files, make_course
 
@@ -46,11 +47,24 @@ def test_prompts_and_partial_points(tmp_path):
         "silent": program("input()"),
         "menu": program(r"input('A side\nin metres\n')"),
         "printed": program("print('A side, please') or input()"),
+        "twice": program("print('Enter a side') or input('> ')"),
+        "spaced": program(r"print('\nA side:\n') or input()"),
         "unfinished": program("print('side', end=' ') or input()"),
         "wrong": program("input('Side: ')", "w + h"),
+        "printed-wrong": program("print('A side') or input()", "w + h"),
         "in-the-prompt": {"main.py": "input()\ninput('Area 6\\n')\n"},
     }
     scores = {
         name: record["score"] for name, record in grade_files(course, "box", students, tmp_path).items()
     }
-    assert scores == {"silent": 1, "menu": 1, "printed": 1, "unfinished": 1, "wrong": 0.5, "in-the-prompt": 0}
+    assert scores == dict.fromkeys(students, 1) | {"wrong": 0.5, "printed-wrong": 0.5, "in-the-prompt": 0}
+
+
+@pytest.mark.parametrize("answer", [b"Triangle\n", b"Input is odd\n", b"Entries: 3\n", b"<b>3</b>\n"])
+def test_an_answer_that_looks_like_a_prompt_is_recorded(answer):
+    assert without_prompts([Turn([b"Enter a number\n"]), Turn([answer])], None, Comparison()) == answer
+
+
+def test_a_line_that_asks_is_kept_where_it_is_expected():
+    guess = b"Is it 50?\n"
+    assert without_prompts([Turn([guess])], guess, Comparison()) == guess

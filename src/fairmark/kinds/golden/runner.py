@@ -7,7 +7,7 @@ from fractions import Fraction
 from fairmark.attempts.comparison import compare_text, first_different_line, right_lines
 from fairmark.attempts.context import Attempt, Examination
 from fairmark.attempts.programs import Program
-from fairmark.kinds.golden.prompts import Turn, converse, without_prompts
+from fairmark.kinds.golden.prompts import converse, without_prompts
 from fairmark.kinds.runner import Runner, attempted
 from fairmark.model import faults
 from fairmark.model.assignment import Assignment, Case, Output, Settings
@@ -76,7 +76,8 @@ def _run(case: Case, attempt: Attempt, expected: Output | None = None) -> Output
     program = Program(attempt, case.args, None if by_turns else case.stdin, case.main, case.driver)
     if by_turns:
         attempt.stdin = from_bytes(case.stdin[:4000])
-        stdout = _answers(converse(program, case.stdin), expected, case)
+        turns = converse(program, case.stdin)
+        stdout = without_prompts(turns, expected.stdout if expected else None, case.comparison)
     else:
         stdout = bytes(program.host.stdout)
     if program.exit_status is None:
@@ -84,14 +85,6 @@ def _run(case: Case, attempt: Attempt, expected: Output | None = None) -> Output
     written = {path: scratch.read(path, int(attempt.limits.disk_mb * MEGABYTE)) for path in case.outputs}
     files = {path: data for path, data in written.items() if data is not None}
     return Output(stdout, bytes(program.host.stderr), program.exit_status, files)
-
-
-def _answers(turns: list[Turn], expected: Output | None, case: Case) -> bytes:
-    printed = without_prompts(turns)
-    if expected and compare_text(expected.stdout, printed, case.comparison):
-        fewer = without_prompts(turns, expected.stdout)
-        return printed if compare_text(expected.stdout, fewer, case.comparison) else fewer
-    return printed
 
 
 def problems(case: Case, expected: Output, actual: Output) -> Iterator[tuple[Text, Difference | None]]:
