@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 
@@ -138,15 +139,31 @@ def test_structure_checks_and_similarity_see_the_work_alone(tmp_path):
         ("%time x = 5", 5),
         ("%%time\nx = 5", 5),
         ("%%writefile squares.py\nx = 5", 5),
+        ("%%writefile squares.py\nimport squares\nx = squares.__name__", "__main__"),
         ("\n%%bash\nx=5; echo 'a", None),
         ("  x = 1\n  if x:\n      x = 2", 2),
         ("from IPython.display import display, HTML as H\nx = H('<b>')", ""),
+        ("from IPython.display import (\n  Image,\n  HTML)\nx = HTML('<b>')", ""),
+        ("from IPython.display import *\nx = clear_output(wait=True)", ""),
+        ("import IPython.display as shown\nx = shown.Audio([], rate=1)", ""),
+        ("from IPython import display\nx = display.clear_output()", ""),
+        ("x = %time 2 + 3", 5),
+        ("from google.colab import drive\ndrive.mount('/content/drive')\ncd data\nls\npip list\nx = 1", 1),
     ],
 )
 def test_what_only_ipython_understands_is_skipped_and_no_line_moves(cell, value):
-    python, scope = as_python(cell), {}
+    python, scope = as_python(cell), {"__name__": "__main__"}
     exec(python, scope)
+    sys.modules.pop("squares", None)
     assert (scope.get("x"), len(python.splitlines())) == (value, len(cell.splitlines()))
+
+
+def test_a_cell_may_await():
+    scope, slow = {}, "import asyncio\nasync def slow(n): return await asyncio.sleep(0, n)"
+    uses = "x = 'é', [await slow(n) for n in (1, 2)], await asyncio.gather(\n  slow(await slow(3)))"
+    exec(script_of(notebook(slow, uses)), scope)
+    scope["_event_loop"].close()
+    assert scope["x"] == ("é", [1, 2], [3])
 
 
 def test_a_later_cell_may_import_from_the_future():

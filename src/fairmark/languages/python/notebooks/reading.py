@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from fairmark.decoding import source_text
-from fairmark.languages.python.notebooks.magics import as_python
+from fairmark.languages.python.notebooks.magics import AWAIT, LOOP, as_python
 from fairmark.model import cells
 from fairmark.model.text import Text, say, shortened
 
@@ -75,4 +75,5 @@ def _joined(code: dict[int, str]) -> str:
     python = {number: as_python(text).rstrip() for number, text in code.items() if text.strip()}
     script = "".join(f"{cells.marker(number)}\n{text}\n\n" for number, text in python.items())
     header = [*_FUTURE.findall(script), *[DISPLAY] * bool(_USES_DISPLAY.search(script))]
+    header += [LOOP] * (AWAIT in script)
     return "".join(f"{line}\n" for line in header) + _FUTURE.sub(r"# \g<0>", script)
