@@ -7,6 +7,7 @@ import pytest
 
 from harness import checks, fairmark, grade_files, lost, make_course, write_files
 from manual_pages import manual
+from notebooks import notebook
 
 PAGES = manual("checks.md#rules-on-how-it-is-written") + manual("checks.md#linters")
 EXAMPLES = dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGES, re.S))
@@ -108,7 +109,7 @@ def test_ruff(tmp_path):
         tmp_path,
         {
             "graders/sorting/assignment.toml": EXAMPLES["graders/sorting/assignment.toml"],
-            "graders/sorting/ruff.toml": 'lint.select = ["F"]',
+            "graders/sorting/ruff.toml": 'lint.select = ["F", "E4"]',
             "reference/sorting/work.py": OWN_SORT,
         },
     )
@@ -120,6 +121,10 @@ def test_ruff(tmp_path):
             "ruff.toml": 'lint.ignore = ["F"]',
             ".gitignore": "*.py",
         },
+        "names": {"work.py": "def show(n, fmt: str):\n    return format(n, fmt)\n"},
+        "windows": {"work.py": f"# coding: cp1252\n# año\nimport os\nimport re\n{OWN_SORT}".encode("cp1252")},
+        "notebook": {"work.ipynb": notebook(OWN_SORT, "import os\ndisplay(1)")},
+        "no-code": {"work.py": "# Soon.\n"},
         "broken": {"work.py": "import os\ndef sort_age(people)\n    pass\n"},
     }
     graded = grade_files(course, "sorting", students, tmp_path)
@@ -127,6 +132,10 @@ def test_ruff(tmp_path):
         "clean": 2,
         "two": 1.5,
         "hushed": 1.5,
+        "names": 2,
+        "windows": 1.5,
+        "notebook": 1.75,
+        "no-code": 0,
         "broken": 0,
     }
     assert fairmark("pack", "sorting", "--for", "student", "--out", "pack", cwd=course).returncode == 0

@@ -6,12 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from fairmark.attempts.context import Attempt, Examination
+from fairmark.decoding import decode
 from fairmark.kinds.lint.config import LintCheck, LintChecks
 from fairmark.kinds.lint.programs import linter_for, own_files, program_of
 from fairmark.kinds.runner import Runner, Submission
 from fairmark.languages import registry
 from fairmark.languages.capabilities.linting import Linter, LintFinding
 from fairmark.languages.programs.host import RESIDENT, Command, ProgramHost
+from fairmark.model import cells
 from fairmark.model.assignment import Assignment, Limits, Settings
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.errors import MachineError
@@ -23,10 +25,14 @@ from fairmark.model.text import from_bytes, say, shortened, storable
 _LIMITS = Limits(60, memory_mb=2048, output_kb=32 * 1024)
 _MOST_SHOWN = 30
 _SUPPRESSION = re.compile(
-    rb"noqa|nolint|nosonar|nopmd|nosec|SuppressWarnings|checkstyle[:.] *off|cs(?=off)|cppcheck-suppress"
-    rb"|eslint(?=-disable)|(?:ruff|flake8|pylint|isort|pyright|mypy|fmt|yapf)(?= *:)|ignore(?<=type: ignore)",
+    r"\b(?:noqa|nolint|nosonar|nopmd|nosec\b|SuppressWarnings|checkstyle[:.] *off|cs(?=off\b)"
+    r"|cppcheck-suppress|eslint(?=-disable)|(?:flake8|pylint|isort|pyright|mypy|yapf)(?= *:))"
+    # These are names of variables too.
+    r"|(?<=#)(\s*)(?:ruff|fmt|type(?=: *ignore))(?= *:)",
     re.IGNORECASE,
 )
+# The order of a file's parts and the gaps between them, and values that a cell shows.
+_NOT_FOR_CELLS = re.compile(r"E402|E30[235]|W391|I001|D100|B01[58]|E703")
 
 
 class Linters(Runner):
@@ -49,7 +55,7 @@ class Linters(Runner):
         sources = {
             path: data for path, data in work if language.reads(path) and data not in provided.values()
         }
-        if not any(data.strip() for data in sources.values()):
+        if not any(source.code.strip() for source in registry.source_files(sources, language)):
             return Outcome("blocked", (say("Your submission has no code to examine."),))
         # A linter gives up at a syntax error, so broken code would have few findings.
         for error in examination.runtime.compile_errors():
@@ -64,9 +70,7 @@ class Linters(Runner):
         if not tool and name.removeprefix("./") not in own:
             advice = f" Install it with: {linter.install}" if linter.install else ""
             raise MachineError(f"{check.id} needs {name}, which is not on the PATH.{advice}")
-        laid = {
-            path: _SUPPRESSION.sub(lambda word: b"x" * len(word[0]), data) for path, data in sources.items()
-        }
+        laid = {path: _disarmed(data) for path, data in sources.items()}
         # A linter that is a script must not import a student's file that lies beside it.
         files = [f"work/{path}" for path in sorted(laid)]
         words = [part for word in words for part in (files if word == "{files}" else [word])]
@@ -88,15 +92,26 @@ class Linters(Runner):
                 ) from None
 
 
-def _outcome(check: LintCheck, findings: list[LintFinding], sources: Files) -> Outcome:
-    if not findings:
-        return Outcome("passed")
+def _disarmed(source: bytes) -> bytes:
+    """In UTF-8, since a linter that cannot read a file has only that to say of it."""
+    text = _SUPPRESSION.sub(lambda word: (word[1] or "").ljust(len(word[0]), "x"), decode(source).text)
+    return text.encode(errors="replace")
 
+
+def _is_the_students(finding: LintFinding, source: bytes) -> bool:
+    """A notebook's script has lines of ours, and is not laid out as a file is."""
+    before, marker, _ = source.partition(cells.marker(1)[:-1].encode())
+    return not marker or not (finding.line <= before.count(b"\n") or _NOT_FOR_CELLS.fullmatch(finding.rule))
+
+
+def _outcome(check: LintCheck, findings: list[LintFinding], sources: Files) -> Outcome:
     def file_of(finding: LintFinding) -> str:
         path = "/" + finding.path.replace("\\", "/")
         return max((file for file in sources if path.endswith(f"/work/{file}")), key=len, default="")
 
     placed = sorted((replace(f, path=file_of(f)) for f in findings), key=lambda f: (f.path, f.line, f.rule))
+    if not (placed := [f for f in placed if _is_the_students(f, sources.get(f.path, b""))]):
+        return Outcome("passed")
     lines = [shortened(f"{f.path}:{f.line}: {f.rule} {f.message}", 300) for f in placed[:_MOST_SHOWN]]
     first = placed[0]
     reason = say(
