@@ -60,6 +60,16 @@ def test_rust_under_landlock(tmp_path):
     )
 
 
+def test_node_starts_under_landlock(tmp_path):
+    need("node")
+    need_sandbox("landlock")
+    table = '[toolchains.js]\nsources = ["*.js"]\nrun = ["node", "main.js"]\n'
+    course = course_with(tmp_path, table, {"main.js": "console.log(10)"}, CASES)
+    work, landlock = course / "reference/lab", {"FAIRMARK_SANDBOX": "landlock"}
+    done = fairmark("check", "lab", work, "--course", course, env=landlock)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 @pytest.fixture(scope="module")
 def perl_course(tmp_path_factory):
     need("perl")

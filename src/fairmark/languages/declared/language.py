@@ -132,10 +132,15 @@ class _DeclaredRuntime(ProgramRuntime):
             raise Fault("blocked", say("Building your code did not make {file}.", file=program))
         return Executable(self._command(toolchain.run), built)
 
+    def environment(self) -> dict[str, str]:
+        """Under Landlock, OpenSSL finds its settings closed to it, and Node then does not start."""
+        return {"OPENSSL_CONF": os.devnull}
+
     def _command(self, words: tuple[str, ...]) -> Command:
         """A word such as *.go stands for the sources that it matches."""
         argv = tuple(each for word in words for each in self._matches(word) or [word])
-        return Command(argv, str(self._tools[words[0]].path) if words[0] in self._tools else words[0])
+        path = str(self._tools[words[0]].path) if words[0] in self._tools else words[0]
+        return Command(argv, path, self.environment())
 
     def _matches(self, word: str) -> list[str]:
         if "*" not in word:
