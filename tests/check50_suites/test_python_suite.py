@@ -130,7 +130,12 @@ def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("check50")
     course = make_course(folder, COURSE)
     hand_ins = {"right": {"week1/scale.py": RIGHT, "week1/tare.txt": "9"}} | {n: hand_in(n) for n in WRONG}
+    hand_ins["capital"] = {"Scale.py": RIGHT}
     return folder, course, grade_files(course, "lab", hand_ins, folder)
+
+
+def test_a_file_may_be_named_in_another_letter_case(graded):
+    assert losses(graded[2]["capital"]) == {}
 
 
 def test_a_right_solution_earns_a_point_for_each_check(graded):

@@ -150,7 +150,11 @@ class Check50Suite(Runner):
             legacy = self._legacies[self._prefix + ancestors[0].name, limits]
             legacy.files.lay(scratch)
             return copy.deepcopy(legacy.state)
-        files = self._selection.of(under(build.home, build.files)) | dict(self._assignment.provided)
+        own = under(build.home, build.files)
+        # On Windows and macOS, Hello.py is hello.py.
+        spellings = {path.lower(): path for path in self._assignment.reference_paths if path not in own}
+        own = {spellings.get(path.lower(), path): data for path, data in own.items()}
+        files = self._selection.of(own) | dict(self._assignment.provided)
         scratch.reset({build.home + path: data for path, data in files.items()})
         return None
 
