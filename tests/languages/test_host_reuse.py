@@ -276,7 +276,7 @@ def test_each_check_has_the_whole_of_its_limits(opened):
     body = "import time\nend = time.monotonic() + 0.06\nwhile time.monotonic() < end: pass\nprint('x' * 900)"
     with opened({"work.py": module(body)}) as checks:
         seen = [checks.call(limits=replace(LIMITS, seconds=0.15, output_kb=1)) for _ in range(6)]
-        assert seen == [({"return": None, "notices": True}, None, b"x" * 900 + b"\n", b"")] * 6
+        assert seen == [({"return": None}, None, b"x" * 900 + b"\n", b"")] * 6
         assert checks.hosts == 1
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, deque
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from fairmark.languages.capabilities.calls import calls_in
 from fairmark.model.results import Call
@@ -14,8 +14,7 @@ _SHOWN = 40
 _MENTION = re.compile("\0([0-9]+)\0")
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(NamedTuple):
     text: str
     result: str
     raised: bool

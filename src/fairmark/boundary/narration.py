@@ -6,13 +6,13 @@ from typing import Any
 from fairmark.attempts.showing import show
 from fairmark.boundary.hosts.connection import Connection
 from fairmark.boundary.proxies.failed_imports import FailedImport
-from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction, RemoteModule
+from fairmark.boundary.proxies.objects import NAMED, RemoteClass, RemoteFunction, RemoteModule
 from fairmark.boundary.remote import is_remote
 from fairmark.model import faults
 from fairmark.model.faults import Fault
 from fairmark.model.text import say, shortened
 
-_ROOM = 160
+_ROOM, _SMALL = 160, 1 << 64
 _SIGNS = {
     "eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "add": "+", "sub": "-", "mul": "*",
     "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "and": "&", "or": "|", "matmul": "@",
@@ -36,7 +36,7 @@ class Narrator:
             return None
         if id(value) in self._labels:
             return self._labels[id(value)]
-        if issubclass(type(value), RemoteClass | RemoteModule):
+        if issubclass(type(value), NAMED):
             return str(value.__name__)
         _, parent, name = self._connection.registry.origins.get(id(value), (None, None, ""))
         if parent is not None:
@@ -47,6 +47,10 @@ class Narrator:
         return value.__name__ if type(value) is RemoteFunction else f"<{type(value).__name__}>"
 
     def show(self, value: object) -> str:
+        if type(value) is int and -_SMALL < value < _SMALL:
+            return repr(value)
+        if id(value) in self._labels:
+            return self._labels[id(value)]
         if value is None or type(value) is bool:
             return self._notation.constant(value)
         return show(value, self.label, _ROOM)
@@ -72,7 +76,9 @@ class Narrator:
         return self.call_of(self._member(target, name), args, named)
 
     def call_of(self, name: str, args: tuple[object, ...], named: dict[str, object]) -> str:
-        arguments = [*map(self.show, args), *(f"{key}={self.show(value)}" for key, value in named.items())]
+        arguments = [*map(self.show, args)]
+        if named:
+            arguments += [f"{key}={self.show(value)}" for key, value in named.items()]
         return f"{name}({', '.join(arguments)})"
 
     def operation(self, name: str, target: object, operands: tuple[object, ...]) -> str | None:
@@ -135,6 +141,6 @@ class Narrator:
 
     def has_a_name(self, value: object) -> bool:
         channel = self._connection.channel
-        return issubclass(type(value), RemoteClass | RemoteModule) or bool(
+        return issubclass(type(value), NAMED) or bool(
             channel and id(value) in channel.codec.member_names
         )

@@ -12,7 +12,7 @@ from fairmark.boundary import callers
 from fairmark.boundary.hosts.connection import Absent, Connection
 from fairmark.boundary.narration import Narrator
 from fairmark.boundary.proxies.failed_imports import FailedImport
-from fairmark.boundary.proxies.objects import RemoteClass, RemoteFunction, RemoteModule
+from fairmark.boundary.proxies.objects import NAMED, RemoteClass, RemoteFunction, RemoteModule
 from fairmark.boundary.proxies.registry import ProxyRegistry
 from fairmark.boundary.refusals import unsupported
 from fairmark.boundary.remote import is_remote, open_sessions, session_now, traits
@@ -91,7 +91,7 @@ class Session(Connection):
 
     def method(self, target: object, name: str) -> object:
         """A member that the test calls at once. After the first time, one request finds and calls it."""
-        key = (target if issubclass(type(target), RemoteClass | RemoteModule) else type(target), name)
+        key = (target if issubclass(type(target), NAMED) else type(target), name)
         if key not in self.registry.callees or self.attempt.importing:
             found = self.read(target, name)
             if type(found) is RemoteFunction or issubclass(type(found), RemoteClass):
@@ -142,7 +142,7 @@ class Session(Connection):
         channel = self.channel
         if channel is None or channel.host.closed:
             raise faults.garbled()
-        return self.surroundings.run(partial(channel.request, action, *args, quiet=True), patched=False)
+        return self.surroundings.run(partial(channel.request, action, args, quiet=True), patched=False)
 
     def in_library(self, module: str, name: str, args: tuple[object, ...], named: dict[str, object]) -> Any:
         """Call a library's function in a mirroring host."""
@@ -275,7 +275,7 @@ class Session(Connection):
                 raise
             return self.narrator.returned(text, value)
 
-        return self._surviving_import(act, absent)
+        return self._surviving_import(act, absent) if self.attempt.importing else self._guarded(act, absent)
 
     def _surviving_import(self, action: Callable[[], Any], absent: Absent | None) -> Any:
         if not self.attempt.importing:

@@ -6,6 +6,7 @@ from typing import Any
 
 from fairmark.languages.overhead import Overhead
 from fairmark.languages.wire import frames
+from fairmark.languages.wire.frames import HEADER
 from fairmark.model import faults
 from fairmark.model.assignment import Limits
 from fairmark.model.faults import Fault
@@ -18,6 +19,7 @@ _TICK = 0.025
 _PAUSE = 0.25
 # A host that closed the wire gets this many ticks to exit by itself, so that its own status is seen.
 _TICKS_TO_EXIT = 4
+_now = time.monotonic
 
 
 class Ended(Fault):
@@ -57,7 +59,7 @@ class Host:
         self.overhead = Overhead()
         self._inbox = bytearray()
         self._idle = 0.0
-        self._inspected = time.monotonic()
+        self._inspected = _now()
         self._seconds_left = limits.seconds
 
     def usage(self) -> Usage:
@@ -87,16 +89,19 @@ class Host:
 
     def receive(self) -> dict[str, Any]:
         """The next message. Raises a Fault, with the process killed, if a limit is hit or it ends."""
-        while (message := self._take_message()) is None or "coding" in message:
+        while (message := self._take_message() if self._inbox else None) is None or "coding" in message:
             if message is not None:
                 self._inspect_when_due(silent=False)
                 continue
             piece = self.process.read(_TICK)
-            if piece == b"":
+            if piece:
+                self._inbox += piece
+            elif piece is not None:
                 self._await_end()
-            self._inbox += piece or b""
-            self._inspect_when_due(silent=piece is None)
-        self._collect_output()
+            if _now() - self._inspected >= _TICK:
+                self._inspect_when_due(silent=piece is None)
+        if self.process.stdout.has_grown() or self.process.stderr.has_grown():
+            self._collect_output()
         return message
 
     def allow_a_pause(self) -> None:
@@ -128,25 +133,23 @@ class Host:
         return fault
 
     def _take_message(self) -> dict[str, Any] | None:
-        if len(self._inbox) < frames.HEADER:
-            return None
-        end = frames.HEADER + int.from_bytes(self._inbox[: frames.HEADER], "big")
+        inbox = self._inbox
+        end = HEADER + int.from_bytes(inbox[:HEADER], "big")
         if end > frames.LARGEST:
             raise self.abort(faults.garbled())
-        if len(self._inbox) < end:
+        if len(inbox) < end:
             return None
-        body = self._inbox[frames.HEADER : end]
-        del self._inbox[:end]
+        body = inbox[HEADER:end]
+        del inbox[:end]
         try:
-            with frames.RoomToNest(frames.JUDGES_ROOM):
-                message = frames.unpack(body)
+            message = frames.unpack(body, frames.JUDGES_ROOM)
         except (ValueError, RecursionError):
             raise self.abort(faults.garbled()) from None
         self.overhead.received(message, end)
         return message
 
     def _inspect_when_due(self, silent: bool) -> None:
-        now = time.monotonic()
+        now = _now()
         interval = max(_TICK, min(self.inspection_seconds, self._seconds_left))
         if now - self._inspected < interval:
             return
@@ -185,7 +188,8 @@ class Host:
         """Returns whether the output is still within its limit."""
         most = int(self.limits.output_kb * 1024)
         for text, capture in ((self.stdout, self.process.stdout), (self.stderr, self.process.stderr)):
-            text += capture.read_new(max(0, most + 1 - len(self.stdout) - len(self.stderr)))
+            if capture.has_grown():
+                text += capture.read_new(max(0, most + 1 - len(self.stdout) - len(self.stderr)))
         return len(self.stdout) + len(self.stderr) <= most
 
     def _collect_output(self) -> None:

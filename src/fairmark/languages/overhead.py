@@ -39,7 +39,7 @@ class Overhead:
         claim = message.pop("overhead", None)
         if type(claim) is float and claim >= 0:
             self._claimed = max(self._claimed, claim)
-        self._sends_notices = "notices" in message
+        self._sends_notices = message.pop("notices", None) is not None
         self.is_coding = message.get("coding") is True
 
     @property

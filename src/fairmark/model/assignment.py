@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -146,7 +147,7 @@ class Folders:
     name: str
     course: Path
 
-    @property
+    @cached_property
     def graders(self) -> Path:
         return self.course / "graders" / self.name
 

@@ -78,6 +78,9 @@ class Capture:
         self.descriptor = descriptor
         self._position = 0
 
+    def has_grown(self) -> bool:
+        return os.lseek(self.descriptor, 0, os.SEEK_END) > self._position
+
     def read_new(self, limit: int) -> bytes:
         if sys.platform == "win32":
             os.lseek(self.descriptor, self._position, os.SEEK_SET)

@@ -19,7 +19,7 @@ from fairmark.boundary.surroundings.to_host import Mirror
 from fairmark.boundary.surroundings.tracking import Snapshot
 from fairmark.languages.capabilities import capability
 from fairmark.languages.capabilities.mirroring import Mirroring
-from fairmark.languages.wire.frames import HOSTS_ROOM, JUDGES_ROOM, RoomToNest
+from fairmark.languages.wire.frames import HOSTS_ROOM, JUDGES_ROOM, make_room, setrecursionlimit
 from fairmark.model import faults
 from fairmark.model.faults import Fault
 from fairmark.model.results import Frame
@@ -30,6 +30,7 @@ from fairmark.sandbox.base import compiled
 _DEEPEST = 250
 _FRAMES_PER_CALLBACK = 30
 _MARGIN = 1000
+_ONLY_A_VALUE, _ATOMS = {"return"}, frozenset((type(None), bool, int, float, str))
 _SCRIPT_INPUTS = frozenset({("builtins", "", "input"), ("sys", "", "argv"), ("getpass", "", "getpass")})
 
 
@@ -54,9 +55,7 @@ class Channel:
         self._bind = bind
         self._surroundings = registry.surroundings
         self.callbacks = Callbacks(self.codec, attempt)
-        # Quietly, so that what the test changed does not come back as the student's doing.
-        tell = partial(self.request, "extra", quiet=True)
-        self._mirror = Mirror(attempt, tell, self._surroundings.needs, self.host.scratch, mirrors)
+        self._mirror = Mirror(attempt, self._tell, self._surroundings.needs, self.host.scratch, mirrors)
         self.host_changes = HostChanges(attempt, self._surroundings, self._mirror, self.host.scratch)
         self._exits: list[SystemExit] = []
         self._extras: set[str] = set()
@@ -64,39 +63,58 @@ class Channel:
         self._output = Output(self.host)
 
     def request(
-        self, action: str, *args: object, quiet: bool = False, snapshot: Snapshot | None = None
+        self, action: str, args: tuple[object, ...], quiet: bool, snapshot: Snapshot | None = None
     ) -> Any:
         """`quiet` keeps what is printed from the test, as plain pytest does with prints at import.
 
         Without a `snapshot`, the host's surroundings stay as they are.
         """
+        is_ready = (snapshot is None or self._mirror.is_at(snapshot)) and not self.codec.shares_containers
+        if is_ready and action != "extra" and (trees := self.codec.encode_at_once(args)) is not None:
+            return self._exchange(action, args, quiet, snapshot, trees)
         self._get_ready(args, snapshot)
         if action == "extra":
             args = self._with_code(*args)
         return self._exchange(action, args, quiet, snapshot)
 
     def _exchange(
-        self, action: str, args: tuple[object, ...], quiet: bool, snapshot: Snapshot | None = None
+        self,
+        action: str,
+        args: tuple[object, ...],
+        quiet: bool,
+        snapshot: Snapshot | None = None,
+        trees: list[Any] | None = None,
     ) -> Any:
+        """`trees` are the arguments, if they are encoded already."""
+        host = self.host
+        request = {"op": action, "script": True} if self._runs_a_script(quiet, snapshot) else {"op": action}
         try:
-            self._send(
-                "args", args, op=action, **({"script": True} if self._runs_a_script(quiet, snapshot) else {})
-            )
-            while "op" in (message := self.host.receive()):
+            host.scratch.share_temporary_files()
+            if trees is None:
+                self._send("args", args, request)
+            else:
+                host.send({**request, "args": trees})
+            while "op" in (message := host.receive()):
                 self._output.pass_on(message, self._mirror.captured, quiet)
                 self._answer(message, snapshot)
         except BaseException as ending:
             # The host is left in the middle of a call, so it can answer no other.
-            self.host.abort(ending if isinstance(ending, Fault) else faults.garbled())
+            host.abort(ending if isinstance(ending, Fault) else faults.garbled())
             raise
-        self._output.pass_on(message, self._mirror.captured, quiet)
+        if host.stdout or host.stderr:
+            self._output.pass_on(message, self._mirror.captured, quiet)
         return self._result(message, quiet)
+
+    def _tell(self, *args: object) -> None:
+        """Quietly, so that what the test changed does not come back as the student's doing."""
+        self.request("extra", args, quiet=True)
 
     def _runs_a_script(self, quiet: bool, snapshot: Snapshot | None) -> bool:
         """The test gives input or arguments, or expects an exit: what it imports then is not salvaged."""
         if snapshot and snapshot.patches and not _SCRIPT_INPUTS.isdisjoint(snapshot.patches):
             return self.codec.mirrors
-        is_fed = tests_stream("stdin") is not sys.__stdin__ or "exit" in self.attempt.allowances
+        is_replaced = sys.stdin is not sys.__stdin__ and tests_stream("stdin") is not sys.__stdin__
+        is_fed = is_replaced or "exit" in self.attempt.allowances
         return is_fed and self.codec.mirrors and (self.attempt.importing or not quiet)
 
     def _get_ready(self, values: tuple[object, ...], snapshot: Snapshot | None) -> None:
@@ -124,30 +142,31 @@ class Channel:
     def _uncrossable(self) -> Fault:
         return unsupported(self.attempt, "a value that is too large or nested too deeply")
 
-    def _send(self, field: str, values: tuple[object, ...], **more: object) -> None:
-        self.host.scratch.share_temporary_files()
+    def _send(self, field: str, values: tuple[object, ...], more: dict[str, Any]) -> None:
+        # Less than the host has, so that it can read whatever is sent.
+        limit = make_room(HOSTS_ROOM - _MARGIN)
         try:
-            # Less than the host has, so that it can read whatever is sent.
-            with RoomToNest(HOSTS_ROOM - _MARGIN):
-                message = self.codec.new_message()
-                trees = [self.codec.encode(value) for value in values]
-                self.host.send({**message, **more, field: trees if field == "args" else trees[0]})
+            message = self.codec.new_message()
+            trees = [self.codec.encode(value) for value in values]
+            self.host.send({**message, **more, field: trees if field == "args" else trees[0]})
         except (RecursionError, OverflowError):
             raise self._uncrossable() from None
+        finally:
+            setrecursionlimit(limit)
 
     def _decode(self, message: dict[str, Any], field: str) -> Any:
         if message.get("fault") == "uncrossable":
             raise self.host.abort(self._uncrossable())
-        self.is_decoding = True
+        self.is_decoding, limit = True, make_room(JUDGES_ROOM)
         try:
-            with RoomToNest(JUDGES_ROOM):
-                return self._read(message, field), faults.read_frames(message)
+            return self._read(message, field), faults.read_frames(message) if "frames" in message else ()
         except (RecursionError, TooManyHandles):
             raise self.host.abort(self._uncrossable()) from None
         except Exception:
             raise self.host.abort(faults.garbled()) from None
         finally:
             self.is_decoding = False
+            setrecursionlimit(limit)
 
     def _read(self, message: dict[str, Any], field: str) -> Any:
         if field not in message and "fault" not in message:
@@ -162,6 +181,8 @@ class Channel:
         return value
 
     def _result(self, message: dict[str, Any], quiet: bool) -> Any:
+        if message.keys() == _ONLY_A_VALUE and type(message["return"]) in _ATOMS and not self._events:
+            return message["return"]
         value, frames = self._decode(message, "raise" if "raise" in message else "return")
         if "fault" in message:
             raise self._fault(message)
@@ -248,4 +269,5 @@ class Channel:
             self.depth -= 1
             sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_PER_CALLBACK)
         self._get_ready((value,), snapshot)
-        self._send(field, (value,))
+        self.host.scratch.share_temporary_files()
+        self._send(field, (value,), {})

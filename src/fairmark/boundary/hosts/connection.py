@@ -1,8 +1,8 @@
 """One check's way to its host: starting it, finding what the test files hold, and keeping its faults."""
 
-import threading
 from collections.abc import Callable
 from functools import partial
+from threading import get_ident, main_thread
 from typing import Any
 
 from fairmark.attempts.context import Attempt
@@ -32,6 +32,7 @@ class Connection:
         self.channel: Channel | None = None
         # A missing name that a library asked for, such as the target of a patch.
         self.last_miss: tuple[BaseException, Fault] | None = None
+        self._thread = main_thread().ident
         self._graders = attempt.examination.assignment.graders
         self.surroundings.shares_random = self.surroundings.needs.random and self.mentions(b"random")
 
@@ -48,9 +49,8 @@ class Connection:
     ) -> Any:
         if self.attempt.fault and not self.attempt.importing:
             raise self.attempt.fault
-        return self._open_channel().request(
-            action, *args, quiet=quiet or self.attempt.importing, snapshot=snapshot
-        )
+        channel = self.channel if self.channel and not self.channel.host.closed else self._open_channel()
+        return channel.request(action, args, quiet or self.attempt.importing, snapshot)
 
     def _open_channel(self) -> Channel:
         if self.channel and self.channel.host.closed and not self.attempt.importing:
@@ -144,7 +144,7 @@ class Connection:
 
     def _guarded(self, action: Callable[[], Any], absent: Absent | None = None) -> Any:
         # Calls cross one at a time, so a race could never show, and a wait for another thread never end.
-        if threading.current_thread() is not threading.main_thread():
+        if get_ident() != self._thread:
             raise unsupported(self.attempt, "a call from a second thread")
         try:
             return self.surroundings.run(action, patched=False)

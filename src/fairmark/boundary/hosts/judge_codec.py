@@ -49,6 +49,10 @@ class JudgeCodec(Codec):
         self.handles[id(proxy)] = handle
         return proxy
 
+    @property
+    def shares_containers(self) -> bool:
+        return bool(self._links)
+
     def is_lent(self, value: object) -> bool:
         return id(value) in self._export_ids
 

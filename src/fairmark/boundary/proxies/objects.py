@@ -246,3 +246,7 @@ class RemoteModule(ModuleType, Remote):
 
     def __repr__(self) -> str:
         return f"<module '{self.__name__}'>"
+
+
+# The proxies that are known by a name of their own.
+NAMED = (RemoteClass, RemoteModule)

@@ -31,6 +31,10 @@ class Mirror:
         """The streams for which the host reports what was written to them."""
         return self._snapshot.captured
 
+    def is_at(self, snapshot: Snapshot) -> bool:
+        """Whether `catch_up` has nothing to do."""
+        return snapshot is self._snapshot and not (self._must_listen or self._must_watch or snapshot.patches)
+
     def knows_folder(self, folder: str) -> None:
         self._snapshot = replace(self._snapshot, folder=folder)
 

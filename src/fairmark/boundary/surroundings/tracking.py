@@ -114,7 +114,9 @@ class Surroundings:
             os.environ.update(self._resting_environment)
 
     def snapshot(self) -> Snapshot:
-        captured = tuple(name for name, own in self._own_streams.items() if tests_stream(name) is not own)
+        captured: tuple[str, ...] = ()
+        if sys.stdout is not self._own_streams["stdout"] or sys.stderr is not self._own_streams["stderr"]:
+            captured = tuple(name for name, own in self._own_streams.items() if tests_stream(name) is not own)
         if self.shares_random:
             for module in ("random", "numpy.random"):
                 if module in sys.modules:

@@ -112,9 +112,9 @@ class SandboxedSuite(Runner):
         options = (*_OPTIONS, "-o", "addopts=", *map(str, places))
         talk = Channel(attempt, ProxyRegistry(), _nothing_to_bind)
         for module in ("gradescope", "describing"):
-            talk.request("extra", module, "")
+            talk.request("extra", (module, ""), quiet=False)
         try:
-            return talk.request("extra", "suite", function, options, *args, quiet=True)
+            return talk.request("extra", ("suite", function, options, *args), quiet=True)
         except Exception as error:
             raise Fault("crashed", say("The test did not run to its end.")) from error
 

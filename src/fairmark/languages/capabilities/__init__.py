@@ -16,11 +16,10 @@ C = TypeVar("C")
 
 def capability(language: str, interface: Callable[..., C]) -> C | None:
     """None if the language lacks it."""
-    return cast(
-        C | None, _load(f"fairmark.languages.{folder_of(language)}.{interface.__module__.rpartition('.')[2]}")
-    )
+    return cast("C | None", _load(language, interface.__module__))
 
 
 @cache
-def _load(module: str) -> object:
+def _load(language: str, interface_module: str) -> object:
+    module = f"fairmark.languages.{folder_of(language)}.{interface_module.rpartition('.')[2]}"
     return importlib.import_module(module).CAPABILITY if find_spec(module) else None

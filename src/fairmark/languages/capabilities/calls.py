@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from fairmark.languages.capabilities import capability
 
@@ -39,5 +40,6 @@ class Calls:
         return exception == "EOFError"
 
 
+@cache
 def calls_in(language: str) -> Calls:
     return capability(language, Calls) or Calls()

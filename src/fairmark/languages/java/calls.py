@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from fairmark.languages.capabilities.calls import Calls
 
@@ -29,7 +30,7 @@ class JavaCalls(Calls):
     foresees_last_read = False
 
     def member(self, name: str) -> str:
-        return name if name.isupper() else re.sub(r"(?<=[^_])_+(.?)", lambda found: found[1].upper(), name)
+        return _camel_case(name)
 
     def constant(self, value: bool | None) -> str:
         return "null" if value is None else str(value).lower()
@@ -53,6 +54,11 @@ class JavaCalls(Calls):
 
     def is_end_of_input(self, exception: str, message: object) -> bool:
         return (exception, message) == ("NoSuchElementException", "No line found")
+
+
+@lru_cache(1024)
+def _camel_case(name: str) -> str:
+    return name if name.isupper() else re.sub(r"(?<=[^_])_+(.?)", lambda found: found[1].upper(), name)
 
 
 CAPABILITY = JavaCalls()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _NATIVE = frozenset((type(None), bool, str, float))
 _DECODED = _NATIVE | {int}
+_HANDLES = frozenset(("object", "class", "function", "module"))
 _INT_LIMIT = 1 << 63
 _MOST_HEX_DIGITS = 1 << 20
 
@@ -86,6 +87,8 @@ class Codec:
 
     def new_message(self) -> dict[str, Any]:
         """Start a message with the news about linked containers. Its values are encoded after this."""
+        if not self._links:
+            return {}
         changed, dropped = [], []
         unchanged, self._just_seen = self._just_seen, set()
         for key, link in list(self._links.items()):
@@ -105,11 +108,25 @@ class Codec:
             link = self._links[key]
             self.before_change(key, link.container, link.seen)
             self._fill(link, items)
-        tree = message.get(field)
-        value = [self.decode(item) for item in message[field]] if field == "args" else self.decode(tree)
+        value = self._decode_each(message[field]) if field == "args" else self.decode(message.get(field))
         for key in message.get("dropped", ()):
             self._forget(key)
         return value
+
+    def encode_at_once(self, values: tuple[Any, ...], nested: bool = False) -> list[Any] | None:
+        """The usual arguments: atoms, the peer's objects, and tuples of those. None for any others."""
+        trees: list[Any] = []
+        for value in values:
+            kind = type(value)
+            if kind in _NATIVE or (kind is int and -_INT_LIMIT <= value < _INT_LIMIT):
+                trees.append(value)
+            elif id(value) in self.handles:
+                trees.append(["yours", self.handles[id(value)]])
+            elif kind is tuple and not nested and (items := self.encode_at_once(value, True)) is not None:
+                trees.append(["tuple", items])
+            else:
+                return None
+        return trees
 
     def encode(self, value: Any, hashed: bool = False) -> Any:
         kind = type(value)
@@ -146,11 +163,14 @@ class Codec:
         tag, *fields = tree
         if tag == "tuple":
             # Not `map`, whose recursion would be on the C stack.
-            return tuple([item if type(item) in _DECODED else self.decode(item) for item in fields[0]])
+            items = fields[0]
+            return tuple([one if type(one) in _DECODED else self.decode(one) for one in items]) if items else ()
         if tag == "yours":
             return self._exported[fields[0]]
         if tag == "link":
             return self._links[fields[0]].container
+        if tag in _HANDLES:
+            return self.decode_other(tag, fields)
         if plain_types.is_container_tag(tag):
             return self._decode_container(tag, *fields)
         if tag == "table":
@@ -172,6 +192,9 @@ class Codec:
                 raise ValueError("too long a range")
             return value
         return self.decode_other(tag, fields)
+
+    def _decode_each(self, trees: list[Any]) -> list[Any]:
+        return [tree if type(tree) in _DECODED else self.decode(tree) for tree in trees]
 
     def _next_id(self) -> int:
         self._last_id += self._sign

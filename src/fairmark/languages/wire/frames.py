@@ -4,7 +4,8 @@ from __future__ import annotations
 
 # The json package takes longer to import than a check takes to run; its C core does all that we need.
 import _json
-from sys import getrecursionlimit, setrecursionlimit
+from sys import getrecursionlimit
+from sys import setrecursionlimit as setrecursionlimit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,22 +20,18 @@ LARGEST = 64 * 1024 * 1024
 HOSTS_ROOM, JUDGES_ROOM = 10_000, 12_000
 
 
-class RoomToNest:
-    """Coding is recursive, and a linked list made of pairs is far deeper than the usual limit."""
+def make_room(frames: int) -> int:
+    """Coding is recursive, and a linked list made of pairs is far deeper than the usual limit.
 
-    def __init__(self, frames: int) -> None:
-        self._frames = frames
-
-    def __enter__(self) -> None:
-        self._before = getrecursionlimit()
-        try:
-            # No more under a limit that was raised, or the C stack would overflow instead.
-            setrecursionlimit(_USUAL_LIMIT + self._frames)
-        except RecursionError:
-            setrecursionlimit(self._before + _USUAL_LIMIT)
-
-    def __exit__(self, *_: object) -> None:
-        setrecursionlimit(self._before)
+    Returns the recursion limit that the caller must put back. A `with` would slow every small call.
+    """
+    before = getrecursionlimit()
+    try:
+        # No more under a limit that was raised, or the C stack would overflow instead.
+        setrecursionlimit(_USUAL_LIMIT + frames)
+    except RecursionError:
+        setrecursionlimit(before + _USUAL_LIMIT)
+    return before
 
 
 class _Options:
@@ -54,11 +51,14 @@ def pack(message: dict[str, Any]) -> bytes:
     return len(body).to_bytes(HEADER, "big") + body
 
 
-def unpack(body: bytes | bytearray) -> dict[str, Any]:
+def unpack(body: bytes | bytearray, room: int = HOSTS_ROOM) -> dict[str, Any]:
+    limit = make_room(room)
     try:
         message, _ = _scan(body.decode("utf-8"), 0)
     except (StopIteration, SystemError):
         raise ValueError("not JSON") from None
+    finally:
+        setrecursionlimit(limit)
     if type(message) is not dict:
         raise ValueError("not a message")
     return message

@@ -54,7 +54,7 @@ def _modules_in(folder: str) -> list[str]:
     return [
         name.removesuffix(".py")
         for name in entries
-        if name.endswith(".py") or (name.isidentifier() and os.path.isdir(os.path.join(folder, name)))
+        if name.endswith(".py") or (name.isidentifier() and os.path.isdir(f"{folder}/{name}"))
     ]
 
 
@@ -132,16 +132,17 @@ def member(sources: Sources, target: Any, name: str, a_module: bool = False) -> 
 def _in_package(sources: Sources, target: Any, name: str) -> Any:
     is_module = isinstance(target, _MODULE)
     folders = [path for path in vars(target).get("__path__", ()) if sources.name(path)] if is_module else []
-    files = _modules_in(folders[0]) if folders and not name.startswith("__") else []
-    alike = [file for file in files if _folded(file) == _folded(name)]
+    files, wanted = _modules_in(folders[0]) if folders and not name.startswith("__") else [], _folded(name)
+    alike = [file for file in files if _folded(file) == wanted]
     if alike and not name[:1].isupper():
         return _load(f"{target.__name__}.{alike[0]}")
-    classes = {file: _classes_in(os.path.join(folders[0], f"{file}.py")) for file in files}
-    for file in [*alike, *(file for file in files if name in classes[file])]:
-        module = _load(f"{target.__name__}.{file}")
-        if name in vars(module):
+    classes: list[str] = []
+    for index, file in enumerate([*alike, *files]):
+        own = [name] if index < len(alike) else _classes_in(os.path.join(folders[0], f"{file}.py"))
+        if name in own and name in vars(module := _load(f"{target.__name__}.{file}")):
             return vars(module)[name]
-    raise absent(target, name, [found for names in classes.values() for found in names])
+        classes += own if index >= len(alike) else ()
+    raise absent(target, name, classes)
 
 
 def absent(target: Any, name: str, more: list[str] | None = None) -> Refusal:

@@ -187,8 +187,11 @@ class Server:
     def read(self, message: dict[str, Any], field: str) -> Any:
         """Decode a message. The student's code runs next."""
         is_large, self.has_read_much = self.has_read_much, False
-        with frames.RoomToNest(frames.HOSTS_ROOM):
+        limit = frames.make_room(frames.HOSTS_ROOM)
+        try:
             value = self.codec.read_message(message, field)
+        finally:
+            frames.setrecursionlimit(limit)
         # Freed now, so that the student's code does not pay for the collector's walks through it.
         message[field] = message["changed"] = None
         if is_large:
@@ -201,15 +204,17 @@ class Server:
         self.overhead += max(0.0, self.overhead_began - began)
 
     def send_coded(self, fields: Callable[[], dict[str, Any]]) -> None:
+        limit = frames.make_room(frames.HOSTS_ROOM)
         try:
-            with frames.RoomToNest(frames.HOSTS_ROOM):
-                self.send({**self.new_message(), **fields()})
+            self.send(self.new_message() | fields())
         except MemoryError:
             self.reserve = None
             self.send({"fault": "memory"})
         except Exception:
             # The two sides no longer agree on what they share, so the judge ends this host.
             self.send({"fault": "uncrossable"})
+        finally:
+            frames.setrecursionlimit(limit)
 
     def new_message(self) -> dict[str, Any]:
         message = self.codec.new_message()
@@ -220,7 +225,8 @@ class Server:
         return message
 
     def look_around(self, message: dict[str, Any]) -> None:
-        if (folder := _working_folder()) != self.folder:
+        # Code that leaves its host reusable has no way to change folder, or to fork.
+        if not self.resetter and (folder := _working_folder()) != self.folder:
             self.folder = folder
             self.events.append(("folder", folder))
         for watcher in self.watchers:
@@ -284,25 +290,26 @@ class Server:
     def send(self, message: dict[str, Any]) -> None:
         streams.flush()
         # A child that the student forked has come back here, and must not speak for its parent.
-        if _getpid() != self.pid:
+        if not self.resetter and _getpid() != self.pid:
             _exit(0)
         self.count_overhead()
-        data = memoryview(frames.pack({**message, "overhead": self.overhead, "notices": True}))
+        message["overhead"], message["notices"] = self.overhead, True
+        data = frames.pack(message)
         if len(data) > frames.LARGEST:
             raise OverflowError("too large a message")
         if len(data) > frames.LARGE:
             # Its own cost is known only now, and it may be the last.
             self.send({"coding": True})
-        while data:
-            data = data[_write(self.outgoing, data) :]
+        sent = _write(self.outgoing, data)
+        while sent < len(data):
+            sent += _write(self.outgoing, memoryview(data)[sent:])
 
     def receive(self) -> dict[str, Any]:
-        data = bytearray()
+        data = bytearray(_read(self.incoming, 1 << 16) or _exit(0))
         while len(data) < frames.HEADER + int.from_bytes(data[: frames.HEADER], "big"):
             data += _read(self.incoming, 1 << 16) or _exit(0)
         self.has_read_much = len(data) > frames.LARGE
-        with frames.RoomToNest(frames.HOSTS_ROOM):
-            return frames.unpack(data[frames.HEADER :])
+        return frames.unpack(data[frames.HEADER :])
 
 
 def _working_folder() -> str:
