@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from fairmark.judge import parts
-from fairmark.judge.jobs import GradeJob
+from fairmark.judge.jobs import GradeJob, Waiting
 from fairmark.kinds.pytest.compiling import compiled_tests
 from fairmark.model.assignment import Limits
 from fairmark.model.checks import CheckRequest
@@ -69,7 +69,7 @@ def test_check_needs_no_name_where_there_is_one_assignment(course, tmp_path):
 def test_checks_are_divided_by_effort_and_a_file_stays_whole():
     heavy = [CheckRequest(f"test_a.py::test_{n}#1", "generated", Limits(), effort=500) for n in range(2)]
     light = [CheckRequest(f"test_b.py::test_{n}#1", "pytest", Limits(), effort=10) for n in range(3)]
-    divided = parts.divided(GradeJob({}, (*heavy, *light), frozenset(), cores=2))
+    divided = parts.divided(GradeJob({}, (*heavy, *light), frozenset(), waiting=Waiting(2, "")))
     assert [part.requests for part in divided] == [(heavy[0], *light), (heavy[1],)]
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any, Concatenate, TypeVar
 
 from fairmark.attempts.transcript import Transcript
 from fairmark.languages.base import Build, Runtime
@@ -13,6 +14,25 @@ from fairmark.model.errors import CourseError
 from fairmark.model.faults import Fault
 from fairmark.model.files import Files
 from fairmark.model.results import Step
+
+T = TypeVar("T")
+# A question about the submission as a whole. It is a function at the top of a module, so that it can be kept.
+Inquiry = Callable[Concatenate["Examination", ...], T]
+
+
+class Observer:
+    """Told of each way in which a check learns something about the submission."""
+
+    def host_started(self, attempt: "Attempt", host: Host) -> None:
+        pass
+
+    def inquired(
+        self, attempt: "Attempt", inquiry: Inquiry[Any], args: tuple[Any, ...], answer: object
+    ) -> None:
+        pass
+
+    def sources_read(self) -> None:
+        pass
 
 
 @dataclass(frozen=True)
@@ -28,15 +48,17 @@ class Examination:
     import_allowances: set[str] = field(default_factory=set)
     # What the reference does is allowed from then on, and what goes wrong with it is the instructor's error.
     is_reference: bool = False
-    # Told of each host that a check starts.
-    on_host: Callable[[Host], None] | None = None
+    observers: tuple[Observer, ...] = ()
 
 
 class Attempt:
     """One run of one check, or the import of the tests. It keeps the first fault, even a caught one."""
 
-    def __init__(self, examination: Examination, limits: Limits, allowances: set[str]) -> None:
+    def __init__(
+        self, examination: Examination, limits: Limits, allowances: set[str], hidden: bool = True
+    ) -> None:
         self.examination = examination
+        self.hidden = hidden
         self.limits = limits
         self.allowances = allowances
         self.fault: Fault | None = None
@@ -69,9 +91,21 @@ class Attempt:
         if self.fault and not self.importing:
             raise self.fault
         self.hosts.append(self.examination.runtime.start(self.limits))
-        if self.examination.on_host:
-            self.examination.on_host(self.hosts[-1])
+        for observer in self.examination.observers:
+            observer.host_started(self, self.hosts[-1])
         return self.hosts[-1]
+
+    def inquire(self, inquiry: Inquiry[T], *args: object) -> T:
+        """What a verdict may depend on is learnt from a host, by this, or by `read_sources`."""
+        answer = inquiry(self.examination, *args)
+        for observer in self.examination.observers:
+            observer.inquired(self, inquiry, args, answer)
+        return answer
+
+    def read_sources(self) -> Examination:
+        for observer in self.examination.observers:
+            observer.sources_read()
+        return self.examination
 
     def keep(self, fault: Fault) -> Fault:
         """Remember `fault` as the check's verdict, and return it for the caller to raise."""
@@ -101,7 +135,7 @@ def attempting(
     """`hidden`: the student's code may learn in it what no visible check may quote."""
     examination.runtime.begin_check(hidden)
     examination.runtime.sandbox.scratch.reset(examination.build.files)
-    attempt = Attempt(examination, limits, allowances)
+    attempt = Attempt(examination, limits, allowances, hidden)
     _running.append(attempt)
     try:
         yield attempt

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fairmark.attempts.context import Attempt, current
+from fairmark.attempts.context import Attempt, Examination, current
 from fairmark.course.loading import driver_for
 from fairmark.languages.finding.folders import under
 from fairmark.languages.host import Ended
@@ -35,11 +35,11 @@ class Program:
         self.prompt = ""
         assignment, build = attempt.examination.assignment, attempt.examination.build
         runtime = attempt.examination.runtime
-        mains = (main,) if isinstance(main, str) else tuple(main or build.mains or assignment.main)
+        mains = (main,) if isinstance(main, str) else tuple(main or ())
         driver_file = driver and driver_for(assignment, driver, attempt.language)
         attempt.stdin = from_bytes((stdin or b"")[:4000])
         try:
-            entry, driver_entry = runtime.program(mains, driver_file)
+            entry, driver_entry = attempt.inquire(_entry, mains, driver_file)
         except Fault as fault:
             raise attempt.keep(fault) from None
         if not driver_file:
@@ -109,6 +109,12 @@ class Program:
         except (LookupError, TypeError, ValueError, OverflowError):
             pass
         raise faults.garbled()
+
+
+def _entry(examination: Examination, mains: tuple[str, ...], driver: str | None) -> tuple[str, str | None]:
+    return examination.runtime.program(
+        mains or examination.build.mains or examination.assignment.main, driver
+    )
 
 
 def _error(reply: dict[str, Any]) -> tuple[str, object]:

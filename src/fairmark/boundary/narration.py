@@ -141,6 +141,4 @@ class Narrator:
 
     def has_a_name(self, value: object) -> bool:
         channel = self._connection.channel
-        return issubclass(type(value), NAMED) or bool(
-            channel and id(value) in channel.codec.member_names
-        )
+        return issubclass(type(value), NAMED) or bool(channel and id(value) in channel.codec.member_names)

@@ -144,7 +144,7 @@ class Explainer:
         ]
         if len(found) == 1:
             return found[0]
-        findings = CachedFindings(self._plan, self._judges, self._store, self._grader, 1)
+        findings = CachedFindings(self._plan, self._judges, self._store, self._grader)
         for one in found:
             scored = self._scorer.score(handin, findings.of(one.contents.files, one.reading)[0], Marks())
             pairs = zip(result.checks, scored.checks, strict=True)

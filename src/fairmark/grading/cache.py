@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 import msgspec
 
 import fairmark
-from fairmark.cache_folder import cache_folder
-from fairmark.grading.packages import installed_digest
+from fairmark.cache_folder import SEAL_BYTES, cache_folder, seal
+from fairmark.grading.packages import installed_digest, own_digest
 from fairmark.kinds.registry import kinds_in
 from fairmark.model.assignment import Assignment, Settings
 from fairmark.model.checks import CheckRequest
@@ -39,7 +39,6 @@ _NOT_JUDGING = (
 )
 _QUOTED_NAME = re.compile(rb"""["']([A-Za-z_]\w*)["']""")
 _READS_VARIABLES = re.compile(rb"\b(?:environ|getenv)\b")
-_SEAL_BYTES = 32
 
 
 def _exact(value: object) -> str:
@@ -67,10 +66,7 @@ def signature(request: CheckRequest) -> str:
 @cache
 def _engine() -> str:
     """A changed fairmark may judge differently, whatever its version says."""
-    package = Path(fairmark.__file__).parent
-    folders = [path for path in sorted(package.iterdir()) if path.is_dir() and path.name not in _NOT_JUDGING]
-    judging = [{path.name: path.read_bytes() for path in package.glob("*.py")}, *map(read_tree, folders)]
-    return digest(fairmark.__version__, sys.version, *map(fingerprint, judging))
+    return digest(fairmark.__version__, sys.version, own_digest(_NOT_JUDGING))
 
 
 def _variables(graders: Files) -> str:
@@ -126,11 +122,6 @@ def outside_digest(paths: Collection[str]) -> str:
     return fingerprint(found) if found else ""
 
 
-def _seal(path: Path, data: bytes) -> bytes:
-    """Damage may leave an entry that still parses."""
-    return hashlib.sha256(path.name.encode() + data).digest()
-
-
 class Cache:
     """A failure to read or write it costs only time. Every key also stands for the installed packages."""
 
@@ -145,9 +136,9 @@ class Cache:
         path = self._path(key)
         try:
             data = path.read_bytes()
-            if data[:_SEAL_BYTES] != _seal(path, data[_SEAL_BYTES:]):
+            if data[:SEAL_BYTES] != seal(path.name, data[SEAL_BYTES:]):
                 raise ValueError
-            return decode(data[_SEAL_BYTES:], kind)
+            return decode(data[SEAL_BYTES:], kind)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except (OSError, ValueError, msgspec.MsgspecError):
@@ -161,7 +152,7 @@ class Cache:
             # It holds students' code and the detail of hidden checks.
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path, data = self._path(key), encode(value)
-            write_whole(path, _seal(path, data) + data)
+            write_whole(path, seal(path.name, data) + data)
         except UnicodeError:
             pass
         except OSError as error:
@@ -187,7 +178,7 @@ class Cache:
         return self._folder / digest(key, self._packages)
 
     def forget_old(self) -> None:
-        for folder in (self._folder, self._folder.with_name("tests")) if self.enabled else ():
+        for folder in map(self._folder.with_name, ("results", "tests", "passes")) if self.enabled else ():
             with contextlib.suppress(OSError), os.scandir(folder) as entries:
                 for entry in entries:
                     if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fairmark.grading import cache
 from fairmark.grading.judges import Judges
 from fairmark.judge import file_use
-from fairmark.judge.jobs import GradeJob
+from fairmark.judge.jobs import GradeJob, Waiting
 from fairmark.languages.reading import Reading
 from fairmark.model.checks import Findings, Plan
 from fairmark.model.files import Files, fingerprint
@@ -21,12 +21,14 @@ class _Entry:
 
 
 class CachedFindings:
-    def __init__(self, plan: Plan, judges: Judges, store: cache.Cache, grader: str, cores: int) -> None:
+    def __init__(
+        self, plan: Plan, judges: Judges, store: cache.Cache, grader: str, waiting: Waiting | None = None
+    ) -> None:
         self.plan = plan
         self._judges = judges
         self._store = store
         self._grader = cache.digest(grader, plan.outside, plan.import_allowances)
-        self._job = GradeJob({}, plan.requests, plan.import_allowances, cores, store.enabled)
+        self._job = GradeJob({}, plan.requests, plan.import_allowances, store.enabled, waiting)
         self._content = functools.cache(lambda path: cache.outside_digest([path]))
         self._requests = frozenset(map(cache.signature, plan.requests if store.enabled else ()))
 

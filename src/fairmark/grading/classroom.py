@@ -109,7 +109,7 @@ def grade_class(
     tally = Tally(Changes(request.earlier.results()))
     scorer, rules = Scorer(assignment, selected, policy), Rules(assignment, selected, policy, grader)
     typed = TypedMarks(policy.marks_path, tally.changes.last_graded)
-    findings, desk = CachedFindings(selected, judges, store, grader, 1), DeskFolderWriter(request.out)
+    findings, desk = CachedFindings(selected, judges, store, grader), DeskFolderWriter(request.out)
     marker = Marker(assignment, scorer, findings, policy, typed, desk)
 
     def mark(handin: Handin) -> Marked:

@@ -5,7 +5,7 @@ import itertools
 import os
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from fairmark.sandbox.view import library_folders
@@ -27,6 +27,12 @@ def installed_digest() -> str:
     modules = [entry.path for folder in _other_folders() for entry in _entries(folder) if _is_module(entry)]
     digest.update(ascii(modules).encode())
     return digest.hexdigest()
+
+
+def own_digest(without: Collection[str]) -> str:
+    """The same of fairmark's files, apart from these folders."""
+    parts = [list(_stamps(entry)) for entry in _entries(str(_OWN)) if entry.name not in without]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def _other_folders() -> list[str]:

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from fairmark.grading.cache import Cache
+from fairmark.grading.cache import Cache, grader_digest
 from fairmark.grading.cached_findings import CachedFindings
 from fairmark.grading.judges import Judges
 from fairmark.grading.marker import Marker
 from fairmark.grading.selection import select
 from fairmark.grading.survey import plan_for
 from fairmark.intake import single_handin
+from fairmark.judge.jobs import Waiting
 from fairmark.model.assignment import Assignment
 from fairmark.model.checks import Plan
 from fairmark.model.errors import InternalError, MachineError
@@ -58,13 +59,16 @@ class SelfCheck:
     def __init__(
         self, assignment: Assignment, judges: Judges, expression: str | None = None, cores: int = 1
     ) -> None:
-        plan = select(plan_for(assignment, judges, Cache()), expression)
+        grader = grader_digest(assignment)
+        plan = select(plan_for(assignment, judges, Cache(), grader), expression)
         scorer = Scorer(assignment, plan)
         self._assignment = assignment
         self._plan = plan
         self._header = scorer.header(judges.sandbox)
         self._marker = Marker(
-            assignment, scorer, CachedFindings(plan, judges, Cache(enabled=False), "", cores)
+            assignment,
+            scorer,
+            CachedFindings(plan, judges, Cache(enabled=False), grader, Waiting(cores, grader)),
         )
 
     def run(self, path: Path, out: Path | None = None) -> Checked:

@@ -8,6 +8,7 @@ import hashlib
 from collections import defaultdict
 from typing import Any
 
+from fairmark.attempts.context import Attempt, Observer
 from fairmark.languages.host import Host
 from fairmark.languages.wire import frames
 from fairmark.model.faults import Fault
@@ -16,7 +17,7 @@ from fairmark.model.faults import Fault
 _TIMEOUTS_TO_BELIEVE = 2
 
 
-class EndlessLoops:
+class EndlessLoops(Observer):
     """Of one submission. It costs nothing until a check has timed out."""
 
     def __init__(self) -> None:
@@ -24,7 +25,7 @@ class EndlessLoops:
         # By a digest of all that a host was given: each time, the fault and what it had printed.
         self._timeouts: defaultdict[bytes, list[tuple[Fault, bytes, bytes]]] = defaultdict(list)
 
-    def watch(self, host: Host) -> None:
+    def host_started(self, attempt: Attempt, host: Host) -> None:
         if not self.is_needed:
             return
         send, abort = host.send, host.abort

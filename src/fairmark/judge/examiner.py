@@ -1,14 +1,16 @@
 """The jobs that run given checks against a submission: grading it, and trying it out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fairmark.attempts import evidence
 from fairmark.attempts.context import Examination, attempting
 from fairmark.judge import file_use
+from fairmark.judge.check_run import CheckRun, is_due
 from fairmark.judge.declaration import read_declaration
 from fairmark.judge.endless_loops import EndlessLoops
 from fairmark.judge.jobs import GradeJob, GradeResult, TrialJob, TrialResult
+from fairmark.judge.known_passes import KnownPasses
 from fairmark.judge.machine_faults import missing_from_sandbox
 from fairmark.kinds.runner import Runner
 from fairmark.languages import registry
@@ -31,12 +33,16 @@ def unrunnable(job: GradeJob, assignment: Assignment) -> GradeResult:
     )
 
 
-def grade(job: GradeJob, examination: Examination, runners: Mapping[str, Runner]) -> GradeResult:
+def grade(
+    job: GradeJob, known: KnownPasses, examination: Examination, runners: Mapping[str, Runner]
+) -> tuple[GradeResult, KnownPasses]:
+    """The result, and the passes that were not yet known."""
     assignment, build, gate = examination.assignment, examination.build, gate_of(examination)
     declaration = read_declaration(build.files, assignment, build.home)
     opened = file_use.watch_opened_files() if job.lists_opened else set()
     loops, outcomes = EndlessLoops(), {}
-    for request, outcome in _run(job.requests, replace(examination, on_host=loops.watch), runners):
+    run = CheckRun(job.requests, replace(examination, observers=(loops,)), runners, known)
+    for request, outcome in run:
         loops.is_needed |= outcome.status == "timeout"
         if outcome.status != "passed":
             outcome = runners[request.kind].explained(request, outcome)
@@ -51,13 +57,13 @@ def grade(job: GradeJob, examination: Examination, runners: Mapping[str, Runner]
         gate,
         examination.runtime.left_out(),
     )
-    return GradeResult(findings, frozenset(opened))
+    return GradeResult(findings, frozenset(opened)), run.new_passes
 
 
 def try_out(job: TrialJob, examination: Examination, runners: Mapping[str, Runner]) -> TrialResult:
     opened = file_use.watch_opened_files() if job.lists_opened else set()
     outcomes = {}
-    for request, outcome in _run(job.requests, examination, runners):
+    for request, outcome in CheckRun(job.requests, examination, runners):
         outcomes[request.key] = _unless_the_machines(outcome, request, examination)
         if job.until_failure and outcomes[request.key].is_failure:
             return TrialResult(outcomes, frozenset(opened))
@@ -69,30 +75,8 @@ def gate_of(examination: Examination) -> Outcome | None:
     return evidence.outcome_of(errors[0], examination.build.files) if errors else None
 
 
-def _run(
-    requests: Sequence[CheckRequest], examination: Examination, runners: Mapping[str, Runner]
-) -> Iterator[tuple[CheckRequest, Outcome]]:
-    due = [request for request in requests if _is_due(request, examination)]
-    for name, runner in runners.items():
-        if any(request.kind == name for request in due):
-            runner.prepare(examination, due)
-    for request in requests:
-        if _is_due(request, examination):
-            yield request, runners[request.kind].check(request, examination, set(request.allowances))
-        else:
-            sentence = say(
-                'To have this part graded, put options = ["{option}"] in fairmark.toml.',
-                option=request.option,
-            )
-            yield request, Outcome("blocked", (sentence,))
-
-
-def _is_due(request: CheckRequest, examination: Examination) -> bool:
-    return request.option is None or request.option in examination.declared_options
-
-
 def _unless_the_machines(outcome: Outcome, request: CheckRequest, examination: Examination) -> Outcome:
-    has_failed = outcome.is_failure and _is_due(request, examination)
+    has_failed = outcome.is_failure and is_due(request, examination)
     reason = missing_from_sandbox(examination, request.limits) if has_failed else None
     return Outcome("not_graded", (reason,)) if reason else outcome
 

@@ -60,13 +60,22 @@ class GradeResult:
 
 
 @dataclass(frozen=True)
+class Waiting:
+    """A student waits for this job, and will soon ask for it again."""
+
+    cores: int
+    # The digest of the grader, under which its known passes are kept until then.
+    grader: str
+
+
+@dataclass(frozen=True)
 class GradeJob(Job[GradeResult]):
     """Run a student's checks, and explain each failure. Without a reading, there is nothing to run."""
 
     requests: tuple[CheckRequest, ...]
     import_allowances: frozenset[str]
-    cores: int = 1
     lists_opened: bool = False
+    waiting: Waiting | None = None
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ _LEAST_CHECKS, _LEAST_EFFORT = 15, 300
 
 def divided(job: GradeJob) -> list[GradeJob]:
     """A kind's unit stays whole, and each part keeps the job's order, with the hidden checks last."""
-    count = min(job.cores, max(len(job.requests) // _LEAST_CHECKS, _effort(job.requests) // _LEAST_EFFORT))
+    cores = job.waiting.cores if job.waiting else 1
+    count = min(cores, max(len(job.requests) // _LEAST_CHECKS, _effort(job.requests) // _LEAST_EFFORT))
     if count < 2:
         return [job]
     units: dict[str, list[CheckRequest]] = {}

@@ -13,11 +13,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, BinaryIO, NoReturn, TypeVar, cast
 
+from fairmark.cache_folder import KeptFile
 from fairmark.decoding import decode
 from fairmark.judge import examiner, experiments, parts, surveying
 from fairmark.judge.built import Act, BuiltSubmission, Runners
 from fairmark.judge.client import JudgeDied
 from fairmark.judge.jobs import GradeJob, GradeResult, Job, RecordJob, SurveyJob, TrialJob, TrialResult
+from fairmark.judge.known_passes import KnownPasses
 from fairmark.kinds.base import RecordingKind
 from fairmark.kinds.registry import kind_named, kinds_in
 from fairmark.kinds.runner import Runner, Submission
@@ -40,6 +42,7 @@ class Judge:
         self._requests, self._answers = requests, answers
         self._languages: dict[str, Language] = {}
         self._runners: dict[str, Runner] = {}
+        self._passes = KnownPasses()
         self._assignment: Assignment
         self._backend: Backend
 
@@ -102,10 +105,17 @@ class Judge:
     def _grade(self, job: GradeJob) -> GradeResult:
         ready = self._build(job, self._runners_for(job.requests), job.requests)
         is_divisible = _CAN_FORK and registry.known(self._assignment)[ready.language].starts_cheaply
-        acts = [partial(examiner.grade, part) for part in (parts.divided(job) if is_divisible else [job])]
-        return parts.joined(
-            self._in_forks([partial(ready.examine, act, job.import_allowances) for act in acts])
-        )
+        kept = KeptFile("passes", self._assignment.graders, job.waiting.grader) if job.waiting else None
+        if kept and not self._passes.groups and (data := kept.read()):
+            self._passes = pickle.loads(data)
+        shares = parts.divided(job) if is_divisible else [job]
+        acts = [partial(examiner.grade, share, self._passes) for share in shares]
+        graded = self._in_forks([partial(ready.examine, act, job.import_allowances) for act in acts])
+        for _, news in graded:
+            self._passes.learn(news)
+        if kept and any(checks for _, news in graded for checks in news.groups.values()):
+            kept.write(pickle.dumps(self._passes))
+        return parts.joined([result for result, _ in graded])
 
     def _try_out(self, job: TrialJob) -> TrialResult:
         ready = self._build(job, self._runners_for(job.requests), job.requests)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from fairmark.attempts.context import Examination
+from fairmark.attempts.context import Attempt, Examination, Observer
 from fairmark.judge import file_use, planning
 from fairmark.judge.examiner import gate_of
 from fairmark.judge.jobs import RecordJob, RecordResult, SurveyJob, SurveyResult
@@ -27,12 +27,12 @@ def survey(job: SurveyJob, examination: Examination, runners: Mapping[str, Runne
         settings, _ = planning.settle(found, assignment)
         if planning.in_profile(settings, assignment) and settings.is_run and settings.stage in job.stages:
             request, allowances = planning.request_for(found, settings, assignment), set(found.allowances)
-            hosts: list[Host] = []
+            effort = _Effort()
             outcomes[found.key] = runners[found.kind].survey(
-                request, replace(examination, on_host=hosts.append), allowances
+                request, replace(examination, observers=(effort,)), allowances
             )
             _require_a_fit_machine(outcomes[found.key], examination, request.limits)
-            found = replace(found, allowances=frozenset(allowances), effort=_effort(hosts))
+            found = replace(found, allowances=frozenset(allowances), effort=effort.total())
         listed.append(found)
     outside = tuple(sorted(file_use.outside(files | folders, assignment)))
     return SurveyResult(tuple(listed), outcomes, frozenset(examination.import_allowances), gate, outside)
@@ -54,9 +54,17 @@ def record(job: RecordJob, examination: Examination, runners: Mapping[str, Runne
     return RecordResult(outcomes, dict(recordings))
 
 
-def _effort(hosts: list[Host]) -> int:
+class _Effort(Observer):
     """Counted, not timed, so that a plan is the same on every machine."""
-    return 1 + sum(_MESSAGES_PER_HOST + host.overhead.messages for host in hosts)
+
+    def __init__(self) -> None:
+        self._hosts: list[Host] = []
+
+    def host_started(self, attempt: Attempt, host: Host) -> None:
+        self._hosts.append(host)
+
+    def total(self) -> int:
+        return 1 + sum(_MESSAGES_PER_HOST + host.overhead.messages for host in self._hosts)
 
 
 def _listed(examination: Examination, runners: Mapping[str, Runner]) -> list[ListedCheck]:

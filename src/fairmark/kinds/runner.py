@@ -68,6 +68,14 @@ class Runner(ABC):
         """End what was started for this submission."""
 
 
+class ReplayableRunner(Runner):
+    """Its checks cost the judge more than the student's code, so a known pass is worth replaying."""
+
+    @abstractmethod
+    def depends_only_on_answers(self, request: CheckRequest) -> bool:
+        """Whether the verdict follows from what an `Observer` is told, in `prepare` and in the check."""
+
+
 def attempted(
     run: Callable[[CheckRequest, Attempt], Outcome],
     request: CheckRequest,

@@ -37,7 +37,11 @@ def find(name: str, *alternatives: str) -> Type:
 
 def programs() -> tuple[str, ...]:
     """Names for `main`: each class with a `main` method, or each file that starts something."""
-    return tuple(name for unit in _program().units.values() for name in unit.programs)
+    return context.current().inquire(_programs_of)
+
+
+def _programs_of(examination: context.Examination) -> tuple[str, ...]:
+    return tuple(name for unit in _program_of(examination).units.values() for name in unit.programs)
 
 
 def _absence(program: Program, name: str) -> Text:
@@ -54,7 +58,10 @@ def _absence(program: Program, name: str) -> Text:
 
 
 def _program() -> Program:
-    examination = context.current().examination
+    return _program_of(context.current().read_sources())
+
+
+def _program_of(examination: context.Examination) -> Program:
     if not capability(examination.language, Structure):
         raise CourseError(
             f"{examination.assignment.graders}: a test asks for the types of a submission, and fairmark "

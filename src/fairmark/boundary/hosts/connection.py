@@ -5,7 +5,7 @@ from functools import partial
 from threading import get_ident, main_thread
 from typing import Any
 
-from fairmark.attempts.context import Attempt
+from fairmark.attempts.context import Attempt, Examination
 from fairmark.boundary import callers
 from fairmark.boundary.hosts.channel import Channel, MissingName
 from fairmark.boundary.proxies.failed_imports import FailedImport, fault_of
@@ -26,8 +26,7 @@ class Connection:
     def __init__(self, attempt: Attempt, registry: ProxyRegistry) -> None:
         self.attempt = attempt
         self.registry = registry
-        self._mirroring = capability(attempt.language, Mirroring)
-        self.mirrors = self._mirroring is not None
+        self.mirrors = capability(attempt.language, Mirroring) is not None
         self.surroundings = self.registry.surroundings
         self.channel: Channel | None = None
         # A missing name that a library asked for, such as the target of a patch.
@@ -38,7 +37,7 @@ class Connection:
 
     def mentions(self, word: bytes) -> bool:
         """Whether the text of a submission that has the tests' libraries holds `word`."""
-        return self._mirroring is not None and self._mirroring.mentions(self.attempt.files, word)
+        return self.attempt.inquire(_mentions, word)
 
     @property
     def is_decoding(self) -> bool:
@@ -159,3 +158,8 @@ class Connection:
 
     def _may_lack(self, name: str) -> bool:
         return callers.only_asks(self._graders) or self.attempt.allows(f"missing {name}")
+
+
+def _mentions(examination: Examination, word: bytes) -> bool:
+    mirroring = capability(examination.language, Mirroring)
+    return mirroring is not None and mirroring.mentions(examination.build.files, word)

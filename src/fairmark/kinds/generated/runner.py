@@ -11,7 +11,7 @@ from fairmark.kinds.generated.declaring import declarations
 from fairmark.kinds.generated.playing import Played, Player
 from fairmark.kinds.generated.recordings import Case, Recording
 from fairmark.kinds.pytest.runner import PytestSuite
-from fairmark.kinds.runner import Runner, Submission
+from fairmark.kinds.runner import ReplayableRunner, Runner, Submission
 from fairmark.model.checks import CheckRequest, ListedCheck, Outcome
 from fairmark.model.errors import CourseError, FairmarkError
 from fairmark.model.results import Evidence
@@ -33,7 +33,7 @@ class _Failure:
     played: Played
 
 
-class GeneratedChecks(Runner):
+class GeneratedChecks(ReplayableRunner):
     """pytest calls the test, which only says what it is. Then each case is played on fresh student state."""
 
     def __init__(self, suite: Runner) -> None:
@@ -47,6 +47,9 @@ class GeneratedChecks(Runner):
     def build(self, submission: Submission, requests: Sequence[CheckRequest] | None) -> None:
         self._backend = submission.backend
         self._suite.build(submission, requests)
+
+    def depends_only_on_answers(self, request: CheckRequest) -> bool:
+        return self._suite.depends_only_on_answers(request)
 
     def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         self._suite.prepare(examination, requests)

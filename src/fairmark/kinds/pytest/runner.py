@@ -34,7 +34,8 @@ from fairmark.kinds.pytest.module_state import ModuleState, contents_of
 from fairmark.kinds.pytest.modules import submission_modules
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.kinds.pytest.sandboxed import SandboxedSuite
-from fairmark.kinds.runner import Runner, Submission
+from fairmark.kinds.pytest.self_contained import self_contained
+from fairmark.kinds.runner import ReplayableRunner, Submission
 from fairmark.languages import registry
 from fairmark.languages.capabilities import capability
 from fairmark.languages.capabilities.mirroring import Mirroring
@@ -67,7 +68,7 @@ def _start_pytest(assignment: Assignment) -> pytest.Session:
         raise CourseError(f"{own_settings}: pytest cannot start with these settings: {error}") from None
 
 
-class PytestSuite(Runner):
+class PytestSuite(ReplayableRunner):
     def __init__(self, assignment: Assignment) -> None:
         session = _start_pytest(assignment)
         self._config = session.config
@@ -91,6 +92,8 @@ class PytestSuite(Runner):
         self._config.pluginmanager.register(self)
         self._own_plugins = len(self._config.pluginmanager.get_plugins())
         self._has_settings = (assignment.graders / "pytest.ini").is_file()
+        contained = () if self._has_settings else self_contained(self._graders.code, modules)
+        self._self_contained = {Path(file).relative_to(assignment.graders).as_posix() for file in contained}
         patching.install(self._graders.needs)
         vars(unittest.case)["isinstance"] = introspection.is_instance
         if self._graders.needs.gradescope:
@@ -105,6 +108,9 @@ class PytestSuite(Runner):
 
             importlib.import_module("fairmark.structure")
             capability(submission.language_name, Structure)
+
+    def depends_only_on_answers(self, request: CheckRequest) -> bool:
+        return request.key.partition("::")[0] in self._self_contained
 
     def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         if self._proxies:

@@ -164,7 +164,9 @@ class Codec:
         if tag == "tuple":
             # Not `map`, whose recursion would be on the C stack.
             items = fields[0]
-            return tuple([one if type(one) in _DECODED else self.decode(one) for one in items]) if items else ()
+            return (
+                tuple([one if type(one) in _DECODED else self.decode(one) for one in items]) if items else ()
+            )
         if tag == "yours":
             return self._exported[fields[0]]
         if tag == "link":

@@ -56,7 +56,7 @@ _MOST_PLAIN_NAMES = 256
 class Reach:
     def __init__(self, codes: Iterable[CodeType], own: Collection[str]) -> None:
         """`own` has the name of every file and folder of the student's."""
-        used = [(code, *_names_and_imports(code)) for code in codes]
+        used = [(code, *names_and_imports(code)) for code in codes]
         names = {name for _, spelt, _ in used for name in spelt}
         imported = {name for _, _, imports in used for name in imports}
         imported |= {name.partition(".")[0] for name in imported}
@@ -82,7 +82,7 @@ class Reach:
         """Code that was not among the first, such as a driver, is held to the libraries that they import."""
         if id(code) in self._known:
             return self._known[id(code)][1]
-        return code is not None and self._permits(*_names_and_imports(code))
+        return code is not None and self._permits(*names_and_imports(code))
 
     @property
     def contains_any(self) -> bool:
@@ -123,7 +123,7 @@ def _library_of(name: str, value: object) -> str | None:
     return None
 
 
-def _names_and_imports(module: CodeType) -> tuple[set[str], set[str]]:
+def names_and_imports(module: CodeType) -> tuple[set[str], set[str]]:
     names: set[str] = set()
     imports: set[str] = set()
     for constant in (pending := [module]):

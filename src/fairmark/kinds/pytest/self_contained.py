@@ -1,0 +1,51 @@
+"""Which test files can learn nothing of a submission but what they ask it: no file, clock or program."""
+
+import sys
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from types import CodeType
+
+from fairmark.languages.python.guest.reuse.reach import names_and_imports
+
+_LIBRARIES = frozenset(
+    """__future__ abc array bisect cmath collections colorsys contextlib copy dataclasses decimal enum
+    fairmark fractions functools heapq io itertools json math numbers operator pytest random re statistics
+    string sys textwrap types typing unicodedata unittest""".split()  # noqa: SIM905
+)
+# Built-ins, members of those libraries, and fixtures.
+_WAYS_OUT = frozenset(
+    """open eval exec __import__ modules FileIO open_code importorskip pytest_plugins SystemRandom request
+    pytestconfig tmp_path tmp_path_factory tmpdir tmpdir_factory pytester""".split()  # noqa: SIM905
+)
+
+
+def self_contained(code: Mapping[str, CodeType], submission: Collection[str]) -> frozenset[str]:
+    """Of the grader's files, by path. Each counts together with its helpers and any conftest.py."""
+    helpers: dict[str, set[str]] = {}
+    for path in map(Path, code):
+        helpers.setdefault(path.stem, set()).add(str(path))
+        if str(path.with_name("__init__.py")) in code:
+            helpers.setdefault(path.parent.name, set()).add(str(path))
+    own = {*_LIBRARIES, *submission, *(helpers.keys() - sys.stdlib_module_names)}
+    uses, leading_out = {}, set()
+    for file, compiled in code.items():
+        names, imports = names_and_imports(compiled)
+        names |= _parameters(compiled)
+        parts = {part for name in imports for part in name.split(".")}
+        # `from package import helper` names it only as a member.
+        mentioned = parts | names | {"conftest", "__init__"}
+        uses[file] = {helper for name in mentioned for helper in helpers.get(name, ())}
+        tops = {name.partition(".")[0] for name in imports} - {""}
+        if names & _WAYS_OUT or tops - own:
+            leading_out.add(file)
+    while more := {file for file in code.keys() - leading_out if uses[file] & leading_out}:
+        leading_out |= more
+    return frozenset(code.keys() - leading_out)
+
+
+def _parameters(code: CodeType) -> set[str]:
+    found = set(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+    for constant in code.co_consts:
+        if type(constant) is CodeType:
+            found |= _parameters(constant)
+    return found
