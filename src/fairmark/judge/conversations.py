@@ -1,51 +1,56 @@
 """All that one run of a test asked of a submission, with the answers, and asking another submission the same.
 
-The questions go one at a time, and stop at the first answer that differs. So the student's code learns
-nothing that the test itself would not have told it.
+In a class the questions go one at a time, and stop at the first answer that differs. So the student's code
+learns nothing that the test itself would not have told it.
 """
 
 import marshal
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from typing import Any
 
 from fairmark.attempts.context import Attempt, Examination, Inquiry, Observer, attempting
-from fairmark.languages.host import Host
+from fairmark.languages.host import Host, Reply, Stalled
 from fairmark.model import faults
 from fairmark.model.faults import Fault
 
 # Pickled steps. Each is an action, its arguments, and the answer.
 Conversation = bytes
 _Step = tuple[str, tuple[Any, ...], object]
-_ON_A_HOST = ("send", "receive", "allow_a_pause", "close")
+_TALK = ("send", "receive", "allow_a_pause")
+_ON_A_HOST = (*_TALK, "close")
 _MOST_STEPS, _MOST_BYTES = 100_000, 4 << 20
 # Later versions write equal values in ways that depend on what else refers to them.
 _MARSHAL_VERSION = 2
 
 
-class Faulted(Exception):
-    """The code passed a limit or crashed, which asking again would wait for again."""
+class TimedOut(Exception):
+    """The test itself would wait for the same limit."""
 
 
 class _Listener:
-    """Does one host's steps, and gives each answer with what was printed since the last."""
+    """Gives each of a host's answers with what was printed since the last."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
         self._out = self._err = 0
 
-    def answer(self, action: str, reply: Any) -> object:
-        if action not in ("receive", "close"):
-            return None
+    def answer(self, action: str, reply: Any) -> bytes | None:
         if isinstance(reply, Fault):
             raise reply
-        if reply and "frames" in reply:
+        is_heard = action in ("receive", "close")
+        return self.heard(Reply(reply, len(self._host.stdout), len(self._host.stderr))) if is_heard else None
+
+    def heard(self, reply: Reply) -> bytes:
+        message, out, err = reply
+        if message and "frames" in message:
             # Where a line stands decides no pass.
-            reply = {**reply, "frames": bool(faults.read_frames(reply))}
-        printed = bytes(self._host.stdout[self._out :]), bytes(self._host.stderr[self._err :])
-        self._out, self._err = len(self._host.stdout), len(self._host.stderr)
-        return marshal.dumps((reply, printed), _MARSHAL_VERSION)
+            message = {**message, "frames": bool(faults.read_frames(message))}
+        printed = self._host.stdout[self._out : out], self._host.stderr[self._err : err]
+        self._out, self._err = out, err
+        return marshal.dumps((message, printed), _MARSHAL_VERSION)
 
 
 class Recorder(Observer):
@@ -120,45 +125,63 @@ class Recorder(Observer):
             self._steps = None
 
 
-def repeated(known: Sequence[Conversation], examination: Examination) -> Conversation | None:
-    """The one that this submission answers in the same way from start to end, if any. Raises Faulted."""
-    alike: list[tuple[Conversation, list[_Step]]] = [(each, pickle.loads(each)) for each in known]
-    with _Asker(examination) as asker:
-        place = 0
-        while alike and place < len(alike[0][1]):
-            action, args, _ = alike[0][1][place]
-            step = [(action, args, asker.ask(action, args))]
-            alike = [one for one in alike if one[1][place : place + 1] == step]
-            place += 1
-    return alike[0][0] if alike else None
+class Asker:
+    """`in_batches`: whoever waits has the visible tests anyway, so their questions may go all at once."""
 
-
-class _Asker(ExitStack):
-    def __init__(self, examination: Examination) -> None:
-        super().__init__()
-        self._examination = examination
+    def __init__(self, examination: Examination, in_batches: bool) -> None:
+        self._examination, self._in_batches = examination, in_batches
         self._attempt: Attempt
         self._listeners: list[_Listener] = []
 
-    def ask(self, action: str, args: tuple[Any, ...]) -> object:
-        """An answer that cannot be read equals none."""
+    def repeated(self, known: Sequence[Conversation]) -> Conversation | None:
+        """The one that the submission answers in the same way from start to end. Raises TimedOut."""
+        alike: list[tuple[Conversation, list[_Step]]] = [(each, pickle.loads(each)) for each in known]
+        place = 0
+        with ExitStack() as attempt:
+            while alike and place < len(alike[0][1]):
+                if not (taken := self._take(alike[0][1], place, attempt)):
+                    return None
+                alike = [one for one in alike if one[1][place : place + len(taken)] == taken]
+                place += len(taken)
+        return alike[0][0] if alike else None
+
+    def _take(self, steps: list[_Step], place: int, attempt: ExitStack) -> list[_Step]:
+        """The next steps, with this submission's answers. None of them if those cannot be had."""
+        action, args, _ = steps[place]
+        is_batch = action == "send" and self._in_batches and not self._attempt.hidden
         try:
-            if action in _ON_A_HOST:
-                reply = getattr(self._attempt.hosts[args[0]], action)(*args[1:])
-                try:
-                    return self._listeners[args[0]].answer(action, reply)
-                except (LookupError, TypeError, ValueError, OverflowError):
-                    return self
-            if action == "inquire":
-                return args[0](self._examination, *args[1:])
-            if action == "start":
-                self._listeners.append(_Listener(self._attempt.start_host()))
-            else:
-                self.close()
-                self._attempt = self.enter_context(attempting(self._examination, args[0], set(), args[1]))
-                self._listeners = []
+            if is_batch and (batch := self._batch(steps, place)):
+                return batch
+            return [(action, args, self._ask(action, args, attempt))]
         except Fault as fault:
-            if fault.status == "blocked":
-                return self
-            raise Faulted from None
+            if is_batch and isinstance(fault, Stalled):
+                self._in_batches = False
+            elif fault.status == "timeout":
+                raise TimedOut from None
+        except (LookupError, TypeError, ValueError, OverflowError):
+            pass
+        return []
+
+    def _ask(self, action: str, args: tuple[Any, ...], attempt: ExitStack) -> object:
+        if action in _ON_A_HOST:
+            reply = getattr(self._attempt.hosts[args[0]], action)(*args[1:])
+            return self._listeners[args[0]].answer(action, reply)
+        if action == "inquire":
+            return args[0](self._examination, *args[1:])
+        if action == "start":
+            self._listeners.append(_Listener(self._attempt.start_host()))
+        else:
+            attempt.close()
+            self._attempt = attempt.enter_context(attempting(self._examination, args[0], set(), args[1]))
+            self._listeners = []
         return None
+
+    def _batch(self, steps: list[_Step], place: int) -> list[_Step]:
+        number = steps[place][1][0]
+        run = list(takewhile(lambda step: step[0] in _TALK and step[1][0] == number, steps[place:]))
+        messages = [args[1] for action, args, _ in run if action == "send"]
+        replies = self._attempt.hosts[number].replies_to(messages) if len(messages) > 1 else None
+        if replies is None:
+            return []
+        answers = [*map(self._listeners[number].heard, replies)][::-1]
+        return [(action, args, answers.pop() if action == "receive" else None) for action, args, _ in run]

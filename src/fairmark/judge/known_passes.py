@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from fairmark.attempts.context import Examination
-from fairmark.judge.conversations import Conversation, Faulted, Recorder, repeated
+from fairmark.judge.conversations import Asker, Conversation, Recorder, TimedOut
 from fairmark.model.checks import CheckRequest, Outcome
 
 _MOST_GROUPS, _MOST_PER_CHECK, _MOST_BYTES = 8, 3, 32 << 20
@@ -30,6 +30,8 @@ class Group:
 
 @dataclass
 class KnownPasses:
+    # They come from the earlier runs of a student who has the visible tests.
+    are_the_students_own: bool = False
     # The latest used last. Each check's conversations are by its key, the latest first.
     groups: dict[Group, dict[str, tuple[Conversation, ...]]] = field(default_factory=dict)
 
@@ -51,27 +53,28 @@ class Replays:
     ) -> None:
         self.news = KnownPasses()
         self._recorder = Recorder()
+        self._asker = Asker(examination, known.are_the_students_own)
         self._examination = examination
         self._recorded = replace(examination, observers=(*examination.observers, self._recorder))
         allowances = frozenset(examination.import_allowances)
         self._setting = Group(examination.language, examination.declared_options, allowances, tuple(requests))
         self._group: Group | None = None
         self._passes: dict[str, tuple[Conversation, ...]] = {}
-        self._has_faulted = False
+        self._has_timed_out = False
         alike = {g.imports: g for g in reversed(known.groups) if replace(g, imports=b"") == self._setting}
-        with suppress(Faulted):
-            if alike and (imports := repeated(list(alike), examination)):
+        with suppress(TimedOut):
+            if alike and (imports := self._asker.repeated(list(alike))):
                 self._join(alike[imports])
                 self._passes = known.groups[alike[imports]]
 
     def passes(self, request: CheckRequest) -> bool:
-        if self._has_faulted or not (known := self._passes.get(request.key)):
+        if self._has_timed_out or not (known := self._passes.get(request.key)):
             return False
         try:
-            return repeated(known, self._examination) is not None
-        except Faulted:
+            return self._asker.repeated(known) is not None
+        except TimedOut:
             # The test will wait for the same limit. Once is enough, here and in the student's next run.
-            self._has_faulted = True
+            self._has_timed_out = True
             self._tell(request, ())
             return False
 

@@ -106,8 +106,10 @@ class Judge:
         ready = self._build(job, self._runners_for(job.requests), job.requests)
         is_divisible = _CAN_FORK and registry.known(self._assignment)[ready.language].starts_cheaply
         kept = KeptFile("passes", self._assignment.graders, job.waiting.grader) if job.waiting else None
-        if kept and not self._passes.groups and (data := kept.read()):
-            self._passes = pickle.loads(data)
+        if kept and not self._passes.are_the_students_own:
+            self._passes = (
+                pickle.loads(data) if (data := kept.read()) else KnownPasses(are_the_students_own=True)
+            )
         shares = parts.divided(job) if is_divisible else [job]
         acts = [partial(examiner.grade, share, self._passes) for share in shares]
         graded = self._in_forks([partial(ready.examine, act, job.import_allowances) for act in acts])

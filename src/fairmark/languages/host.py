@@ -2,7 +2,7 @@
 
 import os
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from fairmark.languages.overhead import Overhead
 from fairmark.languages.wire import frames
@@ -20,6 +20,13 @@ _PAUSE = 0.25
 # A host that closed the wire gets this many ticks to exit by itself, so that its own status is seen.
 _TICKS_TO_EXIT = 4
 _now = time.monotonic
+
+
+class Reply(NamedTuple):
+    message: dict[str, Any]
+    # How long the output is once it has been sent.
+    stdout_end: int
+    stderr_end: int
 
 
 class Ended(Fault):
@@ -103,6 +110,13 @@ class Host:
         if self.process.stdout.has_grown() or self.process.stderr.has_grown():
             self._collect_output()
         return message
+
+    def replies_to(self, messages: list[dict[str, Any]]) -> list[Reply] | None:
+        """Send them all at once, which shows the code each before its turn. None if the language cannot.
+
+        Raises a Fault as `receive` does, and Stalled as soon as the code rests.
+        """
+        return None
 
     def allow_a_pause(self) -> None:
         """For each turn of a dialogue, or a game that rests between frames could not be played out."""

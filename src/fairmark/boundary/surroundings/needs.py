@@ -30,6 +30,7 @@ _WATCHED = {
     "warnings": rb"\bwarnings\.filters\b",
     "arguments": rb"\bsys\.argv\b",
 }
+_USES_SYS = rb"""import\b.*\b(?:sys|std(?:in|out|err))\b|["'.]sys\b|import \*"""
 _PATCHED_LIBRARIES = ("builtins", "time", "os", "random", "math", "datetime", "json", "socket", "subprocess")
 # Such as `builtins.print is original`.
 _COMPARED_MEMBER = rb"(?<![\w.])(\w+\.\w+) +is\b|\bis +(?:not +)?(\w+\.\w+)(?![\w.(])"
@@ -39,6 +40,9 @@ def _watched(text: bytes) -> tuple[str, ...]:
     subjects = [name for name, pattern in _WATCHED.items() if re.search(pattern, text)]
     if b"logging" not in text and "logging" in subjects:
         subjects.remove("logging")
+    # A hint may well speak of `sys.stderr`.
+    if not re.search(_USES_SYS, text) and "streams" in subjects:
+        subjects.remove("streams")
     compared = {b"".join(found).decode() for found in re.findall(_COMPARED_MEMBER, text)}
     members = [name for name in compared if name.partition(".")[0] in _PATCHED_LIBRARIES]
     return (*subjects, *sorted(members))

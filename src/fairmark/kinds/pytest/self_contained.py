@@ -1,7 +1,8 @@
 """Which test files can learn nothing of a submission but what they ask it: no file, clock or program."""
 
+import dis
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from types import CodeType
 
@@ -12,10 +13,11 @@ _LIBRARIES = frozenset(
     fairmark fractions functools heapq io itertools json math numbers operator pytest random re statistics
     string sys textwrap types typing unicodedata unittest""".split()  # noqa: SIM905
 )
-# Built-ins, members of those libraries, and fixtures.
+_BUILT_INS = frozenset(("open", "eval", "exec", "__import__"))
+# Members of those libraries, and fixtures.
 _WAYS_OUT = frozenset(
-    """open eval exec __import__ modules FileIO open_code importorskip pytest_plugins SystemRandom request
-    pytestconfig tmp_path tmp_path_factory tmpdir tmpdir_factory pytester""".split()  # noqa: SIM905
+    """modules FileIO open_code importorskip pytest_plugins SystemRandom request pytestconfig tmp_path
+    tmp_path_factory tmpdir tmpdir_factory pytester __builtins__""".split()  # noqa: SIM905
 )
 
 
@@ -30,22 +32,28 @@ def self_contained(code: Mapping[str, CodeType], submission: Collection[str]) ->
     uses, leading_out = {}, set()
     for file, compiled in code.items():
         names, imports = names_and_imports(compiled)
-        names |= _parameters(compiled)
         parts = {part for name in imports for part in name.split(".")}
         # `from package import helper` names it only as a member.
         mentioned = parts | names | {"conftest", "__init__"}
         uses[file] = {helper for name in mentioned for helper in helpers.get(name, ())}
         tops = {name.partition(".")[0] for name in imports} - {""}
-        if names & _WAYS_OUT or tops - own:
+        barred = _WAYS_OUT | _BUILT_INS if "io" in tops else _WAYS_OUT
+        if names & barred or tops - own or any(map(_leads_out, _functions(compiled))):
             leading_out.add(file)
     while more := {file for file in code.keys() - leading_out if uses[file] & leading_out}:
         leading_out |= more
     return frozenset(code.keys() - leading_out)
 
 
-def _parameters(code: CodeType) -> set[str]:
-    found = set(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+def _functions(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if type(constant) is CodeType:
-            found |= _parameters(constant)
-    return found
+            yield from _functions(constant)
+
+
+def _leads_out(code: CodeType) -> bool:
+    """By a fixture or a built-in. A member may be called `open` too."""
+    instructions = () if _BUILT_INS.isdisjoint(code.co_names) else dis.get_instructions(code)
+    loaded = (one.argval for one in instructions if one.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+    return not (_WAYS_OUT.isdisjoint(code.co_varnames) and _BUILT_INS.isdisjoint(loaded))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from fairmark.languages.host import Host
+from fairmark.languages.host import Host, Reply
 from fairmark.languages.python.guest.sources import DRIVER_FOLDER
 from fairmark.languages.python.reuse import Interpreter, RestingPlace
 from fairmark.languages.python.salvage import Salvager
@@ -24,6 +24,7 @@ _MOST_REPEATED = 20_000
 _NEGLIGIBLE = 0.025
 # Such code starts no process and opens no file, and the kernel bounds its memory. So it needs less watching.
 _WHILE_CONTAINED = 0.1
+_REST_IN_A_BATCH = 0.1
 
 Message = dict[str, Any]
 
@@ -49,11 +50,32 @@ class PythonHost(Host):
     def receive(self) -> Message:
         while "spent" in (message := super().receive()):
             self._interpreter.is_reusable, self.inspection_seconds = False, Host.inspection_seconds
-        self._unanswered -= "op" not in message
-        self._waits_for_input = message.get("op") == "read"
-        if message.get("fault", "missing") != "missing":
-            self._interpreter.is_reusable = False
+        if "replies" not in message:
+            self._note(message)
         return message
+
+    def replies_to(self, messages: list[Message]) -> list[Reply] | None:
+        self._unanswered += sum("op" in message for message in messages)
+        limits, out, err = self.limits, len(self.stdout), len(self.stderr)
+        # The rest that a dialogue may take at each line cannot be told from a longer one.
+        self.limits = replace(limits, wall_seconds=min(limits.idle_seconds, _REST_IN_A_BATCH))
+        try:
+            Host.send(self, {"batch": messages})
+            (first_out, first_err), *rest = PythonHost.receive(self)["replies"]
+            replies = [Reply({**m}, out + int(o - first_out), err + int(e - first_err)) for m, o, e in rest]
+        except (LookupError, TypeError, ValueError, OverflowError):
+            raise self.abort(faults.garbled()) from None
+        finally:
+            self.limits = limits
+        for reply in replies:
+            self._note(reply.message)
+        return replies
+
+    def _note(self, reply: Message) -> None:
+        self._unanswered -= "op" not in reply
+        self._waits_for_input = reply.get("op") == "read"
+        if reply.get("fault", "missing") != "missing":
+            self._interpreter.is_reusable = False
 
     def usage(self) -> Usage:
         return self._of_this_check(self.process.usage())
@@ -156,6 +178,13 @@ class SalvagingHost(PythonHost):
             return self._start_again()
         self._remember(None)
         return self.receive() if "load_failed" in message else message
+
+    def replies_to(self, messages: list[Message]) -> list[Reply] | None:
+        """An import that fails among them is not salvaged."""
+        if self._salvager.is_needed:
+            return None
+        self._history = None
+        return super().replies_to(messages)
 
     def _remember(self, message: Message | None) -> None:
         if self._history is not None:

@@ -63,6 +63,9 @@ class Server:
         self.reserve: object = bytes(1 << 21)
         # Warnings and log records that wait for the next message.
         self.events: list[tuple[object, ...]] = []
+        # While messages that came together are answered: those that are left, the next last, and the replies.
+        self.batch: list[dict[str, Any]] = []
+        self.replies: list[object] | None = None
         self.actions: dict[str, Any] = {
             "import": self.import_module,
             "extra": self.call_extra,
@@ -292,6 +295,9 @@ class Server:
         # A child that the student forked has come back here, and must not speak for its parent.
         if not self.resetter and _getpid() != self.pid:
             _exit(0)
+        if self.replies is not None and not ("spent" in message or "coding" in message):
+            self.replies.append((message, *streams.sizes()))
+            return
         self.count_overhead()
         message["overhead"], message["notices"] = self.overhead, True
         data = frames.pack(message)
@@ -305,11 +311,20 @@ class Server:
             sent += _write(self.outgoing, memoryview(data)[sent:])
 
     def receive(self) -> dict[str, Any]:
+        if self.batch:
+            return self.batch.pop()
+        if self.replies is not None:
+            replies, self.replies = self.replies, None
+            self.send({"replies": replies})
         data = bytearray(_read(self.incoming, 1 << 16) or _exit(0))
         while len(data) < frames.HEADER + int.from_bytes(data[: frames.HEADER], "big"):
             data += _read(self.incoming, 1 << 16) or _exit(0)
         self.has_read_much = len(data) > frames.LARGE
-        return frames.unpack(data[frames.HEADER :])
+        message = frames.unpack(data[frames.HEADER :])
+        if "batch" in message:
+            self.batch, self.replies = message["batch"][::-1], [streams.sizes()]
+            return self.batch.pop()
+        return message
 
 
 def _working_folder() -> str:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _FITS_IN_ANY_PIPE = 4096
+_seek = os.lseek
 _BINARY = getattr(os, "O_BINARY", 0)
 # Called before the judge is asked for input.
 on_reading: list[Callable[[], None]] = []
@@ -85,6 +86,14 @@ def feed(data: bytes) -> None:
         source = os.open(path, os.O_RDONLY | _BINARY)
     redirect(0, source)
     _install("stdin", open(0, "rb", closefd=False))  # noqa: SIM115
+
+
+def sizes() -> tuple[int, int]:
+    """Of the files that take descriptors 1 and 2, unless the program has put others there."""
+    try:
+        return _seek(1, 0, os.SEEK_END), _seek(2, 0, os.SEEK_END)
+    except OSError:
+        return -1, -1
 
 
 def flush(*more: Any) -> None:
