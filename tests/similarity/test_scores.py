@@ -25,7 +25,7 @@ def functions(seed, count=4):
     return [f"def f{n}(a, b):\n    a = {term()}\n    return {term()}, {term()}\n" for n in range(count)]
 
 
-def ranked(students, earlier=None, starters=()):
+def ranked(students, earlier=None, starters=(), reference=None):
     def handins(group):
         trees = {
             name: {"main.py": "".join(it).encode()} if isinstance(it, list) else it
@@ -33,7 +33,7 @@ def ranked(students, earlier=None, starters=()):
         }
         return [Handin(name, partial(Contents, files)) for name, files in trees.items()]
 
-    return rank(handins(students), handins(earlier or {}), starters)
+    return rank(handins(students), handins(earlier or {}), starters, reference=reference)
 
 
 def scores(*arguments, **options):
@@ -92,7 +92,7 @@ def test_what_most_of_the_class_shares_is_discounted(sharing):
     students = {f"s{n:02}": functions(0, 12) * (n < sharing) + functions(n + 1) for n in range(30)}
     found = scores({**students, "copy": students["s00"]})
     assert found.pop(("copy", "s00")) == 1
-    assert max(found.values()) < 0.2
+    assert max(found.values()) < 0.25
 
 
 def test_a_few_lines_are_not_enough():
@@ -146,6 +146,34 @@ def test_unused_templates_around_a_copy_do_not_hide_it():
     found = scores({"a": program(1, 10), "copy": program(1, 11), "b": program(2, 12), "c": program(3, 13)})
     assert found.pop(("a", "copy")) == 1
     assert max(found.values()) < 0.3
+
+
+CALLS = "print(f0(1, 2), f1(1, 2), f2(1, 2), f3(1, 2))\n"
+
+
+def spare(seed, count=25):
+    return [text.replace("def f", "def spare") for text in functions(seed, count)]
+
+
+def test_an_unused_template_that_two_share_does_not_make_them_alike():
+    students = {f"s{n}": [*spare(10 + max(n, 1)), *functions(n), CALLS] for n in range(8)}
+    assert max(scores(students).values()) < 0.35
+
+
+def test_what_only_the_tests_or_a_framework_call_is_the_work():
+    students = {f"s{n}": [*spare(10 + max(n, 1), 8), *functions(n), CALLS] for n in range(8)}
+    reference = {"main.py": "".join(spare(0)).encode()}
+    assert scores(students, reference=reference)["s0", "s1"] > 0.6
+    bare = {f"s{n}": [*spare(10 + max(n, 1)), f"def start(): print({n})\nstart()\n"] for n in range(8)}
+    assert scores(bare)["s0", "s1"] > 0.6
+
+
+def test_five_copies_of_one_source_score_as_two_do():
+    def score(copies):
+        students = {f"s{n:02}": functions(0 if n < copies else n, 6) + spare(50 + n, 3) for n in range(40)}
+        return scores(students)["s00", "s01"]
+
+    assert score(2) > 0.6 and score(5) == pytest.approx(score(2), abs=0.02)
 
 
 def test_a_half_copied_work_scores_alike_in_a_small_class_and_a_large_one():

@@ -14,6 +14,7 @@ from fairmark.languages.parsing import grammar, syntax_tree
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_MAIN = re.compile(rb"main\s*\(")
 _CALL = re.compile(rb"\s*\(")
 # Symbols that a copier can exchange without thought, or add and remove.
 _ALIKE = {"while": "for", "do": "for", "long": "int", "float": "double", ">": "<", ">=": "<="}
@@ -43,8 +44,8 @@ class TreeTokens(Tokens):
     def tokens(self, source: bytes, language: LanguageInfo) -> Iterator[Token]:
         roles, library = self._roles, frozenset(self.library.encode().split())
         cursor = syntax_tree(source, self.grammar).walk()
-        enclosing: list[tuple[int, int, int]] = []
-        block = statement = count = owner = 0
+        enclosing: list[tuple[int, int, int, int]] = []
+        block = statement = count = owner = home = 0
         while node := cursor.node:
             kind = node.kind_id
             role = roles.get(kind)
@@ -54,29 +55,33 @@ class TreeTokens(Tokens):
                 start, end = node.byte_range
                 is_library_call = source[start:end] in library and _CALL.match(source, end)
                 name = zlib.crc32(source[start:end])
-                yield name if is_library_call else 0, start, block, statement, name, owner
+                yield name if is_library_call else 0, start, block, statement, name, owner, home
             elif role == "literal":
                 start, end = node.byte_range
-                yield zlib.crc32(source[start:end]), start, block, statement, 0, owner
+                yield zlib.crc32(source[start:end]), start, block, statement, 0, owner, home
             elif role == "ignored":
                 pass
             elif cursor.goto_first_child():
-                enclosing.append((block, statement, owner))
+                enclosing.append((block, statement, owner, home))
                 if role:
                     statement = count = count + 1
                 if role == "block":
-                    block, owner = count, self._name_of(node, source)
+                    block = count
+                    if node.child_by_field_name("parameters") or node.child_by_field_name("declarator"):
+                        # What a function holds runs with it, as a listener's methods do.
+                        owner = owner or self._name_of(node, source)
+                    elif not (node.parent and node.parent.child_by_field_name("declarator")):
+                        # That leaves out `struct Sets { ... } sets;`, which is used by another name.
+                        home = 0 if _MAIN.search(source, *node.byte_range) else self._name_of(node, source)
                 continue
             else:
-                yield self._alike.get(kind, kind), node.start_byte, block, statement, 0, owner
+                yield self._alike.get(kind, kind), node.start_byte, block, statement, 0, owner, home
             while not cursor.goto_next_sibling():
                 if not cursor.goto_parent():
                     return
-                block, statement, owner = enclosing.pop()
+                block, statement, owner, home = enclosing.pop()
 
     def _name_of(self, block: "Node", source: bytes) -> int:
-        if not (block.child_by_field_name("parameters") or block.child_by_field_name("declarator")):
-            return 0
         while inner := block.child_by_field_name("name") or block.child_by_field_name("declarator"):
             block = inner
         name = source[block.start_byte : block.end_byte]

@@ -16,6 +16,8 @@ from fairmark.similarity.scores import Numbers, Rarity, score_pairs
 
 # Shown as 1, and listed before the other pairs that score 1.
 _IDENTICAL = 2
+# What a whole program counts for, beside the part of it that can run.
+_WHOLE_SHARE = 1 / 20
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ def rank(
     earlier: Sequence[Handin] = (),
     starters: Sequence[Files] = (),
     languages: Iterable[LanguageInfo] = (),
+    reference: Files | None = None,
 ) -> Ranking:
-    """Every pair with at least one current hand-in."""
+    """Every pair with at least one current hand-in. The tests may call whatever the reference defines."""
     handins = (*sorted(current, key=lambda each: each.id), *sorted(earlier, key=lambda each: each.id))
     programs, twins, warnings = _programs(handins, starters, list(languages or registry.built_in().values()))
     table = np.zeros((len(handins), len(handins)))
@@ -51,7 +54,8 @@ def rank(
     # Apart, because what the only five students in one language share is common, not rare.
     for language, written in programs.items():
         if len(written) > 1:
-            scores, rarity[language] = _score_pairs(list(written.values()))
+            asked = fingerprints(source_texts(reference or {}, language)[0].values(), language).defined
+            scores, rarity[language] = _score_pairs(list(written.values()), asked)
             cells = np.ix_(list(written), list(written))
             table[cells] = np.maximum(table[cells], scores, out=scores)
     # Rarity discounts what a class has in common, but nobody writes the same file as another by chance.
@@ -83,11 +87,17 @@ def clusters(ranking: Ranking, threshold: float) -> list[list[str]]:
     return sorted((group for group in groups if len(group) > 2), key=len, reverse=True)
 
 
-def _score_pairs(programs: Sequence[Fingerprints]) -> tuple[Numbers, Rarity]:
-    """Code that never runs may be what was copied, or may hide it: the higher of the two scores stands."""
+def _score_pairs(programs: Sequence[Fingerprints], asked: set[int]) -> tuple[Numbers, Rarity]:
+    """Code that nothing calls never lowers a score, and raises it much only if there is little else.
+
+    It may be a template that many use, but also the work itself, which a framework calls.
+    """
     scores, rarity = score_pairs([each.whole for each in programs])
-    if any(len(each.reached) < len(each.whole) for each in programs):
-        np.maximum(scores, score_pairs([each.reached for each in programs])[0], out=scores)
+    reached = [each.reached(asked) for each in programs]
+    if any(len(part) < len(each.whole) for part, each in zip(reached, programs, strict=True)):
+        running, own = score_pairs(reached)
+        share = _WHOLE_SHARE * rarity.totals / (_WHOLE_SHARE * rarity.totals + own.totals)
+        scores = running + (scores - running).clip(min=0) * np.minimum.outer(share, share)
     return scores, rarity
 
 

@@ -16,6 +16,8 @@ Indexes = NDArray[np.intp]
 
 # An edit breaks the long runs through it, and leaves the short ones beside it.
 _RUN_LENGTHS = (2, 5)
+# Fewer fingerprints outside functions are a library's constants.
+_LEAST_PROGRAM = 40
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -30,9 +32,10 @@ class Scan:
     # A row for each length of the run that starts at this token. It ends with its statement at the latest,
     # so that inserting or reordering statements destroys none.
     runs: Hashes
-    # The hashes of the token's own name and of its block's.
+    # The hashes of the token's own name, of its function's and of its class's.
     names: Indexes
     owners: Indexes
+    classes: Indexes
 
     @property
     def hashes(self) -> Hashes:
@@ -43,48 +46,67 @@ class Scan:
 
 @dataclass(frozen=True)
 class Fingerprints:
-    """Sorted, and each once."""
-
+    # Sorted, and each once.
     whole: Hashes
-    # Without the functions that no run of the program can call, such as those of a personal template.
-    reached: Hashes
+    # By the names of its function and its class: a part's fingerprints, and the names in it.
+    parts: dict[tuple[int, int], tuple[Hashes, Indexes]]
 
     def without(self, given: Hashes) -> "Fingerprints":
-        whole, reached = (np.setdiff1d(one, given, assume_unique=True) for one in (self.whole, self.reached))
-        return Fingerprints(whole, reached if len(reached) else whole)
+        return Fingerprints(np.setdiff1d(self.whole, given, assume_unique=True), self.parts)
+
+    @property
+    def defined(self) -> set[int]:
+        return {name for needs in self.parts for name in needs}
+
+    def reached(self, asked: Iterable[int] = ()) -> Hashes:
+        """Without the functions and classes that no run can come to, such as those of a personal template."""
+        found = self._parts_reached([0])
+        # Where nothing is called, the work is a library, and any part of it may run.
+        if not any(map(any, found)) and len(found.get((0, 0), ())) < _LEAST_PROGRAM:
+            return self.whole
+        own = np.intersect1d(np.concatenate([*self._parts_reached([0, *asked]).values()]), self.whole)
+        return own if len(own) else self.whole
+
+    def _parts_reached(self, waiting: list[int]) -> dict[tuple[int, int], Hashes]:
+        needing = defaultdict(list)
+        for needs in self.parts:
+            for name in needs:
+                needing[name].append(needs)
+        named, found = set(), {}
+        while waiting:
+            if (name := waiting.pop()) not in named:
+                named.add(name)
+                for needs in filter(named.issuperset, needing[name]):
+                    found[needs], names = self.parts[needs]
+                    waiting += names.tolist()
+        return found
 
 
 def scan(text: str, language: LanguageInfo) -> Scan:
     source = text.encode()
     lexer = capability(language.name, Tokens)
-    table = np.array(list(lexer.tokens(source, language) if lexer else ()), dtype=np.int64).reshape(-1, 6)
-    codes, offsets, blocks, statements, names, owners = table[np.lexsort((table[:, 3], table[:, 2]))].T
+    table = np.array(list(lexer.tokens(source, language) if lexer else ()), dtype=np.int64).reshape(-1, 7)
+    codes, offsets, blocks, statements, *names = table[np.lexsort((table[:, 3], table[:, 2]))].T
     hashes, runs = np.zeros(len(codes), dtype=np.uint64), []
     for shift in range(max(_RUN_LENGTHS)):
         inside = np.flatnonzero(statements[: max(len(codes) - shift, 0)] == statements[shift:])
         hashes[inside] = hashes[inside] * _MIXER + codes[inside + shift].astype(np.uint64) + np.uint64(1)
         if shift + 1 in _RUN_LENGTHS:
             runs.append(hashes.copy())
-    return Scan(source, offsets, blocks, np.array(runs), names, owners)
+    return Scan(source, offsets, blocks, np.array(runs), *names)
 
 
 def fingerprints(texts: Iterable[str], language: LanguageInfo) -> Fingerprints:
     scans = [scan(text, language) for text in texts] or [scan("", language)]
     runs = np.concatenate([each.runs for each in scans], axis=1)
-    owners = np.concatenate([each.owners for each in scans])
-    reached = _reached(np.concatenate([each.names for each in scans]), owners)
-    whole = np.unique(runs)
-    # Where nothing is called, the work is a library, and any part of it may run.
-    return Fingerprints(whole, np.unique(runs[:, reached]) if owners[reached].any() else whole)
-
-
-def _reached(names: Indexes, owners: Indexes) -> NDArray[np.bool_]:
-    named: defaultdict[int, set[int]] = defaultdict(set)
-    for owner, name in zip(owners.tolist(), names.tolist(), strict=True):
-        named[owner].add(name)
-    found, waiting = {0}, [0]
-    while waiting:
-        new = named[waiting.pop()] - found
-        found |= new
-        waiting += new
-    return np.isin(owners, list(found))
+    names, owners, classes = np.concatenate(
+        [[each.names, each.owners, each.classes] for each in scans], axis=1
+    )
+    order = np.lexsort((classes, owners))
+    edges = np.flatnonzero(np.diff(owners[order]) | np.diff(classes[order])) + 1
+    parts = {
+        (int(owners[part[0]]), int(classes[part[0]])): (np.unique(runs[:, part]), np.unique(names[part]))
+        for part in np.split(order, edges)
+        if len(part)
+    }
+    return Fingerprints(np.unique(runs), parts)

@@ -62,7 +62,7 @@ def write_similarity(
     with ExitStack() as opened:
         earlier, warnings = _earlier_years(assignment, archives, opened)
         given = list(_starter_code(assignment, starters))
-        ranking = rank(handins, earlier, given, registry.known(assignment).values())
+        ranking = rank(handins, earlier, given, registry.known(assignment).values(), assignment.reference)
         warnings += ranking.warnings
         alike = ranking.count_from(threshold)
         sharing = int(np.count_nonzero(ranking.scores))

@@ -12,6 +12,8 @@ Numbers = NDArray[np.float64]
 
 # A few lines can be alike by chance, so a full score takes the weight of this many rare fingerprints.
 _LEAST_EVIDENCE = 10
+# Copies come in groups. What an eighth of the class holds is still rare, if those are a handful at most.
+_RARE_SHARE, _HANDFUL = 1 / 8, 5
 # Fingerprints that more than this share of the programs hold are cheaper as a product of matrices.
 _DENSE_SHARE = 1 / 16
 _CELLS_AT_ONCE = 4_000_000
@@ -23,6 +25,8 @@ class Rarity:
 
     hashes: Hashes
     weights: Numbers
+    # Of each program.
+    totals: Numbers
 
     def of(self, hashes: Hashes) -> Numbers:
         places = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
@@ -41,13 +45,14 @@ def score_pairs(programs: Sequence[Hashes]) -> tuple[Numbers, Rarity]:
     totals = np.maximum(totals, _LEAST_EVIDENCE * _weight(np.array(2), count))
     shared = _shared_weight(count, holders, firsts, held_by, weights)
     shared /= np.minimum.outer(totals, totals)
-    return shared, Rarity(hashes, weights)
+    return shared, Rarity(hashes, weights, totals.astype(float))
 
 
 def _weight(held_by: Indexes, count: int) -> Numbers:
-    # What only a pair holds weighs as much as what one holds alone: else copying would make code look common,
+    # What only a few hold weighs as much as what one holds alone: else copying would make code look common,
     # and the more so in a small class. Whole numbers add up exactly, whatever the order of the programs.
-    weights: Numbers = np.round(1000 * np.log((count + 1) / np.maximum(held_by, 2)) ** 2)
+    few = max(2, min(count * _RARE_SHARE, _HANDFUL))
+    weights: Numbers = np.round(1000 * np.log((count + 1) / np.maximum(held_by, few)) ** 2)
     return weights
 
 

@@ -1,12 +1,12 @@
 from fairmark.languages.c.tokens import CAPABILITY as C
-from fairmark.languages.tree_tokens import TreeTokens
+from fairmark.languages.c.tokens import MacroTokens
 
-CAPABILITY = TreeTokens(
+CAPABILITY = MacroTokens(
     grammar="cpp",
     ignored=f"{C.ignored} using_declaration access_specifier namespace_identifier ::",
     names=C.names,
     literals=f"{C.literals} raw_string_literal",
-    blocks=f"{C.blocks} class_specifier",
+    blocks=f"{C.blocks} class_specifier struct_specifier",
     library=f"""{C.library} accumulate at back begin c_str emplace emplace_back end erase front lower_bound
     make_pair make_shared make_unique max max_element min min_element pop_back push_back resize reverse
     setprecision setw sort stoi substr swap to_string upper_bound""",

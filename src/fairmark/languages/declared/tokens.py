@@ -26,7 +26,7 @@ class _LexedTokens(Tokens):
         for _, kind, word in _lexer(language).get_tokens_unprocessed(text):
             if word.strip() and not _is_any(kind, Comment, String.Doc):
                 is_name = _is_any(kind, Name) and not _is_any(kind, Name.Builtin)
-                yield 0 if is_name else zlib.crc32(word.strip().encode()), offset, block, statement, 0, 0
+                yield 0 if is_name else zlib.crc32(word.strip().encode()), offset, block, statement, 0, 0, 0
             offset += len(word.encode())
             if not _is_any(kind, Literal, Comment):
                 statement += any(end in word for end in ends)
