@@ -15,9 +15,8 @@ _MISNAMED = re.compile(r"(?<![^/])makefile(?:\.txt)?$", re.IGNORECASE)
 _COMPILER = re.compile(r"(?<![^\s=@])(?:/[\w/.@-]*/)?(gcc|g\+\+|clang\+\+|clang|cc|c\+\+)(?:-\d+)?(?=\s)")
 # Neither the sanitizers nor the watcher can enter a static program.
 _STATIC = re.compile(r"(?<=[\s=])-static(?=\s)")
-_SOURCE = re.compile(r"([\w-]+)(?=\.(?:[cho]|cc|[ch]pp)\b)")
+_SOURCE = re.compile(r"(?<![\w-])[\w-]++(?=\.(?:[cho]|cc|[ch]pp)\b)")
 _OUTPUT_FOLDER = re.compile(r"(?<![^\s=])(?:\./)?(objs?|objects|bin|build|out)(?:/|[ \t]*$)", re.MULTILINE)
-_MADE_ELSEWHERE = (".d", ".a", ".so", ".gch")
 _VARIABLE = re.compile(r"^(\w+)[ \t]*[:?]?=[ \t]*([^\n#]{0,200})", re.MULTILINE)
 _RULE = re.compile(r"^([^\s#:=][^\n#:=]*+):(?!=).*((?:\n(?:[\t#].*)?)*+)", re.MULTILINE)
 _LONGEST = 64 * 1024
@@ -47,7 +46,8 @@ def adapted(
     )
     text = _STATIC.sub("", _COMPILER.sub(r"\1", text)).replace(f"{program}.exe", program)
     rules = _rules(text)
-    if not any(program in targets for targets, _ in rules):
+    taken = {target for targets, _ in rules for target in targets}
+    if program not in taken:
         # As in `all:` with one command.
         writes = re.compile(rf"-o\s*(?:\./)?{re.escape(program)}(?!\S)")
         text += "".join(
@@ -56,17 +56,19 @@ def adapted(
     # For a Makefile that runs what it has built: the sanitizers' own search for leaks needs ptrace.
     text += "\nexport LSAN_OPTIONS = detect_leaks=0\n"
     named = set(re.findall(r"[\w-]+", text))
+    made = (".d", ".gch", *(posixpath.basename(target) for target in taken if target.endswith(".a")))
     files = {
         file: data
         for file, data in build.files.items()
-        if file.removeprefix(build.start) in provided or not file.endswith(_MADE_ELSEWHERE)
+        if file.removeprefix(build.start) in provided or not file.endswith(made)
         # `*.c` would find it twice.
         if file not in renamed or posixpath.basename(file).rpartition(".")[0] in named
     }
     if "mkdir" not in text:
         # Archives and git lose an empty folder.
-        taken = {target for targets, _ in rules for target in targets} | {program}
-        folders = {build.start + name for name in _OUTPUT_FOLDER.findall(text) if name not in taken}
+        folders = {
+            build.start + name for name in _OUTPUT_FOLDER.findall(text) if name not in {*taken, program}
+        }
         files |= {f"{folder}/.keep": b"" for folder in sorted(folders - files.keys())}
     return replace(build, files=files | {path: text.encode(errors="replace")})
 

@@ -87,9 +87,11 @@ class Sources:
 
     def _strays(self, suspects: list[CFile], starts: list[CFile], units: list[CFile]) -> list[CFile]:
         """Notes, an editor's scraps and other exercises: nothing that is built shows a need for them."""
-        headers = {posixpath.basename(source.path) for source in self._all if source not in self._units}
+        ours = (CFile(path, data) for path, data in self._assignment.drivers.items())
+        shared = [source for source in (*self._all, *ours) if not self._build.language.owns(source.path)]
+        headers = {posixpath.basename(source.path) for source in shared}
         asked, needed = asked_stems(self._assignment), [*starts, *(u for u in units if u not in suspects)]
-        needed += [source for source in self._all if source not in self._units]
+        needed += shared
         while suspects:
             words = {word for source in needed for word in source.words}
             defined = {name for source in needed for name in source.declared}
