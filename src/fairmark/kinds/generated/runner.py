@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from fairmark.attempts.context import Attempt, Examination
+from fairmark.course.libraries import has_hypothesis, lacking_hypothesis
 from fairmark.kinds.generated import recordings, values
 from fairmark.kinds.generated.declaring import declarations
 from fairmark.kinds.generated.playing import Played, Player
@@ -110,6 +111,8 @@ class GeneratedChecks(ReplayableRunner):
 
     def _shrunk(self, failure: _Failure) -> Played | None:
         player, recording = failure.player, failure.recording
+        # Without Hypothesis, steps can still be left out.
+        recording = replace(recording, simplifies=recording.simplifies and has_hypothesis())
         if len(failure.played.attempt.steps) in (1, 2) and not recording.simplifies:
             # A dialogue that goes wrong by its first line is as short as can be.
             return failure.played
@@ -146,6 +149,8 @@ def _with_example(played: Played, remark: Text) -> Outcome:
 
 
 def _record(player: Player, stage: str | None) -> Recording:
+    if not has_hypothesis():
+        raise lacking_hypothesis(f"{player.check.place}: drawing its cases needs hypothesis")
     from fairmark.kinds.generated import drawing
 
     check, examination = player.check, player.examination
