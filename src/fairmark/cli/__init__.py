@@ -8,6 +8,7 @@ _ENDING_SIGNALS = [
     getattr(_signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(_signal, name)
 ]
 _KILLED_BY = 128
+_OBJECTS_PER_COLLECTION = 20_000
 
 
 def main() -> None:
@@ -17,6 +18,8 @@ def main() -> None:
         received.append(number)
         raise KeyboardInterrupt
 
+    # Imports and results make many objects and little garbage.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         try:
             _handle_signals(interrupt)

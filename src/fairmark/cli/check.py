@@ -2,6 +2,7 @@
 
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from fractions import Fraction
 from pathlib import Path
@@ -75,14 +76,14 @@ def command(
         assignment = load_assignment(course, name, profile)
         judge.announce(assignment)
         from fairmark.course.sandboxing import backend_for
-        from fairmark.grading.judges import LocalJudges
-        from fairmark.grading.self_check import Minimum, SelfCheck
 
-        backend, _ = backend_for(assignment.course, [path, out])
+        with ThreadPoolExecutor(1) as meanwhile:
+            proof = meanwhile.submit(backend_for, assignment.course, [path, out])
+            from fairmark.grading.judges import LocalJudges
+            from fairmark.grading.self_check import Minimum, SelfCheck
+
         minimum = Minimum(*min_score) if min_score else None
-        with LocalJudges(assignment, backend, 1, judge) as judges:
-            from fairmark.reports import terminal, wording
-
+        with LocalJudges(assignment, proof.result()[0], 1, judge) as judges:
             check = SelfCheck(assignment, judges, expression, options.job_count(None))
 
             def run() -> "Checked":
@@ -92,6 +93,7 @@ def command(
             if not watch:
                 return _report(run(), path, out, minimum, github)
             from fairmark.grading.watching import changes
+            from fairmark.reports import terminal, wording
 
             with suppress(KeyboardInterrupt):
                 for _change in changes(path, out):

@@ -1,14 +1,13 @@
 """All that one run of a test asked of a submission, with the answers, and asking another submission the same.
 
-In a class the questions go one at a time, and stop at the first answer that differs. So the student's code
-learns nothing that the test itself would not have told it.
+In a class each question waits for the last answer, and they stop at the first that differs. So the student's
+code learns nothing that the test itself would not have told it.
 """
 
 import marshal
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import takewhile
 from typing import Any
 
 from fairmark.attempts.context import Attempt, Examination, Inquiry, Observer, attempting
@@ -126,10 +125,11 @@ class Recorder(Observer):
 
 
 class Asker:
-    """`in_batches`: whoever waits has the visible tests anyway, so their questions may go all at once."""
+    """`has_the_tests`: the student has the visible tests anyway, so their questions may go all at once."""
 
-    def __init__(self, examination: Examination, in_batches: bool) -> None:
-        self._examination, self._in_batches = examination, in_batches
+    def __init__(self, examination: Examination, has_the_tests: bool) -> None:
+        self._examination, self._has_the_tests = examination, has_the_tests
+        self._in_batches = True
         self._attempt: Attempt
         self._listeners: list[_Listener] = []
 
@@ -148,7 +148,7 @@ class Asker:
     def _take(self, steps: list[_Step], place: int, attempt: ExitStack) -> list[_Step]:
         """The next steps, with this submission's answers. None of them if those cannot be had."""
         action, args, _ = steps[place]
-        is_batch = action == "send" and self._in_batches and not self._attempt.hidden
+        is_batch = action == "send" and self._in_batches
         try:
             if is_batch and (batch := self._batch(steps, place)):
                 return batch
@@ -177,9 +177,17 @@ class Asker:
         return None
 
     def _batch(self, steps: list[_Step], place: int) -> list[_Step]:
-        number = steps[place][1][0]
-        run = list(takewhile(lambda step: step[0] in _TALK and step[1][0] == number, steps[place:]))
-        messages = [args[1] for action, args, _ in run if action == "send"]
+        """What follows an import can give no answer away, so it need not wait either."""
+        number, is_open = steps[place][1][0], self._has_the_tests and not self._attempt.hidden
+        run: list[_Step] = []
+        messages: list[dict[str, Any]] = []
+        for index in range(place, len(steps)):
+            action, args, _ = steps[index]
+            must_wait = action == "send" and messages and not is_open and messages[-1].get("op") != "import"
+            if action not in _TALK or args[0] != number or must_wait:
+                break
+            run.append(steps[index])
+            messages += args[1:]
         replies = self._attempt.hosts[number].replies_to(messages) if len(messages) > 1 else None
         if replies is None:
             return []

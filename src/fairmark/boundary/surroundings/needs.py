@@ -21,14 +21,18 @@ class Needs:
     quoted: frozenset[str] = frozenset()
 
 
+# A word that the text must hold, which is quick to look for, and the pattern.
 _WATCHED = {
-    "environment": rb"environ|getenv",
-    "streams": rb"\bsys\.std|import .*\bstd(in|out|err)\b",
-    "path": rb"\bsys\.path\b(?!\.(insert|append|extend))",
-    "modules": rb"\bsys\.modules\b",
-    "logging": rb"\.handlers\b(?!\.| import)|\.level\b|getEffectiveLevel|isEnabledFor|hasHandlers",
-    "warnings": rb"\bwarnings\.filters\b",
-    "arguments": rb"\bsys\.argv\b",
+    "environment": (b"env", rb"environ|getenv"),
+    "streams": (b"std", rb"\bsys\.std|import .*\bstd(in|out|err)\b"),
+    "path": (b"sys.", rb"\bsys\.path\b(?!\.(insert|append|extend))"),
+    "modules": (b"sys.", rb"\bsys\.modules\b"),
+    "logging": (
+        b"logging",
+        rb"\.handlers\b(?!\.| import)|\.level\b|getEffectiveLevel|isEnabledFor|hasHandlers",
+    ),
+    "warnings": (b"warnings.", rb"\bwarnings\.filters\b"),
+    "arguments": (b"sys.", rb"\bsys\.argv\b"),
 }
 _USES_SYS = rb"""import\b.*\b(?:sys|std(?:in|out|err))\b|["'.]sys\b|import \*"""
 _PATCHED_LIBRARIES = ("builtins", "time", "os", "random", "math", "datetime", "json", "socket", "subprocess")
@@ -37,13 +41,14 @@ _COMPARED_MEMBER = rb"(?<![\w.])(\w+\.\w+) +is\b|\bis +(?:not +)?(\w+\.\w+)(?![\
 
 
 def _watched(text: bytes) -> tuple[str, ...]:
-    subjects = [name for name, pattern in _WATCHED.items() if re.search(pattern, text)]
-    if b"logging" not in text and "logging" in subjects:
-        subjects.remove("logging")
+    subjects = [
+        name for name, (word, pattern) in _WATCHED.items() if word in text and re.search(pattern, text)
+    ]
     # A hint may well speak of `sys.stderr`.
-    if not re.search(_USES_SYS, text) and "streams" in subjects:
+    if "streams" in subjects and not re.search(_USES_SYS, text):
         subjects.remove("streams")
-    compared = {b"".join(found).decode() for found in re.findall(_COMPARED_MEMBER, text)}
+    lines = b"\n".join(line for line in text.split(b"\n") if b"is " in line and b"." in line)
+    compared = {b"".join(found).decode() for found in re.findall(_COMPARED_MEMBER, lines)}
     members = [name for name in compared if name.partition(".")[0] in _PATCHED_LIBRARIES]
     return (*subjects, *sorted(members))
 

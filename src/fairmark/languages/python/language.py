@@ -98,7 +98,7 @@ def _worth_importing(files: Files, assignment: Assignment) -> list[str]:
 
 def _shared_libraries(build: Build, assignment: Assignment) -> tuple[str, ...]:
     """Not those that a file of the student's may stand in for."""
-    names = warming.worth_sharing(_worth_importing(build.work, assignment)) if assignment.requires else ()
+    names = warming.worth_sharing(_worth_importing(build.work, assignment))
     own = {part.removesuffix(".py") for path in build.files for part in path.split("/")}
     return tuple(name for name in names if name.partition(".")[0] not in own)
 

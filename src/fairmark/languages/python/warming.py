@@ -43,10 +43,11 @@ def worth_importing(sources: Iterable[bytes], libraries: Collection[str]) -> lis
 
 
 def worth_sharing(names: Iterable[str]) -> tuple[str, ...]:
-    """Of those names, what many submissions have in common: installed modules, and not their members."""
+    """Of those names, what many submissions have in common: whole packages, or else the standard modules."""
     whole = {*_LATER, *(name for later in _LATER.values() for name in later)}
     modules = {name if name in whole else name.rpartition(".")[0] or name for name in names}
-    return tuple(sorted(name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names))
+    packages = [name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names]
+    return tuple(sorted(packages or modules))
 
 
 def _imports(source: bytes) -> Iterator[tuple[str, str]]:
