@@ -122,7 +122,7 @@ def asked_stems(assignment: Assignment) -> frozenset[str]:
     paths = [path.rpartition(".")[0] for path in assignment.reference_paths]
     paths += [without_suffix(main, assignment) for main in mains]
     names = (name.replace(".", "/").rpartition("/")[2] for name in paths)
-    return frozenset(folded(name) for name in names if name not in ("__init__", "conftest"))
+    return frozenset(folded(name) for name in names if folded(name) and name not in ("__init__", "conftest"))
 
 
 def own_tests(sources: Sequence[SourceFile], asked: Collection[str] = ()) -> list[SourceFile]:

@@ -57,7 +57,8 @@ class Wanted:
         sources = [
             source for each in self.languages.values() for source in registry.source_files(files, each)
         ]
-        return frozenset(name for source in sources for name in source.declared)
+        work = (source for source in sources if not source.looks_like_a_test(False))
+        return frozenset(name for source in work for name in source.declared)
 
     def tells(self, module: Module) -> bool:
         return module in self.telling or module[0] in self._packages

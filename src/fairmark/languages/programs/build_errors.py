@@ -10,7 +10,7 @@ from fairmark.model.results import Frame
 from fairmark.model.text import shortened
 
 _ERROR = re.compile(
-    r"(?:^|: |\*\*\* )(?:fatal )?error(?:\[\w+\]| \w+)?: (?!ld returned|linker command)(.*)"
+    r"(?:^|: |\*\*\* )(?:fatal )?error(?:\[\w+\]| \w+)?: (?!ld returned|linker command)(?:\S+\.o: )?(.*)"
     r"|: ((?:undefined reference|multiple definition).*)|^(\w+Error: .*)",
     re.IGNORECASE,
 )

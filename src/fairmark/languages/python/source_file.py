@@ -28,7 +28,9 @@ _TEST_NAME = re.compile(r"(?:^|_)tests?(?:_|$)|Test")
 _STATEMENT = re.compile(r"^(?:if|while|for|try|with)\b|^[\w.]+\(", re.MULTILINE)
 # What an export and our own script each write in the place of a magic.
 _FOR_A_MAGIC = re.compile(
-    rf"^.*(?:get_ipython\(\)|from IPython|# *[%!?]|^{reading.DISPLAY}$).*", re.MULTILINE
+    rf"^.*(?:get_ipython\(\)|(?:from|import) IPython|google\.colab|drive\.mount|# *[%!?]"
+    rf"|^{reading.DISPLAY}$).*",
+    re.MULTILINE,
 )
 
 
