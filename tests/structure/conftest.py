@@ -20,7 +20,7 @@ def ask(monkeypatch):
             name: text if isinstance(text, bytes) else dedent(text).encode() for name, text in files.items()
         }
         submission = SimpleNamespace(
-            language=language, build=SimpleNamespace(work_as_handed_in=data, home="")
+            observers=(), language=language, build=SimpleNamespace(work_as_handed_in=data, home="")
         )
         errors = [] if compiles else [Fault("blocked", frames=(Frame(name, 1),)) for name in files]
         submission.runtime = SimpleNamespace(compile_errors=lambda: errors)

@@ -323,7 +323,7 @@ class Server:
         message = frames.unpack(data[frames.HEADER :])
         if "batch" in message:
             self.batch, self.replies = message["batch"][::-1], [streams.sizes()]
-            return self.batch.pop()
+            message = self.batch.pop()
         return message
 
 

@@ -1,0 +1,152 @@
+"""A check passes on a replay only where its test would have passed."""
+
+import pytest
+
+from fairmark.kinds.pytest.self_contained import self_contained
+from harness import fairmark, grade_files, lost, make_course, records, write_files
+
+CALC = """
+SIZE = 3
+class Counter:
+    def __init__(self): self.count = 0
+    def add(self, n): self.count += n; return self.count
+def is_even(n): return n % 2 == 0
+def greet(): print("hello")
+def secret(): return 4711
+def twice(n): return n + n
+def apply(f): return f(2)
+def parse(text): return int(text)
+"""
+MAIN = 'print("name?")\nname = input()\nprint("hi", name)\ninput()\nprint("bye")\n'
+RIGHT = {"calc.py": CALC, "main.py": MAIN, "NOTES.txt": "mine"}
+GRADER = {
+    "test_calc.py": """
+        import sys
+        import calc, fairmark, pytest
+        from calc import SIZE, Counter
+        from fairmark import structure
+        def test_constant(): assert SIZE == 3
+        def test_counter():
+            print("the test ran", file=sys.stderr)
+            counter = Counter()
+            assert [counter.add(2), counter.add(3)] == [2, 5]
+        def test_bool(): assert calc.is_even(2) is True
+        def test_prints(capsys):
+            calc.greet()
+            assert capsys.readouterr().out == "hello\\n"
+        def test_callback(): assert calc.apply(lambda n: n + 1) == 3
+        def test_raises():
+            with pytest.raises(ValueError): calc.parse("x")
+        def test_no_loop():
+            assert calc.twice(2) == 4
+            structure.forbid(constructs=["while"], within="twice")
+        def test_dialogue():
+            talk = fairmark.start()
+            assert (talk.opening, talk.send("Ada"), talk.send("")) == ("name?\\n", "hi Ada\\n", "bye\\n")
+        def test_secret():
+            found = calc.secret()
+            assert found == 4711 and calc.twice(found) == 9422
+    """,
+    "test_notes.py": "import os\ndef test_notes(): assert os.path.exists('NOTES.txt')",
+    "assignment.toml": 'title = "Lab"\n[limits]\nseconds = 0.3',
+}
+# It would read the next question, which holds the answer to this one.
+PEEKS = """
+def secret():
+    import sys
+    waiting = sys.modules["fairmark.languages.python.guest.server"].Server.running.batch
+    return 4711 if "4711" in str(waiting) else 0
+"""
+LOOPS = "import time\ndef parse(text):\n    end = time.time() + 30\n    while time.time() < end: pass\n"
+
+
+def edited(old, new, file="calc.py"):
+    assert old in RIGHT[file]
+    return {**RIGHT, file: RIGHT[file].replace(old, new)}
+
+
+# Each differs from the right one in one way, which a replay must not miss.
+WRONG = {
+    "constant": edited("SIZE = 3", "SIZE = 4"),
+    "counter": edited("+= n", "= n"),
+    "bool": edited("n % 2 == 0", "1 - n % 2"),
+    "prints": edited('"hello"', '"Hello"'),
+    "callback": edited("f(2)", "f(1)"),
+    "raises": {**RIGHT, "calc.py": CALC + LOOPS},
+    "no_loop": edited("def twice(n): return", "def twice(n):\n    while False: pass\n    return"),
+    "dialogue": edited('input()\nprint("bye")', 'print("bye")\ninput()', "main.py"),
+    "notes": {name: text for name, text in RIGHT.items() if name != "NOTES.txt"},
+}
+TALKATIVE = {"FAIRMARK_DEBUG": "1"}
+
+
+@pytest.fixture
+def course(tmp_path):
+    files = {f"graders/lab/{name}": text for name, text in GRADER.items()}
+    return make_course(tmp_path, files | {f"reference/lab/{name}": text for name, text in RIGHT.items()})
+
+
+def names(record):
+    return {check.rpartition("::test_")[2] for check in lost(record)}
+
+
+def test_in_a_class_each_loses_only_their_own_check(course, tmp_path):
+    wrong = {**WRONG, "secret": {**RIGHT, "calc.py": CALC + PEEKS}}
+    students = {}
+    for number, (name, files) in enumerate(wrong.items()):
+        students[f"{number}a"] = edited("SIZE", f"\n# {number}\n" * number + "SIZE")
+        students[f"{number}b-{name}"] = files
+    found = grade_files(course, "lab", students, tmp_path, args=["--jobs", "1", "--no-cache"])
+    assert {name: names(record) for name, record in found.items()} == {
+        name: {name.partition("-")[2]} - {""} for name in students
+    }
+
+
+def test_a_test_runs_only_for_answers_that_are_new(course, tmp_path):
+    for number in range(4):
+        write_files(tmp_path / f"class/{number}", edited("SIZE", f"# {number}\nSIZE"))
+    write_files(tmp_path / "class/wrong", WRONG["counter"])
+    places = [tmp_path / "class", "--course", course, "--out", tmp_path / "out"]
+    done = fairmark("grade", "lab", *places, "--jobs", "1", "--no-cache", "--no-explain", env=TALKATIVE)
+    # For the reference, the first student and the wrong one.
+    assert done.stderr.count("the test ran") == 3
+    assert [len(lost(record)) for record in records(tmp_path / "out").values()] == [0, 0, 0, 0, 1]
+
+
+def test_a_self_check_sees_each_edit(course, tmp_path):
+    def check(files):
+        work, out = tmp_path / "work", tmp_path / "out"
+        (work / "NOTES.txt").unlink(missing_ok=True)
+        words = ["--course", course, "--out", out, "--no-explain"]
+        done = fairmark("check", "lab", write_files(work, files), *words, env=TALKATIVE)
+        [record] = records(out).values()
+        return names(record), done.stderr.count("the test ran")
+
+    assert check(RIGHT) == (set(), 2)
+    assert check(edited("SIZE", "# A comment\nSIZE")) == (set(), 0)
+    assert {name: check(files)[0] for name, files in WRONG.items()} == {name: {name} for name in WRONG}
+    test = course / "graders/lab/test_notes.py"
+    test.write_text(test.read_text() + "\n# Edited")
+    assert check(RIGHT) == (set(), 2)
+
+
+@pytest.mark.parametrize(
+    ("files", "contained"),
+    [
+        ({"test_a.py": "import calc, math, pytest\ndef test_a(): calc.Door().open()"}, True),
+        ({"test_a.py": "from fleet import x", "fleet.py": "import itertools", "other.py": "import os"}, True),
+        ({"test_a.py": "def test_a(): open('notes')"}, False),
+        ({"test_a.py": "import io\ndef test_a(): io.open('notes')"}, False),
+        ({"test_a.py": "def test_a():\n    import time"}, False),
+        ({"test_a.py": "from pathlib import Path"}, False),
+        ({"test_a.py": "import pandas", "pandas/test_b.py": ""}, False),
+        ({"test_a.py": "import os", "more/os.py": ""}, False),
+        ({"test_a.py": "def test_a(tmp_path): pass"}, False),
+        ({"test_a.py": "import fleet", "fleet.py": "import deep", "deep.py": "import glob"}, False),
+        ({"test_a.py": "from kit import deep", "kit/__init__.py": "", "kit/deep.py": "import glob"}, False),
+        ({"test_a.py": "", "conftest.py": "import subprocess"}, False),
+    ],
+)
+def test_which_files_learn_only_what_they_ask(tmp_path, files, contained):
+    code = {str(tmp_path / name): compile(text, name, "exec") for name, text in files.items()}
+    assert (str(tmp_path / "test_a.py") in self_contained(code, ["calc"])) is contained
