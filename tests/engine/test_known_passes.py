@@ -10,6 +10,7 @@ SIZE = 3
 class Counter:
     def __init__(self): self.count = 0
     def add(self, n): self.count += n; return self.count
+    def reset(self): self.count = 0
 def is_even(n): return n % 2 == 0
 def greet(): print("hello")
 def secret(): return 4711
@@ -40,6 +41,7 @@ GRADER = {
         def test_no_loop():
             assert calc.twice(2) == 4
             structure.forbid(constructs=["while"], within="twice")
+        def test_declared(): structure.find("Counter").require_method("reset")
         def test_dialogue():
             talk = fairmark.start()
             assert (talk.opening, talk.send("Ada"), talk.send("")) == ("name?\\n", "hi Ada\\n", "bye\\n")
@@ -74,6 +76,7 @@ WRONG = {
     "callback": edited("f(2)", "f(1)"),
     "raises": {**RIGHT, "calc.py": CALC + LOOPS},
     "no_loop": edited("def twice(n): return", "def twice(n):\n    while False: pass\n    return"),
+    "declared": edited("def reset", "def clear"),
     "dialogue": edited('input()\nprint("bye")', 'print("bye")\ninput()', "main.py"),
     "notes": {name: text for name, text in RIGHT.items() if name != "NOTES.txt"},
 }

@@ -81,6 +81,7 @@ def command(
             proof = meanwhile.submit(backend_for, assignment.course, [path, out])
             from fairmark.grading.judges import LocalJudges
             from fairmark.grading.self_check import Minimum, SelfCheck
+            from fairmark.reports import terminal, wording
 
         minimum = Minimum(*min_score) if min_score else None
         with LocalJudges(assignment, proof.result()[0], 1, judge) as judges:
@@ -93,7 +94,6 @@ def command(
             if not watch:
                 return _report(run(), path, out, minimum, github)
             from fairmark.grading.watching import changes
-            from fairmark.reports import terminal, wording
 
             with suppress(KeyboardInterrupt):
                 for _change in changes(path, out):

@@ -1,8 +1,11 @@
 """Joins a submission's files: which type a name means, and what each type inherits."""
 
+import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from fairmark.languages import registry
 from fairmark.languages.capabilities import capability
@@ -17,6 +20,7 @@ from fairmark.model.spelling import folded
 # Far beyond any honest program; they keep cycles and endless chains cheap.
 _MOST_ANCESTORS = 64
 _MOST_LOOKUPS = 256
+_LINE = re.compile(r", line=\d+")
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,12 @@ class Program:
                 self._addresses.setdefault(self.qualified_name(each), each)
                 self._by_name.setdefault(each.name, each)
                 self.declarations.append(each)
+
+    @cached_property
+    def outline(self) -> str:
+        """A digest of all that is declared, which an edit inside a method leaves as it is."""
+        units = (replace(unit, text="") if unit.is_read else unit for unit in self.units.values())
+        return hashlib.sha256(_LINE.sub("", ascii([*units])).encode()).hexdigest()
 
     def qualified_name(self, declaration: Declaration) -> str:
         if declaration.kind == "module":

@@ -58,7 +58,13 @@ def _absence(program: Program, name: str) -> Text:
 
 
 def _program() -> Program:
-    return _program_of(context.current().read_sources())
+    attempt = context.current()
+    attempt.inquire(_outline_of)
+    return _program_of(attempt.examination)
+
+
+def _outline_of(examination: context.Examination) -> str:
+    return _program_of(examination).outline
 
 
 def _program_of(examination: context.Examination) -> Program:

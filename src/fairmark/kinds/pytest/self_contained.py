@@ -14,10 +14,21 @@ _LIBRARIES = frozenset(
     string sys textwrap types typing unicodedata unittest""".split()  # noqa: SIM905
 )
 _BUILT_INS = frozenset(("open", "eval", "exec", "__import__"))
-# Members of those libraries, and fixtures.
-_WAYS_OUT = frozenset(
-    """modules FileIO open_code importorskip pytest_plugins SystemRandom request pytestconfig tmp_path
-    tmp_path_factory tmpdir tmpdir_factory pytester __builtins__""".split()  # noqa: SIM905
+# Of those libraries. `line` is where a declaration stands.
+_MEMBERS = frozenset(
+    (
+        "modules",
+        "FileIO",
+        "open_code",
+        "importorskip",
+        "pytest_plugins",
+        "SystemRandom",
+        "line",
+        "__builtins__",
+    )
+)
+_FIXTURES = frozenset(
+    ("request", "pytestconfig", "tmp_path", "tmp_path_factory", "tmpdir", "tmpdir_factory", "pytester")
 )
 
 
@@ -37,7 +48,7 @@ def self_contained(code: Mapping[str, CodeType], submission: Collection[str]) ->
         mentioned = parts | names | {"conftest", "__init__"}
         uses[file] = {helper for name in mentioned for helper in helpers.get(name, ())}
         tops = {name.partition(".")[0] for name in imports} - {""}
-        barred = _WAYS_OUT | _BUILT_INS if "io" in tops else _WAYS_OUT
+        barred = _MEMBERS | _BUILT_INS if "io" in tops else _MEMBERS
         if names & barred or tops - own or any(map(_leads_out, _functions(compiled))):
             leading_out.add(file)
     while more := {file for file in code.keys() - leading_out if uses[file] & leading_out}:
@@ -56,4 +67,4 @@ def _leads_out(code: CodeType) -> bool:
     """By a fixture or a built-in. A member may be called `open` too."""
     instructions = () if _BUILT_INS.isdisjoint(code.co_names) else dis.get_instructions(code)
     loaded = (one.argval for one in instructions if one.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    return not (_WAYS_OUT.isdisjoint(code.co_varnames) and _BUILT_INS.isdisjoint(loaded))
+    return not (_FIXTURES.isdisjoint(code.co_varnames) and _BUILT_INS.isdisjoint(loaded))
