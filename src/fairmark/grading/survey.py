@@ -15,6 +15,8 @@ from fairmark.model.errors import CourseError
 from fairmark.model.text import in_english
 
 _MOST_NAMED = 5
+# Each share of the reference's run lists every check again.
+_MOST_SHARES = 4
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,19 @@ def run_all(jobs: Sequence[Job[Result]], judges: Judges) -> list[Result]:
 def take_survey(assignment: Assignment, judges: Judges) -> Survey:
     if problem := unrecorded(assignment):
         raise CourseError(problem)
-    runs = run_all(list(reference_jobs(assignment)), judges)
+    jobs = list(reference_jobs(assignment))
+    shares = max(1, min(judges.size // len(jobs), _MOST_SHARES))
+    runs = run_all([replace(job, share=n, shares=shares) for job in jobs for n in range(shares)], judges)
     listed = {found.key: found for found in runs[0].listed}
     for run in runs[1:]:
         listed |= {
             found.key: found for found in run.listed if found.key in run.outcomes and found.key in listed
         }
+    outcomes = {key: outcome for run in runs for key, outcome in run.outcomes.items()}
+    places = {key: place for place, key in enumerate(listed)}
     survey = Survey(
         tuple(listed.values()),
-        {key: outcome for run in runs for key, outcome in run.outcomes.items()},
+        dict(sorted(outcomes.items(), key=lambda item: places.get(item[0], len(places)))),
         frozenset().union(*(run.import_allowances for run in runs)),
         next((run.gate for run in runs if run.gate), None),
         tuple(sorted({path for run in runs for path in run.outside})),

@@ -45,8 +45,10 @@ class _Listener:
     def heard(self, reply: Reply) -> bytes:
         message, out, err = reply
         if message and "frames" in message:
-            # Where a line stands decides no pass.
+            # Where a line stands decides no pass, nor what else a missing name could have meant.
             message = {**message, "frames": bool(faults.read_frames(message))}
+        if message and type(message.get("candidates")) is list:
+            message = {**message, "candidates": None}
         printed = self._host.stdout[self._out : out], self._host.stderr[self._err : err]
         self._out, self._err = out, err
         return marshal.dumps((message, printed), _MARSHAL_VERSION)

@@ -36,6 +36,9 @@ class SurveyJob(Job[SurveyResult]):
     """List every check on the reference, and run those of these stages."""
 
     stages: frozenset[str | None]
+    # Several judges may run one of this many shares each.
+    share: int = 0
+    shares: int = 1
 
 
 @dataclass(frozen=True)

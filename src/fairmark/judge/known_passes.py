@@ -58,7 +58,8 @@ class Replays:
         self._recorded = replace(examination, observers=(*examination.observers, self._recorder))
         allowances = frozenset(examination.import_allowances)
         self._setting = Group(examination.language, examination.declared_options, allowances, tuple(requests))
-        self._group: Group | None = None
+        # Those that it adds to its group, once that is known.
+        self._added: dict[str, tuple[Conversation, ...]] | None = None
         self._passes: dict[str, tuple[Conversation, ...]] = {}
         self._has_timed_out = False
         alike = {g.imports: g for g in reversed(known.groups) if replace(g, imports=b"") == self._setting}
@@ -81,11 +82,11 @@ class Replays:
     def import_tests(self, prepare: Callable[[Examination], None]) -> None:
         with self._recorder.recording() as recorded:
             prepare(self._recorded)
-        if recorded and not self._group:
+        if recorded and self._added is None:
             self._join(replace(self._setting, imports=recorded[0]))
 
     def run(self, request: CheckRequest, check: Callable[[Examination], Outcome]) -> Outcome:
-        if not self._group:
+        if self._added is None:
             return check(self._examination)
         with self._recorder.recording() as recorded:
             outcome = check(self._recorded)
@@ -94,8 +95,8 @@ class Replays:
         return outcome
 
     def _join(self, group: Group) -> None:
-        self._group, self.news.groups[group] = group, {}
+        self._added = self.news.groups[group] = {}
 
     def _tell(self, request: CheckRequest, conversations: tuple[Conversation, ...]) -> None:
-        assert self._group
-        self.news.groups[self._group][request.key] = conversations
+        assert self._added is not None
+        self._added[request.key] = conversations

@@ -9,6 +9,7 @@ from fairmark.judge import file_use, planning
 from fairmark.judge.examiner import gate_of
 from fairmark.judge.jobs import RecordJob, RecordResult, SurveyJob, SurveyResult
 from fairmark.judge.machine_faults import missing_from_sandbox
+from fairmark.kinds.registry import kind_named
 from fairmark.kinds.runner import Runner
 from fairmark.languages.host import Host
 from fairmark.model.assignment import Limits
@@ -23,9 +24,16 @@ def survey(job: SurveyJob, examination: Examination, runners: Mapping[str, Runne
     assignment, gate = examination.assignment, gate_of(examination)
     files, folders = file_use.watch_opened_files(), file_use.watch_listed_folders()
     listed, outcomes = [], {}
+    units: dict[str, int] = {}
     for found in _listed(examination, runners):
         settings, _ = planning.settle(found, assignment)
-        if planning.in_profile(settings, assignment) and settings.is_run and settings.stage in job.stages:
+        is_due = (
+            planning.in_profile(settings, assignment) and settings.is_run and settings.stage in job.stages
+        )
+        if (
+            is_due
+            and units.setdefault(kind_named(found.kind).unit(found.key), len(units)) % job.shares == job.share
+        ):
             request, allowances = planning.request_for(found, settings, assignment), set(found.allowances)
             effort = _Effort()
             outcomes[found.key] = runners[found.kind].survey(

@@ -46,8 +46,8 @@ public final class Guard {
 
     /** What the reference reached. It is refused nothing, and nobody else is refused the same. */
     final Set<Object> reached = ConcurrentHashMap.newKeySet();
+    final boolean isFree;
     private final Check check;
-    private final boolean isFree;
 
     Guard(Check check, Map<String, Object> rules) {
         this.check = check;

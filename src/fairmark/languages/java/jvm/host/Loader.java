@@ -1,6 +1,7 @@
 package fairmark.host;
 
 import fairmark.wire.ClassFile;
+import fairmark.wire.Json;
 import java.io.File;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -71,8 +72,23 @@ final class Loader extends ClassLoader {
             reachesFar = true;
             Host.instance().renounce();
         }
-        byte[] bytes = new Rewriter(code.get(name), isInstructors(name) ? null : check.guard).rewritten();
+        byte[] bytes = isInstructors(name) ? new Rewriter(code.get(name), null).rewritten() : studentsClass(name);
         return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    /** It is rewritten once for each set of rules. A guard that refuses nothing must see it to note what it reaches. */
+    private byte[] studentsClass(String name) {
+        Guard guard = check.guard;
+        byte[] original = code.get(name);
+        if (guard != null && guard.isFree) {
+            return new Rewriter(original, guard).rewritten();
+        }
+        List<Object> key = Json.array(name, original == submission.code.get(name), guard == null ? null : Set.copyOf(guard.reached));
+        byte[] bytes = submission.rewritten.get(key);
+        if (bytes == null) {
+            submission.rewritten.put(key, bytes = new Rewriter(original, guard).rewritten());
+        }
+        return bytes;
     }
 
     @Override

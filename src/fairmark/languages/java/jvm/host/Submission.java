@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Compiled classes and what did not compile, as the judge sends them. */
 final class Submission {
@@ -22,6 +23,8 @@ final class Submission {
     final boolean opensFiles;
     /** Every class that the student wrote, whether or not it compiled. */
     final TreeSet<String> names = new TreeSet<>();
+    /** The classes as the loader last defined them, by all that decides how they are rewritten. */
+    final Map<List<Object>, byte[]> rewritten = new ConcurrentHashMap<>();
     private Boolean handlesDates;
 
     Submission(Map<String, Object> message) {
