@@ -52,6 +52,8 @@ def grade(call: Call, started: JudgeClient | None) -> int:
         from fairmark.cli.similarity import show_alike
         from fairmark.similarity.report import write_similarity
     assignment = load_assignment(options.open_course(call.course), call.name, call.profile)
+    if started:
+        started.announce(assignment)
     beside = call.marks[0].parent if call.marks else out / "marks"
     desk_folder = beside if assignment.course == bundled_course() else None
     policy = load_policy(

@@ -9,7 +9,7 @@ import time
 from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,6 +41,10 @@ _QUOTED_NAME = re.compile(rb"""["']([A-Za-z_]\w*)["']""")
 _READS_VARIABLES = re.compile(rb"\b(?:environ|getenv)\b")
 
 
+# Nearly every outcome holds the same few.
+_fraction = lru_cache(Fraction)
+
+
 def _exact(value: object) -> str:
     if isinstance(value, Fraction | Path):
         return str(value)
@@ -52,7 +56,7 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes, kind: type[T]) -> T:
-    return msgspec.json.decode(data, type=kind, dec_hook=lambda _, text: Fraction(text))
+    return msgspec.json.decode(data, type=kind, dec_hook=lambda _, text: _fraction(text))
 
 
 def digest(*parts: object) -> str:

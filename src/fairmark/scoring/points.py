@@ -73,8 +73,8 @@ def _line(check: PlannedCheck, findings: Findings, mark: Fraction | None, reason
         if outcome.status in ("pending", "not_graded"):
             outcome = Outcome("passed" if mark >= check.points else "failed")
         return Line(check, outcome, mark, (remark,), marked_by_a_person=True)
-    share = 1 if outcome.status == "passed" else outcome.share
-    return Line(check, outcome, check.points * share, waiting=check.points * (outcome.status == "pending"))
+    earned = check.points if outcome.status == "passed" else check.points * outcome.share
+    return Line(check, outcome, earned, waiting=check.points if outcome.status == "pending" else NOTHING)
 
 
 def _at_stage(lines: list[Line], names: list[str], stage: Stage, is_selection: bool) -> list[Line]:

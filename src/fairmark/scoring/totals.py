@@ -140,7 +140,7 @@ class Scorer:
         if marks.adjust:
             changes.append(_adjusted(score, marks.adjust, marks.reasons.get("adjust")))
             score += changes[-1][1]
-        waiting = sum((line.waiting for line in lines), NOTHING)
+        waiting = sum((line.waiting for line in lines if line.waiting), NOTHING)
         result = replace(
             result,
             state="provisional" if waiting else "graded",

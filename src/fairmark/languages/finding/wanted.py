@@ -1,11 +1,12 @@
 """The modules that an assignment asks for, and which of them a student's file is."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from fairmark.languages import registry
 from fairmark.languages.finding.folders import common_folder
+from fairmark.languages.info import LanguageInfo
 from fairmark.languages.source_files import Module, SourceFile, asked_stems, without_suffix
 from fairmark.model.assignment import Assignment
 from fairmark.model.spelling import folded
@@ -19,6 +20,12 @@ class Place:
     module: Module
     # The outer packages that the reference has around this module, and the student has not.
     lacks: Module = ()
+
+
+@lru_cache(maxsize=1)
+def _declared(files: tuple[tuple[str, bytes], ...], languages: tuple[LanguageInfo, ...]) -> frozenset[str]:
+    sources = [source for each in languages for source in registry.source_files(dict(files), each)]
+    return frozenset(name for one in sources if not one.looks_like_a_test(False) for name in one.declared)
 
 
 class Wanted:
@@ -53,12 +60,7 @@ class Wanted:
     @cached_property
     def declared(self) -> frozenset[str]:
         """The reference's classes and functions. A student pack has none."""
-        files = self._assignment.reference
-        sources = [
-            source for each in self.languages.values() for source in registry.source_files(files, each)
-        ]
-        work = (source for source in sources if not source.looks_like_a_test(False))
-        return frozenset(name for source in work for name in source.declared)
+        return _declared(tuple(self._assignment.reference.items()), tuple(self.languages.values()))
 
     def tells(self, module: Module) -> bool:
         return module in self.telling or module[0] in self._packages
