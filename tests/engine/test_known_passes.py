@@ -105,6 +105,76 @@ def test_in_a_class_each_loses_only_their_own_check(course, tmp_path):
     }
 
 
+ADD, SUBTRACT = {"calc.py": "def add(a, b): return a + b"}, {"calc.py": "def add(a, b): return a - b"}
+SAVES = "import os\ndef save(): open('out.txt', 'w').close()"
+STEPS = """
+import pytest
+def pytest_runtest_makereport(item, call):
+    if call.excinfo: item.parent.has_failed = True
+def pytest_runtest_setup(item):
+    if hasattr(item.parent, "has_failed"): pytest.fail("An earlier step failed.")
+"""
+PEEKS_AS_IT_LOADS = """
+import sys
+waiting = sys.modules["fairmark.languages.python.guest.server"].Server.running.batch
+print(4711 if "4711" in str(waiting) else 0)
+def add(a, b): return a + b
+"""
+# The tests, the reference, and the hand-ins that follow a right one, each with the checks that it loses.
+UNASKED = {
+    "a library from a star import": (
+        {"test_a.py": "from calc import *\ndef test_a(): save(); assert os.path.exists('out.txt')"},
+        {"calc.py": SAVES},
+        [({"calc.py": SAVES.replace("out", "other")}, {"a"})],
+    ),
+    "a fault as the tests are imported": (
+        {"test_a.py": "import fairmark\nRUN = fairmark.run()\ndef test_a(): assert RUN.stdout == '3\\n'"},
+        {**ADD, "main.py": "print(3)"},
+        [(ADD, {"a"}), ({"main.py": "print(1 + 2)"}, set()), ({"main.py": "print(4)"}, {"a"})],
+    ),
+    "a value kept in pytest": (
+        {
+            "test_a.py": "import calc, pytest\ndef test_a(): pytest.total = calc.add(1, 2)",
+            "test_b.py": "import pytest\ndef test_b(): assert pytest.total == 3",
+        },
+        ADD,
+        [(SUBTRACT, {"b"})],
+    ),
+    "a hook": (
+        {
+            "conftest.py": STEPS,
+            "test_a.py": "from calc import add\ndef test_a(): assert add(1, 2) == 3\ndef test_b(): add(1, 0)",
+        },
+        ADD,
+        [(SUBTRACT, {"a", "b"})],
+    ),
+    "what an import prints": (
+        {
+            "test_a.py": """
+                def test_a():
+                    import calc
+                    assert calc.add(1, 2) == 3
+                def test_b(capsys):
+                    import calc
+                    assert capsys.readouterr().out == "4711\\n" and calc.add(4711, 1) == 4712
+            """
+        },
+        {"calc.py": "print(4711)\n" + ADD["calc.py"]},
+        [({"calc.py": PEEKS_AS_IT_LOADS}, {"b"})],
+    ),
+}
+
+
+@pytest.mark.parametrize(("tests", "right", "others"), UNASKED.values(), ids=UNASKED)
+def test_what_else_a_verdict_depends_on(tmp_path, tests, right, others):
+    files = {f"graders/lab/{name}": text for name, text in tests.items()}
+    files |= {f"reference/lab/{name}": text for name, text in right.items()}
+    course = make_course(tmp_path, files | {"graders/lab/assignment.toml": 'title = "Lab"'})
+    students = {f"s{number}": files for number, files in enumerate([right, *(one for one, _ in others)])}
+    found = grade_files(course, "lab", students, tmp_path, args=["--jobs", "1", "--no-cache"])
+    assert [names(found[student]) for student in students] == [set(), *(loses for _, loses in others)]
+
+
 def test_a_test_runs_only_for_answers_that_are_new(course, tmp_path):
     for number in range(4):
         write_files(tmp_path / f"class/{number}", edited("SIZE", f"# {number}\nSIZE"))

@@ -31,7 +31,7 @@ class Observer:
     ) -> None:
         pass
 
-    def sources_read(self) -> None:
+    def learnt_otherwise(self) -> None:
         pass
 
 
@@ -90,22 +90,31 @@ class Attempt:
     def start_host(self) -> Host:
         if self.fault and not self.importing:
             raise self.fault
-        self.hosts.append(self.examination.runtime.start(self.limits))
+        self.hosts.append(self._telling_of_faults(self.examination.runtime.start, self.limits))
         for observer in self.examination.observers:
             observer.host_started(self, self.hosts[-1])
         return self.hosts[-1]
 
     def inquire(self, inquiry: Inquiry[T], *args: object) -> T:
-        """What a verdict may depend on is learnt from a host, by this, or by `read_sources`."""
-        answer = inquiry(self.examination, *args)
+        """What a verdict may depend on is learnt from a host, by this, or after `learn_otherwise`."""
+        answer = self._telling_of_faults(inquiry, self.examination, *args)
         for observer in self.examination.observers:
             observer.inquired(self, inquiry, args, answer)
         return answer
 
-    def read_sources(self) -> Examination:
+    def learn_otherwise(self) -> Examination:
+        """The check is about to learn what cannot be asked again, as by reading the sources."""
         for observer in self.examination.observers:
-            observer.sources_read()
+            observer.learnt_otherwise()
         return self.examination
+
+    def _telling_of_faults(self, ask: Callable[..., T], *args: object) -> T:
+        """The import of the tests goes on after a fault, and would seem not to have asked."""
+        try:
+            return ask(*args)
+        except Fault:
+            self.learn_otherwise()
+            raise
 
     def keep(self, fault: Fault) -> Fault:
         """Remember `fault` as the check's verdict, and return it for the caller to raise."""

@@ -75,7 +75,7 @@ class Recorder(Observer):
         finally:
             self._steps = None
 
-    def sources_read(self) -> None:
+    def learnt_otherwise(self) -> None:
         self._steps = None
 
     def inquired(
@@ -179,19 +179,29 @@ class Asker:
         return None
 
     def _batch(self, steps: list[_Step], place: int) -> list[_Step]:
-        """What follows an import can give no answer away, so it need not wait either."""
+        """What follows a silent import can give no answer away, so it need not wait either."""
         number, is_open = steps[place][1][0], self._has_the_tests and not self._attempt.hidden
         run: list[_Step] = []
         messages: list[dict[str, Any]] = []
         for index in range(place, len(steps)):
             action, args, _ = steps[index]
-            must_wait = action == "send" and messages and not is_open and messages[-1].get("op") != "import"
+            must_wait = action == "send" and messages and not (is_open or _is_a_silent_import(run[-2:]))
             if action not in _TALK or args[0] != number or must_wait:
                 break
             run.append(steps[index])
             messages += args[1:]
-        replies = self._attempt.hosts[number].replies_to(messages) if len(messages) > 1 else None
-        if replies is None:
+        if len(messages) < 2:
+            return []
+        if (replies := self._attempt.hosts[number].replies_to(messages)) is None:
+            self._in_batches = False
             return []
         answers = [*map(self._listeners[number].heard, replies)][::-1]
         return [(action, args, answers.pop() if action == "receive" else None) for action, args, _ in run]
+
+
+def _is_a_silent_import(exchange: list[_Step]) -> bool:
+    match exchange:
+        case [("send", (_, {"op": "import"}), _), ("receive", _, bytes(answer))]:
+            message, printed = marshal.loads(answer)
+            return "op" not in message and not any(printed)
+    return False

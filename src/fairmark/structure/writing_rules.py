@@ -57,7 +57,7 @@ class _Scope:
 
     def __init__(self, within: str | None, constructs: Iterable[str]) -> None:
         self._attempt = context.current()
-        examination = self._attempt.read_sources()
+        examination = self._attempt.learn_otherwise()
         for name in set(constructs) - set(CONSTRUCTS):
             advice = suggestion(name, CONSTRUCTS)
             raise CourseError(f"{examination.assignment.graders}: there is no construct '{name}'. {advice}")

@@ -17,6 +17,8 @@ def public_names(module: ModuleType) -> list[str]:
     entries = [deed.split()[2:] for deed in sorted(examination.import_allowances) if deed.startswith(prefix)]
     # Else `math.isclose` in the test would be the student's own, or missing.
     for name, library, *member in (entry for entry in entries if len(entry) > 1):
+        # The test never imports it, and yet may look at files or a clock with it.
+        session_now().attempt.learn_otherwise()
         found = importlib.import_module(library)
         callers.caller().f_globals[name] = getattr(found, member[0]) if member else found
     return [entry[0] for entry in entries if len(entry) == 1]

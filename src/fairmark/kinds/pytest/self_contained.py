@@ -1,6 +1,7 @@
 """Which test files can learn nothing of a submission but what they ask it: no file, clock or program."""
 
 import dis
+import re
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -21,7 +22,6 @@ _MEMBERS = frozenset(
         "FileIO",
         "open_code",
         "importorskip",
-        "pytest_plugins",
         "SystemRandom",
         "line",
         "__builtins__",
@@ -30,6 +30,11 @@ _MEMBERS = frozenset(
 _FIXTURES = frozenset(
     ("request", "pytestconfig", "tmp_path", "tmp_path_factory", "tmpdir", "tmpdir_factory", "pytester")
 )
+
+
+def keeps_values_in_pytest(text: bytes) -> bool:
+    """As in `pytest.total = ...`. Nothing takes that back, so a check of any file may depend on another."""
+    return re.search(rb"\bpytest\.\w+ *=(?!=)|\bsetattr\(\s*pytest\b", text) is not None
 
 
 def self_contained(code: Mapping[str, CodeType], submission: Collection[str]) -> frozenset[str]:
@@ -49,7 +54,9 @@ def self_contained(code: Mapping[str, CodeType], submission: Collection[str]) ->
         uses[file] = {helper for name in mentioned for helper in helpers.get(name, ())}
         tops = {name.partition(".")[0] for name in imports} - {""}
         barred = _MEMBERS | _BUILT_INS if "io" in tops else _MEMBERS
-        if names & barred or tops - own or any(map(_leads_out, _functions(compiled))):
+        # A hook sees how other checks went.
+        has_hooks = any(name.startswith("pytest_") for name in names)
+        if has_hooks or names & barred or tops - own or any(map(_leads_out, _functions(compiled))):
             leading_out.add(file)
     while more := {file for file in code.keys() - leading_out if uses[file] & leading_out}:
         leading_out |= more
