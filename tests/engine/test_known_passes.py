@@ -107,6 +107,7 @@ def test_in_a_class_each_loses_only_their_own_check(course, tmp_path):
 
 ADD, SUBTRACT = {"calc.py": "def add(a, b): return a + b"}, {"calc.py": "def add(a, b): return a - b"}
 SAVES = "import os\ndef save(): open('out.txt', 'w').close()"
+LOADS = "def load(text): global SIZE; SIZE = text"
 STEPS = """
 import pytest
 def pytest_runtest_makereport(item, call):
@@ -131,6 +132,14 @@ UNASKED = {
         {"test_a.py": "import fairmark\nRUN = fairmark.run()\ndef test_a(): assert RUN.stdout == '3\\n'"},
         {**ADD, "main.py": "print(3)"},
         [(ADD, {"a"}), ({"main.py": "print(1 + 2)"}, set()), ({"main.py": "print(4)"}, {"a"})],
+    ),
+    "a file that another test passes on as it is imported": (
+        {
+            "test_a.py": "import calc\ncalc.load(open('size.txt').read())\ndef test_a(): pass",
+            "test_b.py": "from calc import SIZE\ndef test_b(): assert SIZE == '3'",
+        },
+        {"calc.py": LOADS, "size.txt": "3"},
+        [({"calc.py": LOADS, "size.txt": "4"}, {"b"})],
     ),
     "a value kept in pytest": (
         {

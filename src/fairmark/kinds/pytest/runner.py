@@ -93,8 +93,8 @@ class PytestSuite(ReplayableRunner):
         self._own_plugins = len(self._config.pluginmanager.get_plugins())
         self._has_settings = (assignment.graders / "pytest.ini").is_file()
         is_entangled = self._has_settings or keeps_values_in_pytest(self._graders.text)
-        contained = () if is_entangled else self_contained(self._graders.code, modules)
-        self._self_contained = {Path(file).relative_to(assignment.graders).as_posix() for file in contained}
+        self._self_contained = frozenset() if is_entangled else self_contained(self._graders.code, modules)
+        self._replayable = {Path(f).relative_to(assignment.graders).as_posix() for f in self._self_contained}
         patching.install(self._graders.needs)
         vars(unittest.case)["isinstance"] = introspection.is_instance
         if self._graders.needs.gradescope:
@@ -111,7 +111,7 @@ class PytestSuite(ReplayableRunner):
             capability(submission.language_name, Structure)
 
     def depends_only_on_answers(self, request: CheckRequest) -> bool:
-        return request.key.partition("::")[0] in self._self_contained
+        return request.key.partition("::")[0] in self._replayable
 
     def prepare(self, examination: Examination, requests: Sequence[CheckRequest] | None) -> None:
         if self._proxies:
@@ -140,6 +140,9 @@ class PytestSuite(ReplayableRunner):
         ):
             os.chdir(scratch.work)
             self._collection.collect(session, files)
+            # A file that is not self-contained may have passed on what it read of this student's work.
+            if not self._proxies.stateful_files <= self._self_contained:
+                attempt.learn_otherwise()
         self._remember_state(item for items in self._collection.items.values() for item in items)
 
     def session_for(self, attempt: Attempt) -> AbstractContextManager[Session]:
