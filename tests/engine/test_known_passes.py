@@ -196,16 +196,17 @@ def test_a_test_runs_only_for_answers_that_are_new(course, tmp_path):
 
 
 def test_a_self_check_sees_each_edit(course, tmp_path):
-    def check(files):
+    def check(files, *more):
         work, out = tmp_path / "work", tmp_path / "out"
         (work / "NOTES.txt").unlink(missing_ok=True)
-        words = ["--course", course, "--out", out, "--no-explain"]
+        words = ["--course", course, "--out", out, "--no-explain", *more]
         done = fairmark("check", "lab", write_files(work, files), *words, env=TALKATIVE)
         [record] = records(out).values()
         return names(record), done.stderr.count("the test ran")
 
     assert check(RIGHT) == (set(), 2)
     assert check(edited("SIZE", "# A comment\nSIZE")) == (set(), 0)
+    assert check(RIGHT, "--github") == (set(), 1)
     assert {name: check(files)[0] for name, files in WRONG.items()} == {name: {name} for name in WRONG}
     test = course / "graders/lab/test_notes.py"
     test.write_text(test.read_text() + "\n# Edited")
@@ -226,9 +227,24 @@ def test_a_self_check_sees_each_edit(course, tmp_path):
         ({"test_a.py": "def test_a(tmp_path): pass"}, False),
         ({"test_a.py": "import fleet", "fleet.py": "import deep", "deep.py": "import glob"}, False),
         ({"test_a.py": "from kit import deep", "kit/__init__.py": "", "kit/deep.py": "import glob"}, False),
+        ({"test_a.py": "import fleet", "fleet.py": "", "test_b.py": "import fleet, os"}, False),
         ({"test_a.py": "", "conftest.py": "import subprocess"}, False),
     ],
 )
 def test_which_files_learn_only_what_they_ask(tmp_path, files, contained):
     code = {str(tmp_path / name): compile(text, name, "exec") for name, text in files.items()}
     assert (str(tmp_path / "test_a.py") in self_contained(code, ["calc"])) is contained
+
+
+def test_a_check_may_need_what_another_file_leaves_behind(tmp_path):
+    files = {
+        "reference/lab/calc.py": "def third(x): return x / 3\ndef name(): return 'ada'",
+        "graders/lab/test_a.py": "import decimal\ndef test_a(): decimal.getcontext().prec = 2",
+        "graders/lab/test_b.py": """
+            import calc, decimal
+            def test_b(): assert calc.name() and decimal.Decimal(1) / 3 == decimal.Decimal("0.33")
+        """,
+    }
+    students = {name: {"calc.py": f"def name(): return {name!r}"} for name in ("ada", "bo", "cy", "di")}
+    found = grade_files(make_course(tmp_path, files), "lab", students, tmp_path, args=["--jobs", "2"])
+    assert [lost(record) for record in found.values()] == [set()] * 4

@@ -85,6 +85,7 @@ def apply(monkeypatch):
     def run(suffix, work, rule):
         files = {f"work.{suffix}": work} if isinstance(work, str) else work
         examination = SimpleNamespace(
+            observers=(),
             language=suffix.replace("py", "python"),
             build=SimpleNamespace(work={path: text.encode() for path, text in files.items()}),
             assignment=SimpleNamespace(provided={}, reference_paths=["work.py"]),

@@ -85,7 +85,7 @@ def command(
 
         minimum = Minimum(*min_score) if min_score else None
         with LocalJudges(assignment, proof.result()[0], 1, judge) as judges:
-            check = SelfCheck(assignment, judges, expression, options.job_count(None))
+            check = SelfCheck(assignment, judges, expression, options.job_count(None), is_practice=not github)
 
             def run() -> "Checked":
                 checked = check.run(path, out)

@@ -57,8 +57,14 @@ class Minimum:
 
 class SelfCheck:
     def __init__(
-        self, assignment: Assignment, judges: Judges, expression: str | None = None, cores: int = 1
+        self,
+        assignment: Assignment,
+        judges: Judges,
+        expression: str | None = None,
+        cores: int = 1,
+        is_practice: bool = False,
     ) -> None:
+        """`is_practice`: no mark is taken from it, so it may use the passes of earlier runs."""
         grader = grader_digest(assignment)
         plan = select(plan_for(assignment, judges, Cache(), grader), expression)
         scorer = Scorer(assignment, plan)
@@ -68,7 +74,9 @@ class SelfCheck:
         self._marker = Marker(
             assignment,
             scorer,
-            CachedFindings(plan, judges, Cache(enabled=False), grader, Waiting(cores, grader)),
+            CachedFindings(
+                plan, judges, Cache(enabled=False), grader, Waiting(cores, grader if is_practice else None)
+            ),
         )
 
     def run(self, path: Path, out: Path | None = None) -> Checked:

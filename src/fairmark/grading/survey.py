@@ -67,7 +67,17 @@ def take_survey(assignment: Assignment, judges: Judges) -> Survey:
         raise CourseError(problem)
     jobs = list(reference_jobs(assignment))
     shares = max(1, min(judges.size // len(jobs), _MOST_SHARES))
-    runs = run_all([replace(job, share=n, shares=shares) for job in jobs for n in range(shares)], judges)
+    survey = _joined(
+        run_all([replace(job, share=n, shares=shares) for job in jobs for n in range(shares)], judges)
+    )
+    # A test may need what one of another share leaves behind. A student's checks all run together.
+    if shares > 1 and survey.failures():
+        survey = _joined(run_all(jobs, judges))
+    _refuse_unsupported(survey, assignment)
+    return survey
+
+
+def _joined(runs: Sequence[SurveyResult]) -> Survey:
     listed = {found.key: found for found in runs[0].listed}
     for run in runs[1:]:
         listed |= {
@@ -75,15 +85,13 @@ def take_survey(assignment: Assignment, judges: Judges) -> Survey:
         }
     outcomes = {key: outcome for run in runs for key, outcome in run.outcomes.items()}
     places = {key: place for place, key in enumerate(listed)}
-    survey = Survey(
+    return Survey(
         tuple(listed.values()),
         dict(sorted(outcomes.items(), key=lambda item: places.get(item[0], len(places)))),
         frozenset().union(*(run.import_allowances for run in runs)),
         next((run.gate for run in runs if run.gate), None),
         tuple(sorted({path for run in runs for path in run.outside})),
     )
-    _refuse_unsupported(survey, assignment)
-    return survey
 
 
 def _refuse_unsupported(survey: Survey, assignment: Assignment) -> None:

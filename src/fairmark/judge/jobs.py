@@ -64,11 +64,11 @@ class GradeResult:
 
 @dataclass(frozen=True)
 class Waiting:
-    """A student waits for this job, and will soon ask for it again."""
+    """A student waits for this job."""
 
     cores: int
-    # The digest of the grader, under which its known passes are kept until then.
-    grader: str
+    # The digest of the grader, if its known passes are to be kept for the student's next run.
+    grader: str | None
 
 
 @dataclass(frozen=True)

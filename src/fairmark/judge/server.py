@@ -105,7 +105,8 @@ class Judge:
     def _grade(self, job: GradeJob) -> GradeResult:
         ready = self._build(job, self._runners_for(job.requests), job.requests)
         is_divisible = _CAN_FORK and registry.known(self._assignment)[ready.language].starts_cheaply
-        kept = KeptFile("passes", self._assignment.graders, job.waiting.grader) if job.waiting else None
+        grader = job.waiting and job.waiting.grader
+        kept = KeptFile("passes", self._assignment.graders, grader) if grader else None
         if kept and not self._passes.are_the_students_own:
             self._passes = (
                 pickle.loads(data) if (data := kept.read()) else KnownPasses(are_the_students_own=True)

@@ -34,7 +34,7 @@ from fairmark.kinds.pytest.module_state import ModuleState, contents_of
 from fairmark.kinds.pytest.modules import submission_modules
 from fairmark.kinds.pytest.repeated_names import refuse_repeated_names
 from fairmark.kinds.pytest.sandboxed import SandboxedSuite
-from fairmark.kinds.pytest.self_contained import keeps_values_in_pytest, self_contained
+from fairmark.kinds.pytest.self_contained import is_entangled, self_contained
 from fairmark.kinds.runner import ReplayableRunner, Submission
 from fairmark.languages import registry
 from fairmark.languages.capabilities import capability
@@ -92,8 +92,8 @@ class PytestSuite(ReplayableRunner):
         self._config.pluginmanager.register(self)
         self._own_plugins = len(self._config.pluginmanager.get_plugins())
         self._has_settings = (assignment.graders / "pytest.ini").is_file()
-        is_entangled = self._has_settings or keeps_values_in_pytest(self._graders.text)
-        self._self_contained = frozenset() if is_entangled else self_contained(self._graders.code, modules)
+        never_replays = self._has_settings or is_entangled(self._graders.text)
+        self._self_contained = frozenset() if never_replays else self_contained(self._graders.code, modules)
         self._replayable = {Path(f).relative_to(assignment.graders).as_posix() for f in self._self_contained}
         patching.install(self._graders.needs)
         vars(unittest.case)["isinstance"] = introspection.is_instance

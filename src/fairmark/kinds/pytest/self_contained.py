@@ -17,28 +17,22 @@ _LIBRARIES = frozenset(
 _BUILT_INS = frozenset(("open", "eval", "exec", "__import__"))
 # Of those libraries. `line` is where a declaration stands.
 _MEMBERS = frozenset(
-    (
-        "modules",
-        "FileIO",
-        "open_code",
-        "importorskip",
-        "SystemRandom",
-        "line",
-        "__builtins__",
-    )
+    ("modules", "FileIO", "open_code", "importorskip", "SystemRandom", "line", "__builtins__")
 )
+# What nothing takes back between two checks.
+_LASTING = rb"\bpytest\.(?:\w+ *=(?!=)|exit\b)|\bsetattr\(\s*pytest\b|\b[gs]etcontext\b"
 _FIXTURES = frozenset(
     ("request", "pytestconfig", "tmp_path", "tmp_path_factory", "tmpdir", "tmpdir_factory", "pytester")
 )
 
 
-def keeps_values_in_pytest(text: bytes) -> bool:
-    """As in `pytest.total = ...`. Nothing takes that back, so a check of any file may depend on another."""
-    return re.search(rb"\bpytest\.\w+ *=(?!=)|\bsetattr\(\s*pytest\b", text) is not None
+def is_entangled(text: bytes) -> bool:
+    """Whether a check of any file may depend on another, as through `pytest.total = ...`."""
+    return re.search(_LASTING, text) is not None
 
 
 def self_contained(code: Mapping[str, CodeType], submission: Collection[str]) -> frozenset[str]:
-    """Of the grader's files, by path. Each counts together with its helpers and any conftest.py."""
+    """Of the grader's files, by path. Those that share helpers count together, and with any conftest.py."""
     helpers: dict[str, set[str]] = {}
     for path in map(Path, code):
         helpers.setdefault(path.stem, set()).add(str(path))
@@ -50,16 +44,19 @@ def self_contained(code: Mapping[str, CodeType], submission: Collection[str]) ->
         names, imports = names_and_imports(compiled)
         parts = {part for name in imports for part in name.split(".")}
         # `from package import helper` names it only as a member.
-        mentioned = parts | names | {"conftest", "__init__"}
-        uses[file] = {helper for name in mentioned for helper in helpers.get(name, ())}
+        uses[file] = {helper for name in parts | names for helper in helpers.get(name, ())}
         tops = {name.partition(".")[0] for name in imports} - {""}
         barred = _MEMBERS | _BUILT_INS if "io" in tops else _MEMBERS
         # A hook sees how other checks went.
         has_hooks = any(name.startswith("pytest_") for name in names)
         if has_hooks or names & barred or tops - own or any(map(_leads_out, _functions(compiled))):
             leading_out.add(file)
-    while more := {file for file in code.keys() - leading_out if uses[file] & leading_out}:
-        leading_out |= more
+    # It spreads both ways, since a file may put what it has read into a helper.
+    linked = [{file, *used} for file, used in uses.items()]
+    while more := [files for files in linked if files & leading_out and files - leading_out]:
+        leading_out.update(*more)
+    if not leading_out.isdisjoint([*helpers.get("conftest", ()), *helpers.get("__init__", ())]):
+        return frozenset()
     return frozenset(code.keys() - leading_out)
 
 
