@@ -30,7 +30,8 @@ def check(folder: Path, setting: Setting) -> None:
         for checkout in setting.checkouts:
             run(checkout)
         sides = [Contender(each.name, partial(run, each), setting.runs) for each in setting.checkouts]
-        race(*sides)
+        forget = partial(shutil.rmtree, setting.ours.cache / "passes")
+        race(Contender("fairmark, with no known pass", sides[0].run, setting.runs, forget), *sides)
         gains.append(sides[-1].median / sides[0].median)
     if setting.before:
         verdict("faster than before, as a geometric mean", statistics.geometric_mean(gains), 3)
