@@ -49,8 +49,6 @@ class Narrator:
     def show(self, value: object) -> str:
         if type(value) is int and -_SMALL < value < _SMALL:
             return repr(value)
-        if id(value) in self._labels:
-            return self._labels[id(value)]
         if value is None or type(value) is bool:
             return self._notation.constant(value)
         return show(value, self.label, _ROOM)

@@ -275,7 +275,7 @@ class Session(Connection):
                 raise
             return self.narrator.returned(text, value)
 
-        return self._surviving_import(act, absent) if self.attempt.importing else self._guarded(act, absent)
+        return self._surviving_import(act, absent)
 
     def _surviving_import(self, action: Callable[[], Any], absent: Absent | None) -> Any:
         if not self.attempt.importing:

@@ -30,10 +30,8 @@ def survey(job: SurveyJob, examination: Examination, runners: Mapping[str, Runne
         is_due = (
             planning.in_profile(settings, assignment) and settings.is_run and settings.stage in job.stages
         )
-        if (
-            is_due
-            and units.setdefault(kind_named(found.kind).unit(found.key), len(units)) % job.shares == job.share
-        ):
+        unit = kind_named(found.kind).unit(found.key)
+        if is_due and units.setdefault(unit, len(units)) % job.shares == job.share:
             request, allowances = planning.request_for(found, settings, assignment), set(found.allowances)
             effort = _Effort()
             outcomes[found.key] = runners[found.kind].survey(

@@ -202,8 +202,7 @@ class Host:
         """Returns whether the output is still within its limit."""
         most = int(self.limits.output_kb * 1024)
         for text, capture in ((self.stdout, self.process.stdout), (self.stderr, self.process.stderr)):
-            if capture.has_grown():
-                text += capture.read_new(max(0, most + 1 - len(self.stdout) - len(self.stderr)))
+            text += capture.read_new(max(0, most + 1 - len(self.stdout) - len(self.stderr)))
         return len(self.stdout) + len(self.stderr) <= most
 
     def _collect_output(self) -> None:

@@ -113,8 +113,7 @@ class Channel:
         """The test gives input or arguments, or expects an exit: what it imports then is not salvaged."""
         if snapshot and snapshot.patches and not _SCRIPT_INPUTS.isdisjoint(snapshot.patches):
             return self.codec.mirrors
-        is_replaced = sys.stdin is not sys.__stdin__ and tests_stream("stdin") is not sys.__stdin__
-        is_fed = is_replaced or "exit" in self.attempt.allowances
+        is_fed = tests_stream("stdin") is not sys.__stdin__ or "exit" in self.attempt.allowances
         return is_fed and self.codec.mirrors and (self.attempt.importing or not quiet)
 
     def _get_ready(self, values: tuple[object, ...], snapshot: Snapshot | None) -> None:

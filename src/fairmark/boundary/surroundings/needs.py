@@ -47,7 +47,7 @@ def _watched(text: bytes) -> tuple[str, ...]:
     # A hint may well speak of `sys.stderr`.
     if "streams" in subjects and not re.search(_USES_SYS, text):
         subjects.remove("streams")
-    lines = b"\n".join(line for line in text.split(b"\n") if b"is " in line and b"." in line)
+    lines = b"\n".join(line for line in text.split(b"\n") if b"is" in line and b"." in line)
     compared = {b"".join(found).decode() for found in re.findall(_COMPARED_MEMBER, lines)}
     members = [name for name in compared if name.partition(".")[0] in _PATCHED_LIBRARIES]
     return (*subjects, *sorted(members))

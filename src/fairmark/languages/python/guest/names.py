@@ -136,12 +136,15 @@ def _in_package(sources: Sources, target: Any, name: str) -> Any:
     alike = [file for file in files if _folded(file) == wanted]
     if alike and not name[:1].isupper():
         return _load(f"{target.__name__}.{alike[0]}")
+    for file in alike:
+        if name in vars(module := _load(f"{target.__name__}.{file}")):
+            return vars(module)[name]
     classes: list[str] = []
-    for index, file in enumerate([*alike, *files]):
-        own = [name] if index < len(alike) else _classes_in(os.path.join(folders[0], f"{file}.py"))
+    for file in files:
+        own = _classes_in(os.path.join(folders[0], f"{file}.py"))
         if name in own and name in vars(module := _load(f"{target.__name__}.{file}")):
             return vars(module)[name]
-        classes += own if index >= len(alike) else ()
+        classes += own
     raise absent(target, name, classes)
 
 
